@@ -1,0 +1,71 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "homing/client_types.hpp"
+#include "wire/bytes.hpp"
+#include "world/time.hpp"
+
+namespace homing {
+
+/// What a ClientCore asks of its sockets. No call may block or call back into the core.
+class ClientOutput {
+ public:
+  virtual ~ClientOutput() = default;
+
+  /// Dials the server. The answer is handle_stream_opened or handle_stream_closed.
+  virtual void open_stream() = 0;
+
+  /// Closes the stream or abandons the dialling. Nothing more is reported about it. With `flush`,
+  /// what was sent is still written if that takes no waiting.
+  virtual void close_stream(bool flush) = 0;
+
+  /// `frame` starts with its size.
+  virtual void send_stream(Bytes frame) = 0;
+
+  /// To the address and port that the stream reached.
+  virtual void send_datagram(Bytes datagram) = 0;
+};
+
+/// The whole client but its sockets and its clock. homing/client.hpp documents the game's calls.
+class ClientCore {
+ public:
+  /// Calls open_stream() in the first advance().
+  ClientCore(const ClientOptions& options, ClientOutput& output, Time now);
+  ~ClientCore();
+
+  void handle_stream_opened(Time now);
+
+  /// Takes the stream's bytes, cut anywhere.
+  void handle_stream(Bytes bytes, Time now);
+
+  /// `reason` is the close_reason to give if the client cannot resume: "unreachable", or
+  /// "untrusted", which is never retried.
+  void handle_stream_closed(const std::string& reason, const std::string& message, Time now);
+  void handle_datagram(Bytes datagram, Time now);
+
+  /// Sends what is due and notices silence. Call it after any other call that is not const, or at
+  /// least by next_deadline().
+  void advance(Time now);
+  [[nodiscard]] Time next_deadline() const;
+
+  [[nodiscard]] const ClientStatus& status() const;
+  [[nodiscard]] ClientStats stats() const;
+  [[nodiscard]] const RoomSpec& room() const;
+  [[nodiscard]] std::span<const RosterEntry> roster() const;
+  [[nodiscard]] std::optional<ShipView> newest_own_ship() const;
+
+  void steer(const Controls& controls, Time now);
+  ShotId fire(WeaponIndex weapon, glm::vec3 aim, ShipId target, Time now);
+  void take_shot_news(std::vector<ShotNews>& news);
+  const World& sample(Time now);
+  std::span<const ShipView> newest_ships();
+  void on_snapshot(std::function<void(const World&)> listener);
+  void drop(Duration pause, Time now);
+  void leave();
+};
+
+}  // namespace homing

@@ -1,0 +1,99 @@
+#pragma once
+
+// The client library. A game calls it from one thread, once a frame:
+//
+//   homing::Client client({.server = "127.0.0.1:7777", .name = "ada"});
+//   while (client.status().state != homing::ClientState::closed) {
+//     client.poll();
+//     client.steer(controls);
+//     draw(client.sample());
+//   }
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "homing/client_types.hpp"
+#include "homing/world.hpp"
+
+namespace homing {
+
+/// Lets many clients on one thread wait for their sockets together. It must outlive them.
+class Network {
+ public:
+  Network();
+  ~Network();
+  Network(const Network&) = delete;
+  Network& operator=(const Network&) = delete;
+
+  /// Does the reading, sending and resending of all its clients, waiting at most `wait` for work.
+  void poll(std::chrono::microseconds wait = {});
+
+ private:
+  friend class Client;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+class Client {
+ public:
+  /// Starts to connect, and never blocks. Throws std::invalid_argument for options that cannot
+  /// work; every later failure shows in status().
+  explicit Client(const ClientOptions& options);
+  Client(const ClientOptions& options, Network& network);
+  ~Client();
+  Client(const Client&) = delete;
+  Client& operator=(const Client&) = delete;
+
+  /// Polls the Network that this client is on.
+  void poll(std::chrono::microseconds wait = {});
+
+  [[nodiscard]] const ClientStatus& status() const;
+  [[nodiscard]] ClientStats stats() const;
+
+  /// Meaningful once the state has been `playing`.
+  [[nodiscard]] const RoomSpec& room() const;
+
+  /// Every ship of the room, by rising id.
+  [[nodiscard]] std::span<const RosterEntry> roster() const;
+
+  /// Holds until the next call.
+  void steer(const Controls& controls);
+
+  /// Sends a fire command at once. Returns none, and sends nothing, without a ship or while 64
+  /// shots await their answers.
+  ShotId fire(WeaponIndex weapon, glm::vec3 aim, ShipId target = ShipId::none);
+
+  /// Replaces `news` with what became of shots since the last call. Every shot is answered once,
+  /// and every accepted shot ends once, after its answer.
+  void take_shot_news(std::vector<ShotNews>& news);
+
+  /// The world to draw now: other ships interpolated, the local one predicted, and the events that
+  /// the render clock has reached. Valid until the next call. Missiles are flown only here.
+  /// Missiles that the server has yet to name have ids from kFirstPredictedMissile up.
+  const World& sample();
+
+  /// The newest known ships, without interpolation. Much cheaper than sample(), for bots.
+  std::span<const ShipView> newest_ships();
+
+  /// The server's newest word on the local ship; empty while it is dead. Cheaper still.
+  [[nodiscard]] std::optional<ShipView> newest_own_ship() const;
+
+  /// Called within sample() for each snapshot tick that the render clock has passed, with the
+  /// world at that tick as the server had it: nothing is predicted or smoothed.
+  void on_snapshot(std::function<void(const World&)> listener);
+
+  /// Cuts the connection without a word, as a failing network would, and resumes after `pause`.
+  void drop(std::chrono::milliseconds pause = {});
+
+  /// Gives up the ship at once. The destructor does this too.
+  void leave();
+
+ private:
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace homing

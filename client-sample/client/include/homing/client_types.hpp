@@ -1,0 +1,97 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "homing/world.hpp"
+
+namespace homing {
+
+/// `automatic` prefers UDP and falls back to TCP. `udp` never plays over TCP, which it still uses
+/// to join.
+enum class Transport : std::uint8_t { automatic, udp, tcp };
+
+enum class Encoding : std::uint8_t { compact, plain };
+
+/// A bad network to simulate, in each direction.
+struct NetConditions {
+  float latency_ms = 0;
+  float jitter_ms = 0;  ///< Each delay differs from the latency by up to this, either way.
+  float loss_percent = 0;
+  float duplicate_percent = 0;
+  std::uint64_t seed = 1;
+};
+
+struct ClientOptions {
+  std::string server = "127.0.0.1:7777";
+  std::string name = "pilot";
+  std::string room;  ///< Empty is the token's room, or else "default".
+  std::string team;  ///< Empty leaves the choice to the server.
+  std::string token;
+  bool spectate = false;
+  Transport transport = Transport::automatic;
+  Encoding encoding = Encoding::compact;
+
+  /// How to trust the server. With none of these a loopback server is trusted, and any other is
+  /// checked against the system's certificate authorities.
+  std::string ca_file;
+  std::string fingerprint;
+  bool insecure = false;
+
+  /// Whether sample() shows the local ship and its missiles ahead of the server.
+  bool predict = true;
+
+  NetConditions net;
+};
+
+enum class ClientState : std::uint8_t { connecting, playing, resuming, closed };
+
+struct ClientStatus {
+  ClientState state = ClientState::connecting;
+  ShipId ship = ShipId::none;  ///< none for a spectator.
+  std::string room;
+  Transport transport = Transport::tcp;   ///< The one in use: never `automatic`.
+  Encoding encoding = Encoding::compact;  ///< The one that the server chose.
+
+  /// Why the client is resuming or closed, or what the server announced, for a person to read.
+  std::string message;
+
+  /// Once closed: a stable word such as "left", "unreachable", "bad_token" or "shutting_down".
+  std::string close_reason;
+};
+
+struct ClientStats {
+  float round_trip_ms = 0;  ///< Smoothed.
+  float jitter_ms = 0;
+  float loss_percent = 0;            ///< Of the server's datagrams, lately.
+  float delay_ms = 0;                ///< How far the render clock is behind the arriving snapshots.
+  std::uint64_t bytes_received = 0;  ///< UDP payload and TLS plaintext.
+  std::uint64_t bytes_sent = 0;
+  std::uint64_t round_trips = 0;  ///< Measurements so far; the newest is `last_round_trip_ms`.
+  float last_round_trip_ms = 0;
+  std::uint64_t snapshots =
+      0;  ///< Snapshot ticks heard of; the newest took `last_snapshot_gap_ms`.
+  float last_snapshot_gap_ms = 0;
+  std::uint64_t frames = 0;          ///< Calls of sample().
+  std::uint64_t starved_frames = 0;  ///< Those that had to extrapolate.
+  std::uint64_t clock_resyncs = 0;
+  std::uint64_t checksum_failures = 0;
+  std::uint64_t resumes = 0;
+  std::uint64_t dropped_messages = 0;  ///< Forged, replayed, malformed or unknown.
+};
+
+constexpr MissileId kFirstPredictedMissile{std::uint64_t{1} << 62U};
+
+struct ShotNews {
+  enum class Kind : std::uint8_t { accepted, refused, ended };
+
+  ShotId shot = ShotId::none;
+  Kind kind = Kind::accepted;
+  Refusal refusal = Refusal::none;
+  MissileId first_missile = MissileId::none;  ///< Accepted: a salvo's ids are consecutive.
+  int missiles = 0;                           ///< Accepted: how many were launched.
+  int hits = 0;                               ///< Ended: how many of them struck a ship.
+};
+
+}  // namespace homing

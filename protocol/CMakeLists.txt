@@ -1,0 +1,6 @@
+add_subdirectory(world)
+add_subdirectory(motion)
+add_subdirectory(schema)
+add_subdirectory(wire)
+add_subdirectory(compact)
+add_subdirectory(link)

@@ -1,0 +1,94 @@
+#pragma once
+
+// What a room is made of. Units are metres, seconds and degrees. The nose is +Z, up is +Y and
+// right is +X.
+
+#include <cstdint>
+#include <glm/ext/quaternion_float.hpp>
+#include <glm/ext/vector_float3.hpp>
+#include <string>
+#include <vector>
+
+namespace homing {
+
+struct Pose {
+  glm::vec3 position{0};
+  glm::quat rotation{1, 0, 0, 0};
+
+  bool operator==(const Pose&) const = default;
+};
+
+enum class Law : std::uint8_t { slerp, pursuit, lead, proportional };
+
+enum class OnTargetLost : std::uint8_t { coast, hover, retarget, detonate };
+
+struct WeaponSpec {
+  std::string name = "seeker";
+  Law law = Law::slerp;
+  float speed = 6;  ///< At launch.
+  float turn_rate = 180;
+  float lifetime = 10;
+  float radius = 0;  ///< Added to the ship's radius in the hit test.
+  float damage = 25;
+  float cooldown = 0.25F;
+  float lock_range = 40;
+  float lock_angle = 60;  ///< From the nose; 180 locks in any direction.
+  OnTargetLost on_target_lost = OnTargetLost::coast;
+  bool break_orbit = false;   ///< Fly straight while the target is inside the turning circle.
+  float acceleration = 0;     ///< From `speed` up to `top_speed`.
+  float top_speed = 0;        ///< 0 is no limit.
+  float homing_delay = 0;     ///< Flies straight for this long.
+  int salvo = 1;              ///< Missiles in one shot.
+  float spread = 0;           ///< The angle between the aim and each missile of a salvo.
+  float blast_radius = 0;     ///< An explosion also damages ships this near.
+  float navigation_gain = 4;  ///< N of the proportional law.
+
+  bool operator==(const WeaponSpec&) const = default;
+};
+
+struct ShipSpec {
+  float radius = 0.5F;
+  float speed = 4;
+  float turn_rate = 90;
+  float health = 100;
+
+  bool operator==(const ShipSpec&) const = default;
+};
+
+/// A pilot's stick. The turns run from -1 to 1 and the throttle from 0 to 1.
+struct Controls {
+  float pitch = 0;  ///< Positive lifts the nose.
+  float yaw = 0;    ///< Positive turns right.
+  float roll = 0;   ///< Positive dips the right wing.
+  float throttle = 0;
+};
+
+struct Sphere {
+  glm::vec3 centre{0};
+  float radius = 1;
+};
+
+struct Box {
+  glm::vec3 centre{0};
+  glm::vec3 size{1};  ///< Whole edge lengths.
+  glm::quat rotation{1, 0, 0, 0};
+};
+
+struct Level {
+  float size = 60;  ///< The edge of the cube, centred on the origin, that ships stay inside.
+  std::vector<Sphere> spheres;
+  std::vector<Box> boxes;
+};
+
+/// What every client is told on joining. It never changes while the room is open.
+struct RoomSpec {
+  int tick_rate = 60;
+  int snapshot_rate = 20;
+  Level level;
+  ShipSpec ship;
+  std::vector<WeaponSpec> weapons{WeaponSpec{}};
+  std::vector<std::string> teams;
+  int score_limit = 0;  ///< 0 is none.
+};
+
+}  // namespace homing
