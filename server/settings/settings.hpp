@@ -1,10 +1,49 @@
 #pragma once
 
+// What a server can be told. The initialisers are the defaults; ranges and help are in schema.cpp.
+
+#include <cstdint>
 #include <string>
 
 #include "arena/game_settings.hpp"
 
 namespace homing {
+
+struct ServerSettings {
+  std::string bind = "127.0.0.1";  ///< An IP address. "::" serves IPv4 too.
+  int port = 7777;                 ///< TCP and UDP. 0 takes a free one.
+  std::string admin_bind = "127.0.0.1";
+  int admin_port = 7778;  ///< 0 takes a free one.
+  int threads = 0;        ///< Workers. 0 follows the CPU quota.
+  float drain_seconds = 5;
+};
+
+struct TlsSettings {
+  std::string certificate;  ///< A PEM chain. Set together with `key`; without them it self-signs.
+  std::string key;
+  std::string state_directory;  ///< Keeps a self-signed certificate. Empty makes one each start.
+};
+
+struct AuthSettings {
+  std::string secret;  ///< Empty lets anyone join. Loading fills it from `secret_file`.
+  std::string secret_file;
+};
+
+enum class LogLevel : std::uint8_t { debug, info, warning, error };
+enum class LogFormat : std::uint8_t { text, json };
+
+struct LogSettings {
+  LogLevel level = LogLevel::info;
+  LogFormat format = LogFormat::text;
+};
+
+struct RecordSettings {
+  std::string directory;  ///< Empty records nothing.
+};
+
+struct AgonesSettings {
+  float empty_seconds = 60;  ///< How long an allocated server stays empty before it shuts down.
+};
 
 struct Limits {
   int clients = 4096;
@@ -12,6 +51,11 @@ struct Limits {
   int rooms = 256;
   int bytes_per_second = 256000;  ///< Sent to each client; 0 is unlimited.
   int messages_per_second = 200;  ///< Taken from each client.
+  float handshake_seconds = 5;    ///< From connecting to a complete Hello.
+  int pending_handshakes = 1024;
+  int connections_per_address = 32;      ///< 0 is unlimited.
+  bool exempt_private_addresses = true;  ///< From `connections_per_address`; loopback too.
+  int name_length = 32;                  ///< Of players and rooms, in Unicode code points.
 };
 
 struct SessionSettings {
@@ -19,11 +63,18 @@ struct SessionSettings {
   float resume_seconds = 30;  ///< How long a dropped client's ship waits for it.
 };
 
+/// As made here it has one weapon and no drones. load_settings gives the playable default arena.
 struct Settings {
   GameSettings game;
   Limits limits;
   SessionSettings session;
   float view_radius = 0;  ///< 0 is the whole room.
+  ServerSettings server;
+  TlsSettings tls;
+  AuthSettings auth;
+  LogSettings log;
+  RecordSettings record;
+  AgonesSettings agones;
 };
 
 }  // namespace homing
