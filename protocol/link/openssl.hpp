@@ -1,0 +1,30 @@
+#pragma once
+
+// What the files of this folder share about OpenSSL. Nothing outside it includes this.
+
+#include <openssl/types.h>
+
+#include <memory>
+#include <string>
+
+namespace homing {
+
+struct OpenSslFree {
+  void operator()(BIO* bio) const;
+  void operator()(EVP_PKEY* key) const;
+  void operator()(SSL* ssl) const;
+  void operator()(X509* certificate) const;
+};
+
+template <class T>
+using OpenSslPtr = std::unique_ptr<T, OpenSslFree>;
+
+/// The first reason in this thread's error queue, which it empties.
+std::string take_openssl_error();
+
+/// Throws std::runtime_error with `what` and OpenSSL's reason unless `succeeded`.
+void require_openssl(bool succeeded, const std::string& what);
+
+bool is_ip_address(const std::string& host);
+
+}  // namespace homing

@@ -1,0 +1,331 @@
+#include "link/tls_stream.hpp"
+
+#include <openssl/err.h>
+#include <openssl/ssl.h>
+
+#include <array>
+#include <asio/post.hpp>
+#include <vector>
+
+#include "link/openssl.hpp"
+
+namespace homing {
+namespace {
+
+using TcpSocket = asio::ip::tcp::socket;
+
+constexpr std::size_t kRecordBytes = 16384;
+
+/// After this many records a stream yields to the others on its thread.
+constexpr int kRecordsPerTurn = 4;
+
+/// OpenSSL's own socket BIO would raise SIGPIPE in the program that embeds us; Asio's calls don't.
+struct BioSocket {
+  TcpSocket socket;
+  asio::error_code error;
+
+  static int read(BIO* bio, char* data, std::size_t size, std::size_t* done) {
+    auto& self = *static_cast<BioSocket*>(BIO_get_data(bio));
+    *done = self.socket.read_some(asio::buffer(data, size), self.error);
+    return self.outcome(bio, BIO_FLAGS_READ);
+  }
+
+  static int write(BIO* bio, const char* data, std::size_t size, std::size_t* done) {
+    auto& self = *static_cast<BioSocket*>(BIO_get_data(bio));
+    *done = self.socket.write_some(asio::buffer(data, size), self.error);
+    return self.outcome(bio, BIO_FLAGS_WRITE);
+  }
+
+  static long control(BIO* /*bio*/, int command, long /*number*/, void* /*pointer*/) {
+    return command == BIO_CTRL_FLUSH ? 1 : 0;
+  }
+
+  int outcome(BIO* bio, int direction) const {
+    BIO_clear_retry_flags(bio);
+    if (error == asio::error::would_block) {
+      BIO_set_flags(bio, direction | BIO_FLAGS_SHOULD_RETRY);
+    }
+    return error ? 0 : 1;
+  }
+
+  BIO* make_bio() {
+    static const BIO_METHOD* const kMethod = [] {
+      BIO_METHOD* method = BIO_meth_new(BIO_get_new_index() | BIO_TYPE_SOURCE_SINK, "asio");
+      BIO_meth_set_read_ex(method, read);
+      BIO_meth_set_write_ex(method, write);
+      BIO_meth_set_ctrl(method, control);
+      return method;
+    }();
+    BIO* bio = BIO_new(kMethod);
+    require_openssl(bio != nullptr, "cannot start TLS");
+    BIO_set_data(bio, this);
+    BIO_set_init(bio, 1);
+    return bio;
+  }
+};
+
+void expect_host(SSL* ssl, const std::string& host) {
+  if (is_ip_address(host)) {
+    require_openssl(X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl), host.c_str()) == 1,
+                    "cannot check the address " + host);
+  } else {
+    require_openssl(SSL_set1_host(ssl, host.c_str()) == 1, "cannot check the name " + host);
+    SSL_set_tlsext_host_name(ssl, host.c_str());
+  }
+}
+
+}  // namespace
+
+/// Outlives its TlsStream for as long as Asio holds a handler of it.
+class TlsStream::State : public std::enable_shared_from_this<State> {
+ public:
+  State(TcpSocket socket, TlsContext context, const std::string& host, std::size_t max_queued_bytes,
+        Handlers handlers)
+      : wire_{std::move(socket), {}},
+        context_(std::move(context)),
+        ssl_(SSL_new(context_.context_.get())),
+        max_queued_bytes_(max_queued_bytes),
+        handlers_(std::move(handlers)) {
+    require_openssl(ssl_ != nullptr, "cannot start TLS");
+    asio::error_code ignored;  // A socket that is already broken fails its first read.
+    std::ignore = wire_.socket.non_blocking(true, ignored);
+    std::ignore = wire_.socket.set_option(asio::ip::tcp::no_delay(true), ignored);
+
+    BIO* bio = wire_.make_bio();
+    SSL_set_bio(ssl_.get(), bio, bio);
+    if (context_.is_server_) {
+      SSL_set_accept_state(ssl_.get());
+    } else {
+      SSL_set_connect_state(ssl_.get());
+      expect_host(ssl_.get(), host);
+    }
+  }
+
+  void advance_soon() {
+    if (!std::exchange(posted_, true)) {
+      asio::post(wire_.socket.get_executor(), [self = shared_from_this()] {
+        self->posted_ = false;
+        self->advance();
+      });
+    }
+  }
+
+  void send(Bytes bytes) {
+    if (phase_ > Phase::open || finishing_) {
+      return;
+    }
+    if (phase_ == Phase::open && queue_.empty()) {
+      bytes = bytes.subspan(write(bytes));
+    }
+    if (queue_.size() + bytes.size() > max_queued_bytes_) {
+      end({StreamEnd::Cause::queue_full, "the peer is not reading"});
+      return;
+    }
+    queue_.insert(queue_.end(), bytes.begin(), bytes.end());
+  }
+
+  void finish() {
+    finishing_ = true;
+    advance_soon();
+  }
+
+  void abandon() {
+    abandoned_ = true;
+    close_socket();
+  }
+
+  [[nodiscard]] std::size_t queued_bytes() const { return queue_.size(); }
+
+ private:
+  enum class Phase : std::uint8_t { handshake, open, lingering, closed };
+
+  /// Does whatever the socket allows. Any step may change the phase.
+  void advance() {
+    if (phase_ == Phase::handshake) {
+      shake_hands();
+    }
+    if (phase_ == Phase::open) {
+      write_queue();
+    }
+    if (phase_ == Phase::open && !finishing_) {
+      read_records();
+    }
+    if (phase_ == Phase::lingering) {
+      discard_until_closed();
+    }
+  }
+
+  void shake_hands() {
+    ERR_clear_error();
+    if (const int result = SSL_do_handshake(ssl_.get()); result != 1) {
+      if (!wait_to_retry(result)) {
+        end(handshake_failure());
+      }
+      return;
+    }
+    phase_ = Phase::open;
+    if (handlers_.opened) {
+      handlers_.opened();
+    }
+  }
+
+  void write_queue() {
+    const std::size_t written = write(queue_);
+    queue_.erase(queue_.begin(), queue_.begin() + static_cast<std::ptrdiff_t>(written));
+    if (!queue_.empty() || phase_ != Phase::open) {
+      return;
+    }
+    queue_.shrink_to_fit();
+    if (finishing_) {
+      SSL_shutdown(ssl_.get());
+      std::ignore = wire_.socket.shutdown(TcpSocket::shutdown_send, wire_.error);
+      phase_ = Phase::lingering;
+    }
+  }
+
+  std::size_t write(Bytes bytes) {
+    std::size_t total = 0;
+    while (total < bytes.size()) {
+      std::size_t written = 0;
+      ERR_clear_error();
+      if (SSL_write_ex(ssl_.get(), &bytes[total], bytes.size() - total, &written) != 1) {
+        if (!wait_to_retry(0)) {
+          // The peer's last words may still be waiting, so it is the next read that ends us.
+          advance_soon();
+          return bytes.size();
+        }
+        break;
+      }
+      total += written;
+    }
+    return total;
+  }
+
+  void read_records() {
+    std::array<std::uint8_t, kRecordBytes> record;
+    for (int turn = 0; turn < kRecordsPerTurn; ++turn) {
+      std::size_t size = 0;
+      ERR_clear_error();
+      if (SSL_read_ex(ssl_.get(), record.data(), record.size(), &size) != 1) {
+        if (!wait_to_retry(0)) {
+          end({StreamEnd::Cause::closed, failure_text()});
+        }
+        return;
+      }
+      handlers_.received(Bytes(record.data(), size));
+      if (phase_ != Phase::open || finishing_) {
+        return;
+      }
+    }
+    advance_soon();
+  }
+
+  void discard_until_closed() {
+    std::array<std::uint8_t, kRecordBytes> discarded;
+    wire_.socket.read_some(asio::buffer(discarded), wire_.error);
+    if (!wire_.error || wire_.error == asio::error::would_block) {
+      wait_for(TcpSocket::wait_read, awaits_read_);
+    } else {
+      end({StreamEnd::Cause::closed, "the connection was closed"});
+    }
+  }
+
+  /// False if the call that gave `result` has failed for good.
+  bool wait_to_retry(int result) {
+    switch (SSL_get_error(ssl_.get(), result)) {
+      case SSL_ERROR_WANT_READ:
+        wait_for(TcpSocket::wait_read, awaits_read_);
+        return true;
+      case SSL_ERROR_WANT_WRITE:
+        wait_for(TcpSocket::wait_write, awaits_write_);
+        return true;
+      default:
+        return false;
+    }
+  }
+
+  void wait_for(TcpSocket::wait_type readiness, bool& waiting) {
+    if (!std::exchange(waiting, true)) {
+      wire_.socket.async_wait(readiness, [self = shared_from_this(), &waiting](asio::error_code) {
+        waiting = false;
+        self->advance();
+      });
+    }
+  }
+
+  [[nodiscard]] std::string failure_text() const {
+    if (wire_.error && wire_.error != asio::error::would_block && wire_.error != asio::error::eof) {
+      return wire_.error.message();
+    }
+    if (wire_.error == asio::error::eof || ERR_peek_error() == 0) {
+      return "the connection was closed";
+    }
+    return take_openssl_error();
+  }
+
+  [[nodiscard]] StreamEnd handshake_failure() const {
+    const long verdict = SSL_get_verify_result(ssl_.get());
+    if (verdict == X509_V_OK || SSL_get_verify_mode(ssl_.get()) == SSL_VERIFY_NONE) {
+      return {StreamEnd::Cause::handshake_failed, failure_text()};
+    }
+    return {StreamEnd::Cause::untrusted, context_.pinned_
+                                             ? "the certificate has another fingerprint"
+                                             : X509_verify_cert_error_string(verdict)};
+  }
+
+  void end(StreamEnd how) {
+    if (phase_ == Phase::closed) {
+      return;
+    }
+    close_socket();
+    asio::post(wire_.socket.get_executor(), [self = shared_from_this(), how = std::move(how)] {
+      if (!self->abandoned_) {
+        self->handlers_.ended(how);
+      }
+    });
+  }
+
+  void close_socket() {
+    phase_ = Phase::closed;
+    ERR_clear_error();
+    std::ignore = wire_.socket.close(wire_.error);
+  }
+
+  BioSocket wire_;
+  TlsContext context_;
+  OpenSslPtr<SSL> ssl_;
+  std::size_t max_queued_bytes_;
+  Handlers handlers_;
+  std::vector<std::uint8_t> queue_;
+  Phase phase_ = Phase::handshake;
+  bool finishing_ = false;
+  bool abandoned_ = false;
+  bool posted_ = false;
+  bool awaits_read_ = false;
+  bool awaits_write_ = false;
+};
+
+TlsStream::TlsStream(TcpSocket socket, const TlsContext& context, const std::string& host,
+                     std::size_t max_queued_bytes, Handlers handlers)
+    : state_(std::make_shared<State>(std::move(socket), context, host, max_queued_bytes,
+                                     std::move(handlers))) {
+  state_->advance_soon();
+}
+
+TlsStream::~TlsStream() {
+  state_->abandon();
+}
+
+void TlsStream::send(Bytes bytes) {
+  state_->send(bytes);
+}
+
+void TlsStream::finish() {
+  state_->finish();
+}
+
+std::size_t TlsStream::queued_bytes() const {
+  return state_->queued_bytes();
+}
+
+}  // namespace homing

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <utility>  // Asio 1.22 uses std::exchange without including this.
+//
+#include <asio/ip/tcp.hpp>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "link/tls_context.hpp"
+#include "wire/bytes.hpp"
+
+namespace homing {
+
+struct StreamEnd {
+  enum class Cause : std::uint8_t {
+    closed,            ///< By either end, or by the network.
+    handshake_failed,  ///< The peer does not speak TLS 1.3, or gave up.
+    untrusted,         ///< A client did not accept the server's certificate.
+    queue_full,        ///< The peer does not read what it is sent.
+  };
+
+  Cause cause = Cause::closed;
+  std::string message;  ///< For a person to read.
+};
+
+/// TLS over a connected socket, for use on the one thread that runs the socket's io_context.
+/// Destroying it closes the socket at once, and no handler is called afterwards. It must be
+/// destroyed before the io_context.
+///
+/// OpenSSL reads and writes the socket itself and Asio only says when, because asio::ssl::stream
+/// keeps 68 kB of buffers for each connection, however idle.
+class TlsStream {
+ public:
+  /// Called only from the io_context, never from within a member function. Each may call any
+  /// member function, or destroy the stream.
+  struct Handlers {
+    std::function<void()> opened;                 ///< The handshake is done. May be empty.
+    std::function<void(Bytes)> received;          ///< The bytes are valid only during the call.
+    std::function<void(const StreamEnd&)> ended;  ///< Once, and last. The socket is closed.
+  };
+
+  /// Starts the handshake. `host` is the name or address that a client dialled; a server has none.
+  TlsStream(asio::ip::tcp::socket socket, const TlsContext& context, const std::string& host,
+            std::size_t max_queued_bytes, Handlers handlers);
+  ~TlsStream();
+  TlsStream(const TlsStream&) = delete;
+  TlsStream& operator=(const TlsStream&) = delete;
+
+  /// Writes what the socket takes now, and queues the rest. A queue over its cap ends the stream.
+  void send(Bytes bytes);
+
+  /// Stops receiving, writes what is queued, and ends when the peer has closed too, since closing
+  /// first could reset the connection and lose those bytes. The caller limits how long it waits.
+  void finish();
+
+  [[nodiscard]] std::size_t queued_bytes() const;
+
+ private:
+  class State;
+  std::shared_ptr<State> state_;
+};
+
+}  // namespace homing
