@@ -1,0 +1,11 @@
+find_package(OpenSSL 3 REQUIRED)
+
+homing_library(wire
+  frame_reader.cpp
+  handshake.cpp
+  message.cpp
+  parcel_receipts.cpp
+  round_trip.cpp
+  seal.cpp
+  simulated_link.cpp)
+target_link_libraries(homing_wire PUBLIC homing_world homing_schema PRIVATE OpenSSL::Crypto)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <cstdint>
 #include <span>
 
@@ -13,5 +14,22 @@ constexpr std::size_t kMaxDatagramBytes = 1200;
 /// The longest frames, without their size prefix. The server's longest is a Welcome with a level.
 constexpr std::size_t kMaxClientFrameBytes = 8192;
 constexpr std::size_t kMaxServerFrameBytes = 1 << 20;
+constexpr std::size_t kFramePrefixBytes = 4;
+
+template <std::unsigned_integral Number>
+constexpr Number load_little_endian(Bytes bytes) {
+  Number number = 0;
+  for (std::size_t i = 0; i < sizeof number; i++) {
+    number |= static_cast<Number>(bytes[i]) << (8 * i);
+  }
+  return number;
+}
+
+template <std::unsigned_integral Number>
+constexpr void store_little_endian(Number number, std::span<std::uint8_t> bytes) {
+  for (std::size_t i = 0; i < sizeof number; i++) {
+    bytes[i] = static_cast<std::uint8_t>(number >> (8 * i));
+  }
+}
 
 }  // namespace homing

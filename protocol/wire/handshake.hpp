@@ -15,6 +15,10 @@
 
 namespace homing {
 
+namespace fb {
+struct Welcome;
+}
+
 constexpr std::uint32_t kProtocolVersion = 1;
 
 /// Random and not 0. It opens every datagram.
@@ -91,5 +95,8 @@ std::vector<std::uint8_t> to_frame(const Goodbye& goodbye);
 
 /// Verifies a frame without its size, at any alignment. Empty unless it is a well-formed Hello.
 std::optional<Hello> read_hello(Bytes message);
+
+/// Empty if a part is missing, or the room is one that no server would make.
+std::optional<Welcome> read_welcome(const fb::Welcome& message);
 
 }  // namespace homing

@@ -1,0 +1,20 @@
+# homing_fuzzer(NAME LIBRARIES target...) builds NAME.cpp, which defines LLVMFuzzerTestOneInput.
+# With HOMING_FUZZ it is a libFuzzer program. In any other build it is a test that runs the inputs
+# kept in corpus/NAME: a few seeds, and everything that once found a fault.
+function(homing_fuzzer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LIBRARIES")
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE ${arg_LIBRARIES})
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  add_dependencies(fuzzers fuzz_${name})
+  if(HOMING_FUZZ)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    target_link_libraries(fuzz_${name} PRIVATE run_corpus)
+    add_test(NAME FuzzCorpus.${name} COMMAND fuzz_${name} ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+  endif()
+endfunction()
+
+add_custom_target(fuzzers)
+add_library(run_corpus STATIC run_corpus.cpp)
+
