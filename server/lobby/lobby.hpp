@@ -1,0 +1,66 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <unordered_map>
+#include <variant>
+
+#include "lobby/applicant.hpp"
+#include "session/ticket.hpp"
+#include "settings/settings.hpp"
+
+namespace homing {
+
+/// A ticket, and the worker whose Host is to be given it.
+struct Admitted {
+  Ticket ticket;
+  int worker = 0;
+};
+
+using Admission = std::variant<Admitted, Goodbye>;
+
+/// Decides who comes in, and knows every session's seat and every room's worker.
+class Lobby {
+ public:
+  /// `settings` must outlive it. A simulation passes seeded credentials.
+  Lobby(const Settings& settings, int workers,
+        std::function<Credentials()> make_credentials = random_credentials);
+
+  /// Answers a stream's first frame, given without its size. It may hold anything.
+  Admission admit(ConnectionId connection, Bytes message, WallTime now);
+
+  /// From HostOutput. Frees the seat and returns true, unless a resume by a newer connection is on
+  /// its way to the Host, which will then end the session once more.
+  bool session_ended(SessionId session, ConnectionId connection);
+
+  /// From now on only resumes are admitted.
+  void begin_drain() { draining_ = true; }
+
+  [[nodiscard]] std::optional<int> worker_of(SessionId session) const;
+  [[nodiscard]] int seats() const { return static_cast<int>(seats_.size()); }
+  [[nodiscard]] bool full() const { return seats() >= settings_.limits.clients; }
+
+ private:
+  struct Occupancy {
+    int worker = 0;
+    int players = 0;
+    int sessions = 0;
+  };
+
+  Admission join(ConnectionId connection, const Hello& hello, WallTime now);
+  Admission resume(ConnectionId connection, const Hello& hello);
+  [[nodiscard]] std::optional<Goodbye> lack_of_space(const Applicant& applicant) const;
+  [[nodiscard]] int least_busy_worker() const;
+  Credentials unused_credentials();
+
+  const Settings& settings_;
+  int workers_;
+  std::function<Credentials()> make_credentials_;
+  std::unordered_map<SessionId, Admitted> seats_;  ///< With the newest ticket of each.
+  std::map<std::string, Occupancy> rooms_;
+  bool draining_ = false;
+};
+
+}  // namespace homing

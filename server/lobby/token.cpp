@@ -1,0 +1,125 @@
+// jwt::decode parses a token before it checks the signature, asserts on an unknown algorithm,
+// compares signatures in variable time and reads the clock. So reading uses the library's parts,
+// signature first: nothing is decoded that the holder of the secret did not sign.
+
+#include "lobby/token.hpp"
+
+#include <openssl/crypto.h>
+
+#include <algorithm>
+#include <jwt/jwt.hpp>
+#include <optional>
+
+namespace homing {
+namespace {
+
+using TokenJson = nlohmann::json;
+
+/// An issuer whose clock runs a little ahead of ours stamps `nbf` in our future.
+constexpr double kNotBeforeLeewaySeconds = 30;
+
+bool has_token_shape(std::string_view token) {
+  constexpr std::string_view kAlphabet =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_.";
+  return std::ranges::count(token, '.') == 2 &&
+         token.find_first_not_of(kAlphabet) == std::string_view::npos;
+}
+
+bool is_signed(std::string_view content, std::string_view signature, std::string_view secret) {
+  const auto [mac, error] = jwt::HMACSign<jwt::algo::HS256>::sign({secret.data(), secret.size()},
+                                                                  {content.data(), content.size()});
+  std::string expected = jwt::base64_encode(mac.data(), mac.size());
+  expected.resize(jwt::base64_uri_encode(expected.data(), expected.size()));
+  return !error && signature.size() == expected.size() &&
+         CRYPTO_memcmp(signature.data(), expected.data(), expected.size()) == 0;
+}
+
+TokenJson decode_part(std::string_view part) {
+  return TokenJson::parse(jwt::base64_uri_decode(part.data(), part.size()), nullptr, false);
+}
+
+/// Null if it is absent, as libraries in some languages also write it.
+const TokenJson& member(const TokenJson& object, const char* name) {
+  static const TokenJson kAbsent;
+  const auto found = object.find(name);
+  return found == object.end() ? kAbsent : *found;
+}
+
+std::optional<BadToken> check_period(const TokenJson& payload, WallTime now) {
+  const double seconds = std::chrono::duration<double>(now.time_since_epoch()).count();
+  const TokenJson& expires = member(payload, "exp");
+  const TokenJson& starts = member(payload, "nbf");
+  if (!expires.is_number()) {
+    return BadToken{"the token needs an exp claim that is a number"};
+  }
+  if (seconds >= expires.get<double>()) {
+    return BadToken{"the token has expired"};
+  }
+  if (!starts.is_null() &&
+      (!starts.is_number() || seconds + kNotBeforeLeewaySeconds < starts.get<double>())) {
+    return BadToken{"the token is not valid yet"};
+  }
+  return std::nullopt;
+}
+
+std::variant<Claims, BadToken> read_claims(const TokenJson& payload) {
+  const TokenJson& name = member(payload, "sub");
+  const TokenJson& room = member(payload, "room");
+  const TokenJson& team = member(payload, "team");
+  const TokenJson& spectate = member(payload, "spectate");
+  if (!name.is_string()) {
+    return BadToken{"the token needs a sub claim that is a string"};
+  }
+  if (!(room.is_null() || room.is_string()) || !(team.is_null() || team.is_string())) {
+    return BadToken{"the token's room and team claims must be strings"};
+  }
+  if (!spectate.is_null() && !spectate.is_boolean()) {
+    return BadToken{"the token's spectate claim must be true or false"};
+  }
+  return Claims{.name = name.get<std::string>(),
+                .room = room.is_null() ? "" : room.get<std::string>(),
+                .team = team.is_null() ? "" : team.get<std::string>(),
+                .spectate = spectate.is_boolean() && spectate.get<bool>()};
+}
+
+}  // namespace
+
+std::string make_token(const Claims& claims, WallTime expires, std::string_view secret) {
+  jwt::jwt_object token{jwt::params::algorithm(jwt::algorithm::HS256),
+                        jwt::params::secret({secret.data(), secret.size()})};
+  token.add_claim("sub", claims.name).add_claim("exp", expires);
+  if (!claims.room.empty()) {
+    token.add_claim("room", claims.room);
+  }
+  if (!claims.team.empty()) {
+    token.add_claim("team", claims.team);
+  }
+  if (claims.spectate) {
+    token.add_claim("spectate", true);
+  }
+  return token.signature();
+}
+
+std::variant<Claims, BadToken> read_token(std::string_view token, std::string_view secret,
+                                          WallTime now) {
+  if (!has_token_shape(token)) {
+    return BadToken{"the token is not a JSON Web Token"};
+  }
+  const std::string_view content = token.substr(0, token.rfind('.'));
+  if (!is_signed(content, token.substr(content.size() + 1), secret)) {
+    return BadToken{"the token's signature is not HS256 with this server's secret"};
+  }
+
+  const std::size_t dot = content.find('.');
+  const TokenJson header = decode_part(content.substr(0, dot));
+  const TokenJson payload = decode_part(content.substr(dot + 1));
+  if (member(header, "alg") != "HS256" || !member(header, "crit").is_null()) {
+    return BadToken{"the token's header must name HS256, and no critical extension"};
+  }
+  if (std::optional<BadToken> problem = check_period(payload, now)) {
+    return *std::move(problem);
+  }
+  return read_claims(payload);
+}
+
+}  // namespace homing
