@@ -1,0 +1,7 @@
+find_package(fmt REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+homing_library(settings advice.cpp cross_check.cpp draft.cpp field.cpp load.cpp print.cpp schema.cpp
+               text.cpp)
+target_link_libraries(homing_settings PUBLIC homing_world
+                      PRIVATE fmt::fmt tomlplusplus::tomlplusplus)

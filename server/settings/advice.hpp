@@ -1,0 +1,17 @@
+#pragma once
+
+// What to tell someone whose settings cannot be read.
+
+#include <string>
+#include <string_view>
+
+namespace homing {
+
+/// For an unknown `key` in the section or list `table`, which is empty at the top of a file.
+std::string advice_on_key(std::string_view table, std::string_view key);
+
+/// The likely cause of a syntax error on `line`, or else `parser_said`. It quotes nothing from a
+/// line that may hold a secret.
+std::string advice_on_syntax(std::string_view line, std::string_view parser_said);
+
+}  // namespace homing

@@ -1,0 +1,182 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <span>
+
+#include "settings/draft.hpp"
+#include "settings/text.hpp"
+
+namespace homing {
+namespace {
+
+/// One entry of a list, for naming it in an error.
+struct ListEntry {
+  const SettingsDraft& draft;
+  std::string_view list;
+  std::size_t index;
+
+  [[noreturn]] void fail(std::string_view key, std::string_view problem) const {
+    const std::string entry = fmt::format("{}[{}]", list, index);
+    const std::string path = fmt::format("{}.{}", entry, key);
+    draft.blame({path, entry}, fmt::format("{} {}", path, problem));
+  }
+};
+
+std::vector<std::string> weapon_names_of(const RoomSpec& room) {
+  std::vector<std::string> names(room.weapons.size());
+  std::ranges::transform(room.weapons, names.begin(), &WeaponSpec::name);
+  return names;
+}
+
+void check_server(const SettingsDraft& draft) {
+  const Settings& settings = draft.settings;
+  const RoomSpec& room = settings.game.room;
+
+  if (room.tick_rate % room.snapshot_rate != 0) {
+    std::vector<int> divisors;
+    for (int rate = 1; rate <= room.tick_rate; ++rate) {
+      if (room.tick_rate % rate == 0) {
+        divisors.push_back(rate);
+      }
+    }
+    draft.blame({"server.snapshot_rate"},
+                fmt::format("server.snapshot_rate must divide server.tick_rate ({}), so be one of "
+                            "{}, not {}",
+                            room.tick_rate, fmt::join(divisors, ", "), room.snapshot_rate));
+  }
+  if (settings.server.port != 0 && settings.server.port == settings.server.admin_port &&
+      settings.server.bind == settings.server.admin_bind) {
+    draft.blame({"server.admin_port", "server.port"},
+                fmt::format("server.port and server.admin_port must differ, but both are {}",
+                            settings.server.port));
+  }
+  if (settings.tls.certificate.empty() != settings.tls.key.empty()) {
+    draft.blame({"tls.certificate", "tls.key"}, "tls.certificate and tls.key must be set together");
+  }
+  if (!settings.auth.secret.empty() && !settings.auth.secret_file.empty()) {
+    draft.blame({"auth.secret_file"}, "set auth.secret or auth.secret_file, not both");
+  }
+}
+
+void check_room(const SettingsDraft& draft) {
+  const RoomSpec& room = draft.settings.game.room;
+
+  if (2 * room.ship.radius >= room.level.size) {
+    draft.blame({"ship.radius", "arena.size"}, "arena.size must be more than twice ship.radius");
+  }
+  for (const std::string& team : room.teams) {
+    if (std::ranges::count(room.teams, team) > 1) {
+      draft.blame({"rules.teams"}, fmt::format("rules.teams has {} twice", quote_text(team)));
+    }
+  }
+  const std::size_t obstacles = room.level.spheres.size() + room.level.boxes.size();
+  if (obstacles > kMaxObstacleSettings) {
+    draft.blame({"boxes"}, fmt::format("spheres and boxes must be at most {} together, not {}",
+                                       kMaxObstacleSettings, obstacles));
+  }
+}
+
+void check_weapons(const SettingsDraft& draft) {
+  const RoomSpec& room = draft.settings.game.room;
+  const std::vector<std::string> names = weapon_names_of(room);
+
+  for (std::size_t index = 0; index < room.weapons.size(); ++index) {
+    const WeaponSpec& weapon = room.weapons[index];
+    const ListEntry entry{draft, "weapons", index};
+    if (std::ranges::count(std::span(names).first(index), weapon.name) > 0) {
+      entry.fail("name", fmt::format("must be unique, but {} is taken", quote_text(weapon.name)));
+    }
+    if (weapon.top_speed != 0 && weapon.top_speed < weapon.speed) {
+      entry.fail("top_speed", fmt::format("must be 0, or at least its speed ({})", weapon.speed));
+    }
+    if (weapon.top_speed == 0 &&
+        weapon.speed + weapon.acceleration * weapon.lifetime > kMaxSpeedSetting) {
+      entry.fail("acceleration",
+                 fmt::format("takes it past {} m/s. Set its top_speed", kMaxSpeedSetting));
+    }
+  }
+}
+
+void check_reference(const ListEntry& entry, std::string_view key, const std::string& name,
+                     const std::vector<std::string>& names) {
+  if (name.empty() || std::ranges::count(names, name) > 0) {
+    return;
+  }
+  const std::string given = quote_text(name, field::kMaxNameBytes);
+  if (names.empty()) {
+    entry.fail(key, fmt::format("is {}, but rules.teams is empty", given));
+  }
+  entry.fail(key, fmt::format("must be one of \"{}\", not {}", fmt::join(names, "\", \""), given));
+}
+
+void check_start(const ListEntry& entry, const std::optional<glm::vec3>& position,
+                 const std::optional<glm::vec3>& heading) {
+  const float half = entry.draft.settings.game.room.level.size / 2;
+  if (position && glm::any(glm::greaterThan(glm::abs(*position), glm::vec3(half)))) {
+    entry.fail("position", fmt::format("must be inside the arena, from -{0} to {0}", half));
+  }
+  if (heading && glm::length(*heading) < 1e-6F) {
+    entry.fail("heading", "must not be [0, 0, 0]");
+  }
+}
+
+void check_drones(const SettingsDraft& draft) {
+  const GameSettings& game = draft.settings.game;
+  const std::vector<std::string> weapons = weapon_names_of(game.room);
+
+  int total = 0;
+  for (std::size_t index = 0; index < game.drones.size(); ++index) {
+    const DroneGroup& group = game.drones[index];
+    const ListEntry entry{draft, "drones", index};
+    check_reference(entry, "weapon", group.weapon, weapons);
+    check_reference(entry, "team", group.team, game.room.teams);
+    check_start(entry, group.position, group.heading);
+
+    total += group.count;
+    if (total > kMaxDroneSettings) {
+      entry.fail("count", fmt::format("makes {} drones, but all groups together may have {}", total,
+                                      kMaxDroneSettings));
+    }
+  }
+}
+
+void check_in_the_open(const ListEntry& entry, glm::vec3 position) {
+  const Level& level = entry.draft.settings.game.room.level;
+  for (std::size_t index = 0; index < level.spheres.size(); ++index) {
+    if (glm::distance(position, level.spheres[index].centre) < level.spheres[index].radius) {
+      entry.fail("position", fmt::format("is inside spheres[{}]", index));
+    }
+  }
+  for (std::size_t index = 0; index < level.boxes.size(); ++index) {
+    const Box& box = level.boxes[index];
+    const glm::vec3 local = glm::conjugate(box.rotation) * (position - box.centre);
+    if (glm::all(glm::lessThan(glm::abs(local), box.size / 2.0F))) {
+      entry.fail("position", fmt::format("is inside boxes[{}]", index));
+    }
+  }
+}
+
+void check_spawn_points(const SettingsDraft& draft) {
+  const GameSettings& game = draft.settings.game;
+  for (std::size_t index = 0; index < game.spawn_points.size(); ++index) {
+    const SpawnPoint& point = game.spawn_points[index];
+    const ListEntry entry{draft, "spawn_points", index};
+    check_reference(entry, "team", point.team, game.room.teams);
+    check_start(entry, point.position, point.heading);
+    check_in_the_open(entry, point.position);
+  }
+}
+
+}  // namespace
+
+void cross_check(const SettingsDraft& draft) {
+  check_server(draft);
+  check_room(draft);
+  check_weapons(draft);
+  check_drones(draft);
+  check_spawn_points(draft);
+}
+
+}  // namespace homing

@@ -1,0 +1,335 @@
+#include "settings/draft.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <glm/ext/quaternion_geometric.hpp>
+
+#include "settings/advice.hpp"
+#include "settings/load.hpp"
+#include "settings/text.hpp"
+
+namespace homing {
+namespace {
+
+constexpr std::size_t kMaxQuotedBytes = 64;
+
+std::optional<double> number_in(const toml::node& node, double min, double max) {
+  const auto* whole = node.as_integer();
+  const double value = whole != nullptr ? static_cast<double>(whole->get())
+                                        : node.value_exact<double>().value_or(NAN);
+  // Adding 0 turns -0 into 0, which is how it would read back.
+  return value >= min && value <= max ? std::optional(value + 0.0) : std::nullopt;
+}
+
+/// Empty unless it is an array of numbers that are all in range.
+std::vector<float> numbers_in(const toml::node& node, double min, double max) {
+  std::vector<float> numbers;
+  if (const toml::array* array = node.as_array()) {
+    for (const toml::node& element : *array) {
+      const std::optional<double> number = number_in(element, min, max);
+      if (!number) {
+        return {};
+      }
+      numbers.push_back(static_cast<float>(*number) + 0.0F);
+    }
+  }
+  return numbers;
+}
+
+/// Stores a node in a field, and says whether the field allows it.
+struct StoreNode {
+  const toml::node& node;
+
+  template <typename T>
+  bool operator()(const field::Whole<T>& whole) const {
+    constexpr double kLargestExact = 0x1p53;
+    std::optional<std::int64_t> value = node.value_exact<std::int64_t>();
+    const std::optional<double> real = number_in(node, -kLargestExact, kLargestExact);
+    if (!value && real && *real == std::floor(*real)) {
+      value = static_cast<std::int64_t>(*real);
+    }
+    const bool fits =
+        value && ((*value >= whole.min && *value <= whole.max) || (whole.or_zero && *value == 0));
+    *whole.value = fits ? static_cast<T>(*value) : T{};
+    return fits;
+  }
+
+  bool operator()(const field::Number& number) const {
+    const std::optional<double> value = number_in(node, number.min, number.max);
+    *number.value = static_cast<float>(value.value_or(0));
+    return value.has_value();
+  }
+
+  bool operator()(const field::Flag& flag) const {
+    *flag.value = node.value_exact<bool>().value_or(false);
+    return node.is_boolean();
+  }
+
+  bool operator()(const field::Choice& choice) const {
+    const std::string word = ascii_lower(trim_blanks(node.value_or(std::string_view{})));
+    const auto found = std::ranges::find(choice.words, word);
+    if (found != choice.words.end()) {
+      choice.set(found - choice.words.begin());
+    }
+    return found != choice.words.end();
+  }
+
+  bool operator()(const field::Text& text) const {
+    *text.value = node.value_or(std::string_view{});
+    return node.is_string() && field::is_text_of_kind(*text.value, text.kind);
+  }
+
+  bool operator()(const field::Names& names) const {
+    const toml::array* array = node.as_array();
+    names.value->clear();
+    return array != nullptr && array->size() <= names.max &&
+           std::all_of(array->begin(), array->end(), [&names](const toml::node& name) {
+             return StoreNode{name}(
+                 field::Text{&names.value->emplace_back(), field::TextKind::name});
+           });
+  }
+
+  template <typename T>
+  bool operator()(const field::Vector<T>& vector) const {
+    const std::vector<float> xyz = numbers_in(node, vector.min, vector.max);
+    if (xyz.size() == 3) {
+      *vector.value = glm::vec3(xyz[0], xyz[1], xyz[2]);
+    }
+    return xyz.size() == 3;
+  }
+
+  bool operator()(const field::Rotation& rotation) const {
+    const std::vector<float> parts = numbers_in(node, -360, 360);
+    if (parts.size() == 3) {
+      *rotation.value = field::rotation_from_degrees({parts[0], parts[1], parts[2]});
+      return true;
+    }
+    if (parts.size() != 4) {
+      return false;
+    }
+    // Editors round what they export. One that is exact keeps its bits, so it reads back the same.
+    const glm::quat q(parts[3], parts[0], parts[1], parts[2]);
+    const float error = std::abs(glm::length(q) - 1);
+    *rotation.value = error < 1e-6F ? q : glm::normalize(q);
+    return error < 0.01F;
+  }
+};
+
+/// Completes "not". Free text is left out, since it may be a secret in the wrong place.
+std::string what_was_given(const toml::node& node, const field::Any& wanted) {
+  if (std::holds_alternative<field::Text>(wanted)) {
+    return node.is_string() ? "" : ", in quotes";
+  }
+  if (const auto* text = node.as_string()) {
+    return ", not the text " + quote_text(text->get(), kMaxQuotedBytes);
+  }
+  if (const auto* whole = node.as_integer()) {
+    return fmt::format(", not {}", whole->get());
+  }
+  if (const auto* real = node.as_floating_point()) {
+    return fmt::format(", not {}", real->get());
+  }
+  return "";
+}
+
+template <typename Named>
+const Named* find_named(const std::vector<Named>& all, std::string_view name) {
+  const auto found = std::ranges::find(all, name, &Named::name);
+  return found == all.end() ? nullptr : &*found;
+}
+
+std::string_view nth_line(std::string_view text, std::size_t line) {
+  for (; line > 1 && text.find('\n') != std::string_view::npos; --line) {
+    text.remove_prefix(text.find('\n') + 1);
+  }
+  return text.substr(0, text.find('\n'));
+}
+
+/// A variable's or a flag's text is a TOML value if it reads as one that suits, and else a string.
+toml::table value_from_text(std::string_view text, bool wants_string) {
+  try {
+    toml::table parsed = toml::parse(fmt::format("value = {}", text));
+    if (parsed.size() == 1 && (!wants_string || parsed["value"].is_string())) {
+      return parsed;
+    }
+  } catch (const toml::parse_error&) {  // NOLINT(bugprone-empty-catch): then it is a string.
+  }
+  return toml::table{{"value", std::string(text)}};
+}
+
+/// Lays one source over a draft.
+class SourceReader {
+ public:
+  SourceReader(SettingsDraft& draft, std::string source, bool has_lines)
+      : draft_(draft),
+        schema_(schema_of(draft.settings)),
+        source_(std::move(source)),
+        has_lines_(has_lines) {}
+
+  void read_top_level(std::string_view name, const toml::node& node) {
+    if (const SettingList* list = find_named(schema_.lists, name)) {
+      read_list(*list, node);
+    } else if (const SettingSection* section = find_named(schema_.sections, name)) {
+      read_table({name, std::string(name), section->keys}, node);
+    } else {
+      fail_on_key({}, name, node);
+    }
+  }
+
+  /// `path` is "list", "section.key" or "list.index.key".
+  void assign(std::string_view path, std::string_view text) {
+    const std::string_view name = path.substr(0, path.find('.'));
+    const toml::table as_value = value_from_text(text, false);
+    const toml::node& value = *as_value.get("value");
+    if (name == path) {
+      read_top_level(name, value);
+      return;
+    }
+
+    std::string_view key = path.substr(name.size() + 1);
+    const Table table = table_named(name, key, value);
+    const SettingKey* known = find_named(table.keys, key);
+    const bool wants_string = known != nullptr && std::holds_alternative<field::Text>(known->field);
+    read_key(table, key, *value_from_text(text, wants_string).get("value"));
+  }
+
+ private:
+  /// A section, or one entry of a list.
+  struct Table {
+    std::string_view name;
+    std::string path;
+    std::vector<SettingKey> keys;
+  };
+
+  static Table entry_of(const SettingList& list, std::size_t index) {
+    return {list.name, fmt::format("{}[{}]", list.name, index), list.keys_of_entry(index)};
+  }
+
+  /// For a list, takes the index off the front of `rest`.
+  Table table_named(std::string_view name, std::string_view& rest, const toml::node& value) const {
+    if (const SettingSection* section = find_named(schema_.sections, name)) {
+      return {name, std::string(name), section->keys};
+    }
+    const SettingList* list = find_named(schema_.lists, name);
+    if (list == nullptr) {
+      fail_on_key({}, name, value);
+    }
+
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), index);
+    rest.remove_prefix(end - rest.data());
+    if (error != std::errc{} || index >= list->size() || !rest.starts_with('.')) {
+      fail(value, fmt::format("{0} is a list of {1}. Name an entry from 0, as in {0}.0.KEY, or set "
+                              "the whole list, as in {0}=[{{KEY=VALUE}}]",
+                              name, list->size()));
+    }
+    rest.remove_prefix(1);
+    return entry_of(*list, index);
+  }
+
+  void read_list(const SettingList& list, const toml::node& node) {
+    const toml::array* entries = node.as_array();
+    if (entries == nullptr) {
+      fail(node, fmt::format("{0} must be a list. Start each entry with [[{0}]]", list.name));
+    }
+    if (entries->size() < list.min_size || entries->size() > list.max_size) {
+      fail(node, fmt::format("{} must have from {} to {} entries, not {}", list.name, list.min_size,
+                             list.max_size, entries->size()));
+    }
+
+    const std::string prefix = fmt::format("{}[", list.name);
+    std::erase_if(draft_.origins, [&](const auto& old) { return old.first.starts_with(prefix); });
+    draft_.origins[std::string(list.name)] = origin_of(node);
+    list.reset(entries->size());
+    for (std::size_t index = 0; index < entries->size(); ++index) {
+      read_table(entry_of(list, index), (*entries)[index]);
+    }
+  }
+
+  void read_table(const Table& table, const toml::node& node) {
+    if (!node.is_table()) {
+      fail(node, fmt::format("{} must be a table of keys", table.path));
+    }
+    draft_.origins[table.path] = origin_of(node);
+    for (const auto& [key, value] : *node.as_table()) {
+      read_key(table, key.str(), value);
+    }
+  }
+
+  void read_key(const Table& table, std::string_view name, const toml::node& node) {
+    const SettingKey* key = find_named(table.keys, name);
+    if (key == nullptr) {
+      fail_on_key(table, name, node);
+    }
+
+    const std::string path = fmt::format("{}.{}", table.path, name);
+    if (!std::visit(StoreNode{node}, key->field)) {
+      fail(node, fmt::format("{} must be {}{}", path, field::allowed(key->field),
+                             what_was_given(node, key->field)));
+    }
+    draft_.origins[path] = origin_of(node);
+  }
+
+  [[nodiscard]] std::string origin_of(const toml::node& node) const {
+    return has_lines_ ? fmt::format("{}:{}", source_, node.source().begin.line) : source_;
+  }
+
+  [[noreturn]] void fail_on_key(const Table& table, std::string_view name,
+                                const toml::node& node) const {
+    const std::string path = fmt::format("{}{}{}", table.path, table.path.empty() ? "" : ".", name);
+    fail(node, fmt::format("unknown key {}. {}", quote_text(path, kMaxQuotedBytes),
+                           advice_on_key(table.name, name)));
+  }
+
+  [[noreturn]] void fail(const toml::node& node, std::string_view problem) const {
+    throw SettingsError(fmt::format("{}: {}", origin_of(node), problem));
+  }
+
+  SettingsDraft& draft_;
+  SettingsSchema schema_;
+  std::string source_;
+  bool has_lines_;
+};
+
+}  // namespace
+
+void SettingsDraft::apply_file(std::string_view text, const std::string& file_name) {
+  if (text.find('\0') != std::string_view::npos) {
+    throw SettingsError(file_name + ":1: the file is UTF-16, or not text. Save it as UTF-8");
+  }
+
+  toml::table document;
+  try {
+    document = toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    const std::size_t line = error.source().begin.line;
+    throw SettingsError(fmt::format("{}:{}: {}", file_name, line,
+                                    advice_on_syntax(nth_line(text, line), error.description())));
+  }
+
+  SourceReader reader(*this, file_name, true);
+  for (const auto& [name, node] : document) {
+    reader.read_top_level(name.str(), node);
+  }
+}
+
+void SettingsDraft::apply_assignment(std::string_view path, std::string_view value,
+                                     const std::string& origin) {
+  SourceReader(*this, origin, false).assign(path, value);
+}
+
+void SettingsDraft::blame(std::initializer_list<std::string> paths,
+                          std::string_view problem) const {
+  for (const std::string& path : paths) {
+    if (const auto origin = origins.find(path); origin != origins.end()) {
+      throw SettingsError(fmt::format("{}: {}", origin->second, problem));
+    }
+  }
+  throw SettingsError(std::string(problem));
+}
+
+}  // namespace homing

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <initializer_list>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "settings/schema.hpp"
+
+namespace homing {
+
+/// Settings while their sources are laid over one another, with where each value came from.
+struct SettingsDraft {
+  Settings settings = default_settings();
+
+  /// From a path such as "weapons[0].speed" to a place such as "game.toml:12".
+  std::map<std::string, std::string> origins;
+
+  /// Each throws SettingsError for a wrong key, type or range.
+  void apply_file(std::string_view text, const std::string& file_name);
+  void apply_assignment(std::string_view path, std::string_view value, const std::string& origin);
+
+  /// Throws SettingsError at the origin of the first of `paths` that was set.
+  [[noreturn]] void blame(std::initializer_list<std::string> paths, std::string_view problem) const;
+};
+
+/// Throws SettingsError if settings that are each in range do not fit together.
+void cross_check(const SettingsDraft& draft);
+
+}  // namespace homing

@@ -1,0 +1,138 @@
+#include "settings/field.hpp"
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <glm/ext/quaternion_double.hpp>
+#include <glm/ext/quaternion_trigonometric.hpp>
+#include <glm/ext/vector_double3.hpp>
+#include <glm/trigonometric.hpp>
+
+#include "settings/text.hpp"
+
+namespace homing::field {
+namespace {
+
+constexpr std::size_t kMaxTextBytes = 4096;
+
+bool is_ip_address(std::string_view text) {
+  const std::string without_scope(text.substr(0, text.find('%')));
+  in6_addr address{};
+  return inet_pton(AF_INET, std::string(text).c_str(), &address) == 1 ||
+         inet_pton(AF_INET6, without_scope.c_str(), &address) == 1;
+}
+
+/// The inverse of rotation_from_degrees, to a hundredth of a degree.
+glm::vec3 degrees_of(glm::dquat q) {
+  const glm::dvec3 radians{
+      std::asin(std::clamp(2 * (q.w * q.x - q.y * q.z), -1.0, 1.0)),
+      std::atan2(2 * (q.w * q.y + q.x * q.z), 1 - 2 * (q.x * q.x + q.y * q.y)),
+      std::atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.x * q.x + q.z * q.z))};
+  return glm::round(glm::degrees(radians) * 100.0) / 100.0 + 0.0;  // Adding 0 turns -0 into 0.
+}
+
+struct Allowed {
+  template <typename T>
+  std::string operator()(const Whole<T>& whole) const {
+    return fmt::format("{}a whole number from {} to {}", whole.or_zero ? "0, or " : "", whole.min,
+                       whole.max);
+  }
+  std::string operator()(const Number& number) const {
+    return fmt::format("a number from {} to {}", number.min, number.max);
+  }
+  std::string operator()(const Flag& /*flag*/) const { return "true or false"; }
+  std::string operator()(const Choice& choice) const {
+    return fmt::format("one of \"{}\"", fmt::join(choice.words, "\", \""));
+  }
+  std::string operator()(const Text& text) const {
+    switch (text.kind) {
+      case TextKind::name:
+        return fmt::format("a name of 1 to {} bytes", kMaxNameBytes);
+      case TextKind::reference:
+        return "a name";
+      case TextKind::path:
+        return "a path";
+      case TextKind::address:
+        return "an IP address";
+      case TextKind::secret:
+        break;
+    }
+    return "a line of text";
+  }
+  std::string operator()(const Names& names) const {
+    return fmt::format("a list of up to {} names of 1 to {} bytes", names.max, kMaxNameBytes);
+  }
+  template <typename T>
+  std::string operator()(const Vector<T>& vector) const {
+    return fmt::format("[x, y, z], each from {} to {}", vector.min, vector.max);
+  }
+  std::string operator()(const Rotation& /*rotation*/) const {
+    return "[x, y, z] in degrees from -360 to 360, or a unit quaternion [x, y, z, w]";
+  }
+};
+
+struct Written {
+  using Toml = std::optional<std::string>;
+
+  /// Whole, Number and Flag.
+  template <typename Scalar>
+  Toml operator()(const Scalar& scalar) const {
+    return fmt::format("{}", *scalar.value);
+  }
+  Toml operator()(const Choice& choice) const { return quote_text(choice.words[choice.get()]); }
+  Toml operator()(const Text& text) const {
+    return text.kind == TextKind::secret ? Toml{} : quote_text(*text.value);
+  }
+  Toml operator()(const Names& names) const {
+    std::vector<std::string> quoted;
+    for (const std::string& name : *names.value) {
+      quoted.push_back(quote_text(name));
+    }
+    return fmt::format("[{}]", fmt::join(quoted, ", "));
+  }
+  template <typename T>
+  Toml operator()(const Vector<T>& vector) const {
+    const std::optional<glm::vec3> value = *vector.value;
+    return value ? fmt::format("[{}, {}, {}]", value->x, value->y, value->z) : Toml{};
+  }
+
+  /// In degrees where those read back to the same bits.
+  Toml operator()(const Rotation& rotation) const {
+    const glm::quat q = *rotation.value;
+    const glm::vec3 degrees = degrees_of(q);
+    return rotation_from_degrees(degrees) == q
+               ? fmt::format("[{}, {}, {}]", degrees.x, degrees.y, degrees.z)
+               : fmt::format("[{}, {}, {}, {}]", q.x + 0.0F, q.y + 0.0F, q.z + 0.0F, q.w + 0.0F);
+  }
+};
+
+}  // namespace
+
+std::string allowed(const Any& field) {
+  return std::visit(Allowed{}, field);
+}
+
+std::optional<std::string> written(const Any& field) {
+  return std::visit(Written{}, field);
+}
+
+bool is_text_of_kind(std::string_view text, TextKind kind) {
+  if (text.size() > kMaxTextBytes || !is_printable_text(text)) {
+    return false;
+  }
+  if (kind == TextKind::name) {
+    return !trim_blanks(text).empty() && text.size() <= kMaxNameBytes;
+  }
+  return kind != TextKind::address || is_ip_address(text);
+}
+
+glm::quat rotation_from_degrees(glm::vec3 degrees) {
+  const glm::dvec3 radians = glm::radians(glm::dvec3(degrees));
+  return glm::angleAxis(radians.y, glm::dvec3(0, 1, 0)) *
+         glm::angleAxis(radians.x, glm::dvec3(1, 0, 0)) *
+         glm::angleAxis(radians.z, glm::dvec3(0, 0, 1));
+}
+
+}  // namespace homing::field

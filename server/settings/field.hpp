@@ -1,0 +1,87 @@
+#pragma once
+
+// The kinds of value that a setting can take. A field points at the variable that it fills.
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "homing/specs.hpp"
+
+namespace homing::field {
+
+constexpr std::size_t kMaxNameBytes = 64;
+
+template <typename T>
+struct Whole {
+  T* value;
+  std::int64_t min;
+  std::int64_t max;
+  bool or_zero = false;
+};
+
+struct Number {
+  float* value;
+  double min;
+  double max;
+};
+
+struct Flag {
+  bool* value;
+};
+
+/// One of a few words, in any letter case.
+struct Choice {
+  template <typename Enum>
+  Choice(Enum* value, std::vector<std::string_view> enumerators)
+      : words(std::move(enumerators)),
+        get([value] { return static_cast<std::size_t>(*value); }),
+        set([value](std::size_t index) { *value = static_cast<Enum>(index); }) {}
+
+  std::vector<std::string_view> words;
+  std::function<std::size_t()> get;
+  std::function<void(std::size_t)> set;
+};
+
+enum class TextKind : std::uint8_t { name, reference, path, address, secret };
+
+struct Text {
+  std::string* value;
+  TextKind kind;
+};
+
+struct Names {
+  std::vector<std::string>* value;
+  std::size_t max;
+};
+
+template <typename T>
+struct Vector {
+  T* value;
+  double min;
+  double max;
+};
+
+struct Rotation {
+  glm::quat* value;
+};
+
+using Any = std::variant<Whole<int>, Whole<std::uint64_t>, Number, Flag, Choice, Text, Names,
+                         Vector<glm::vec3>, Vector<std::optional<glm::vec3>>, Rotation>;
+
+/// Completes "It must be".
+std::string allowed(const Any& field);
+
+/// The value as TOML. Empty for a secret, and for an optional value that is absent.
+std::optional<std::string> written(const Any& field);
+
+bool is_text_of_kind(std::string_view text, TextKind kind);
+
+/// Turns about Z, then X, then Y.
+glm::quat rotation_from_degrees(glm::vec3 degrees);
+
+}  // namespace homing::field

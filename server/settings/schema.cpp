@@ -1,0 +1,297 @@
+#include "settings/schema.hpp"
+
+#include <limits>
+
+#include "world/track.hpp"
+
+namespace homing {
+namespace {
+
+using field::Choice;
+using field::Flag;
+using field::Number;
+using field::Text;
+using field::TextKind;
+using Integer = field::Whole<int>;
+using Keys = std::vector<SettingKey>;
+
+constexpr double kMaxTurnRateSetting = 36000;
+constexpr double kMaxHealthSetting = 1e9;
+constexpr double kSecondsInADay = 86400;
+
+template <typename T>
+field::Vector<T> coordinates(T& value) {
+  return {&value, -kMaxArenaSize, kMaxArenaSize};
+}
+
+Keys server_keys(ServerSettings& s, RoomSpec& room) {
+  return {
+      {"bind", Text{&s.bind, TextKind::address}, "Where players connect. \"::\" serves IPv4 too."},
+      {"port", Integer{&s.port, 0, 65535}, "For TCP and UDP. 0 takes a free one."},
+      {"admin_bind", Text{&s.admin_bind, TextKind::address}, "Where the admin port listens."},
+      {"admin_port", Integer{&s.admin_port, 0, 65535},
+       "HTTP: /healthz, /readyz, /metrics and /rooms. 0 takes a free one."},
+      {"threads", Integer{&s.threads, 0, 256},
+       "Worker threads, which carry the rooms. 0 follows the CPU quota."},
+      {"tick_rate", Integer{&room.tick_rate, 1, 240}, "Simulation steps a second."},
+      {"snapshot_rate", Integer{&room.snapshot_rate, 1, 240},
+       "Snapshots a second. It must divide tick_rate; unset, it is the divisor nearest to 20."},
+      {"drain_seconds", Number{&s.drain_seconds, 0, kSecondsInADay},
+       "How long play may go on after SIGTERM or SIGINT."},
+  };
+}
+
+Keys tls_keys(TlsSettings& s) {
+  return {
+      {"certificate", Text{&s.certificate, TextKind::path},
+       "A PEM certificate chain. Without one the server signs its own."},
+      {"key", Text{&s.key, TextKind::path}, "The certificate's PEM private key."},
+      {"state_directory", Text{&s.state_directory, TextKind::path},
+       "Keeps the self-signed certificate, so that its fingerprint survives restarts."},
+  };
+}
+
+Keys auth_keys(AuthSettings& s) {
+  return {
+      {"secret", Text{&s.secret, TextKind::secret},
+       "When set, joining takes an HS256 JSON Web Token. Use 32 random bytes or more."},
+      {"secret_file", Text{&s.secret_file, TextKind::path}, "A file that holds the secret."},
+  };
+}
+
+Keys log_keys(LogSettings& s) {
+  return {
+      {"level", Choice{&s.level, {"debug", "info", "warning", "error"}},
+       "The least severe lines to write."},
+      {"format", Choice{&s.format, {"text", "json"}}, "Of the lines on standard error."},
+  };
+}
+
+Keys record_keys(RecordSettings& s) {
+  return {{"directory", Text{&s.directory, TextKind::path},
+           "Where each room's recording is written. Empty records nothing."}};
+}
+
+Keys agones_keys(AgonesSettings& s) {
+  return {{"empty_seconds", Number{&s.empty_seconds, 0, kSecondsInADay},
+           "How long an allocated server stays empty before it shuts down."}};
+}
+
+Keys limit_keys(Limits& s, GameSettings& game) {
+  return {
+      {"clients", Integer{&s.clients, 1, 1000000}, "On the server, spectators included."},
+      {"rooms", Integer{&s.rooms, 1, 65536}, "Open at once, the default room included."},
+      {"players_per_room", Integer{&s.players_per_room, 1, 4096},
+       "Drones and spectators do not count."},
+      {"missiles_per_room", Integer{&game.missiles_per_room, 1, 2000000},
+       "In flight. Further shots are refused."},
+      {"bytes_per_second", Integer{&s.bytes_per_second, 4000, 2000000000, true},
+       "Sent to each client. 0 is unlimited."},
+      {"messages_per_second", Integer{&s.messages_per_second, 1, 1000000},
+       "Taken from each client."},
+      {"handshake_seconds", Number{&s.handshake_seconds, 0.05, 600},
+       "From connecting to asking to join."},
+      {"pending_handshakes", Integer{&s.pending_handshakes, 1, 1000000},
+       "Connections that have not joined yet."},
+      {"connections_per_address", Integer{&s.connections_per_address, 0, 1000000},
+       "From one IP address. 0 is unlimited."},
+      {"exempt_private_addresses", Flag{&s.exempt_private_addresses},
+       "Frees loopback and private ranges from connections_per_address."},
+      {"name_length", Integer{&s.name_length, 1, 64},
+       "Of players' and rooms' names, in Unicode code points."},
+  };
+}
+
+Keys session_keys(SessionSettings& s) {
+  return {
+      {"timeout_seconds", Number{&s.timeout_seconds, 0.1, 600},
+       "A client that is silent for this long has dropped."},
+      {"resume_seconds", Number{&s.resume_seconds, 0, 3600},
+       "How long a dropped client's ship and score wait for it."},
+  };
+}
+
+Keys replication_keys(Settings& s) {
+  return {{"view_radius", Number{&s.view_radius, 0, 100000},
+           "A player is sent what is this near, what chases it and what it fired. 0 is the whole "
+           "room."}};
+}
+
+Keys arena_keys(GameSettings& s) {
+  return {
+      {"size", Number{&s.room.level.size, 1, kMaxArenaSize},
+       "The edge of a cube centred on the origin. Ships stay inside; missiles may leave."},
+      {"seed", field::Whole<std::uint64_t>{&s.seed, 0, std::numeric_limits<std::int64_t>::max()},
+       "Of everything random in a room."},
+  };
+}
+
+Keys rule_keys(GameSettings& s) {
+  return {
+      {"teams", field::Names{&s.room.teams, 16}, "Without teams, everyone fights everyone."},
+      {"friendly_fire", Flag{&s.friendly_fire}, "Whether missiles harm their owner's team."},
+      {"score_limit", Integer{&s.room.score_limit, 0, 1000000},
+       "The score that wins a round. 0 plays for ever."},
+      {"max_rewind_seconds", Number{&s.max_rewind_seconds, 0, 1},
+       "How far back a lock may be judged, to match what the shooter saw."},
+  };
+}
+
+Keys ship_keys(ShipSpec& s, GameSettings& game) {
+  return {
+      {"radius", Number{&s.radius, 0.01, 1000}, "Of the sphere that missiles hit."},
+      {"speed", Number{&s.speed, 0, kMaxSpeedSetting}, "At full throttle."},
+      {"turn_rate", Number{&s.turn_rate, 0, kMaxTurnRateSetting}, "At full stick."},
+      {"health", Number{&s.health, 0.01, kMaxHealthSetting}, "At the start of each life."},
+      {"respawn_seconds", Number{&game.respawn_seconds, 0, kSecondsInADay},
+       "From being destroyed to the next life."},
+  };
+}
+
+Keys weapon_keys(WeaponSpec& s) {
+  return {
+      {"name", Text{&s.name, TextKind::name}, "Unique among the weapons."},
+      {"law", Choice{&s.law, {"slerp", "pursuit", "lead", "proportional"}}, "How it steers."},
+      {"speed", Number{&s.speed, 0.01, kMaxSpeedSetting}, "At launch."},
+      {"acceleration", Number{&s.acceleration, 0, 100000}, "From speed up to top_speed."},
+      {"top_speed", Number{&s.top_speed, 0, kMaxSpeedSetting}, "0 is no limit."},
+      {"turn_rate", Number{&s.turn_rate, 0, kMaxTurnRateSetting}, "How fast it turns."},
+      {"navigation_gain", Number{&s.navigation_gain, 0, 100}, "N of the proportional law."},
+      {"homing_delay", Number{&s.homing_delay, 0, 120}, "It flies straight for this long."},
+      {"break_orbit", Flag{&s.break_orbit},
+       "Fly straight while the target is inside the turning circle."},
+      {"on_target_lost", Choice{&s.on_target_lost, {"coast", "hover", "retarget", "detonate"}},
+       "What it does when its target dies or leaves."},
+      {"lifetime", Number{&s.lifetime, 0.01, 120}, "It expires after this long."},
+      {"radius", Number{&s.radius, 0, 1000}, "Added to the ship's radius in the hit test."},
+      {"damage", Number{&s.damage, 0, kMaxHealthSetting}, "Of each missile."},
+      {"blast_radius", Number{&s.blast_radius, 0, 10000},
+       "An explosion also damages ships this near."},
+      {"salvo", Integer{&s.salvo, 1, 64}, "Missiles in one shot."},
+      {"spread", Number{&s.spread, 0, 180},
+       "The angle between the aim and each missile of a salvo."},
+      {"cooldown", Number{&s.cooldown, 0, 3600}, "The least time between shots."},
+      {"lock_range", Number{&s.lock_range, 0, 100000}, "The farthest target that it locks."},
+      {"lock_angle", Number{&s.lock_angle, 0, 180}, "From the nose. 180 locks in any direction."},
+  };
+}
+
+Keys drone_keys(DroneGroup& s) {
+  return {
+      {"count", Integer{&s.count, 0, kMaxDroneSettings}, "Ships in this group."},
+      {"speed", Number{&s.speed, 0, kMaxSpeedSetting}, "At 0 it neither moves nor turns."},
+      {"turn_rate", Number{&s.turn_rate, 0, kMaxTurnRateSetting},
+       "Toward a new random heading every 1 to 3 s, and back from walls."},
+      {"fire_rate", Number{&s.fire_rate, 0, 10000},
+       "Shots a second at a random other ship, free of cooldown and lock limits."},
+      {"weapon", Text{&s.weapon, TextKind::reference}, "Empty is the first."},
+      {"team", Text{&s.team, TextKind::reference}, "One of rules.teams, or empty."},
+      {"position", coordinates(s.position), "Where it starts. Random if unset."},
+      {"heading", coordinates(s.heading), "Where its nose points at first. Random if unset."},
+  };
+}
+
+Keys spawn_point_keys(SpawnPoint& s) {
+  return {
+      {"position", coordinates(s.position), "Inside the arena and outside every obstacle."},
+      {"heading", coordinates(s.heading), "Toward the origin if unset."},
+      {"team", Text{&s.team, TextKind::reference}, "Empty serves every team."},
+  };
+}
+
+Keys sphere_keys(Sphere& s) {
+  return {
+      {"position", coordinates(s.centre), "Of its centre."},
+      {"radius", Number{&s.radius, 0.01, kMaxArenaSize}, "From its centre to its surface."},
+  };
+}
+
+Keys box_keys(Box& s) {
+  return {
+      {"position", coordinates(s.centre), "Of its centre."},
+      {"size", field::Vector<glm::vec3>{&s.size, 0.01, 2 * kMaxArenaSize}, "Whole edge lengths."},
+      {"rotation", field::Rotation{&s.rotation}, "Degrees turn it about Z, then X, then Y."},
+  };
+}
+
+template <typename Entry>
+SettingList list_of(std::string_view name, std::vector<Entry>& entries, Keys (*keys)(Entry&),
+                    std::size_t min_size, std::size_t max_size) {
+  return {.name = name,
+          .min_size = min_size,
+          .max_size = max_size,
+          .size = [&entries] { return entries.size(); },
+          .reset = [&entries](std::size_t size) { entries.assign(size, Entry{}); },
+          .keys_of_entry = [&entries, keys](std::size_t index) { return keys(entries[index]); }};
+}
+
+}  // namespace
+
+SettingsSchema schema_of(Settings& settings) {
+  GameSettings& game = settings.game;
+  RoomSpec& room = game.room;
+
+  SettingsSchema schema;
+  schema.sections = {
+      {"server", server_keys(settings.server, room)},
+      {"tls", tls_keys(settings.tls)},
+      {"auth", auth_keys(settings.auth)},
+      {"log", log_keys(settings.log)},
+      {"record", record_keys(settings.record)},
+      {"agones", agones_keys(settings.agones)},
+      {"limits", limit_keys(settings.limits, game)},
+      {"session", session_keys(settings.session)},
+      {"replication", replication_keys(settings)},
+      {"arena", arena_keys(game)},
+      {"rules", rule_keys(game)},
+      {"ship", ship_keys(room.ship, game)},
+  };
+  schema.lists = {
+      list_of("weapons", room.weapons, weapon_keys, 1, 64),
+      list_of("drones", game.drones, drone_keys, 0, kMaxDroneSettings),
+      list_of("spawn_points", game.spawn_points, spawn_point_keys, 0, 4096),
+      list_of("spheres", room.level.spheres, sphere_keys, 0, kMaxObstacleSettings),
+      list_of("boxes", room.level.boxes, box_keys, 0, kMaxObstacleSettings),
+  };
+  return schema;
+}
+
+Settings default_settings() {
+  Settings settings;
+  settings.game.room.weapons = {
+      WeaponSpec{},
+      {.name = "lance",
+       .law = Law::lead,
+       .speed = 4,
+       .turn_rate = 90,
+       .lifetime = 4,
+       .radius = 0.25F,
+       .damage = 60,
+       .cooldown = 2,
+       .lock_range = 60,
+       .lock_angle = 30,
+       .on_target_lost = OnTargetLost::detonate,
+       .acceleration = 18,
+       .top_speed = 24,
+       .blast_radius = 3},
+      {.name = "swarm",
+       .law = Law::pursuit,
+       .speed = 8,
+       .turn_rate = 200,
+       .lifetime = 6,
+       .damage = 6,
+       .cooldown = 2.5F,
+       .lock_range = 30,
+       .lock_angle = 90,
+       .on_target_lost = OnTargetLost::retarget,
+       .break_orbit = true,
+       .homing_delay = 0.5F,
+       .salvo = 12,
+       .spread = 50},
+  };
+  // They fire the first weapon rather than a named one, so a file may replace the weapons alone.
+  settings.game.drones = {{.count = 6, .speed = 3, .fire_rate = 0.15F}};
+  return settings;
+}
+
+}  // namespace homing

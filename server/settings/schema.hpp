@@ -1,0 +1,51 @@
+#pragma once
+
+// Every setting, declared once. Reading, printing and the tables of docs/settings.md walk this.
+
+#include <functional>
+#include <string_view>
+#include <vector>
+
+#include "settings/field.hpp"
+#include "settings/settings.hpp"
+
+namespace homing {
+
+constexpr std::size_t kMaxObstacleSettings = 10000;
+constexpr int kMaxDroneSettings = 4096;
+constexpr double kMaxSpeedSetting = 10000;
+
+struct SettingKey {
+  std::string_view name;
+  field::Any field;
+  std::string_view help;
+};
+
+/// A `[name]` table.
+struct SettingSection {
+  std::string_view name;
+  std::vector<SettingKey> keys;
+};
+
+/// A `[[name]]` list of tables.
+struct SettingList {
+  std::string_view name;
+  std::size_t min_size = 0;
+  std::size_t max_size = 0;
+  std::function<std::size_t()> size;
+  std::function<void(std::size_t)> reset;  ///< To this many entries with their defaults.
+  std::function<std::vector<SettingKey>(std::size_t)> keys_of_entry;
+};
+
+struct SettingsSchema {
+  std::vector<SettingSection> sections;
+  std::vector<SettingList> lists;
+};
+
+/// The result points into `settings`.
+SettingsSchema schema_of(Settings& settings);
+
+/// What a server plays when it is told nothing.
+Settings default_settings();
+
+}  // namespace homing
