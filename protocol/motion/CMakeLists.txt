@@ -1,0 +1,18 @@
+find_package(hwy REQUIRED)
+
+set(kernels guidance.cpp obstacle_grid_scan.cpp simd.cpp)
+homing_library(motion ${kernels} missile.cpp missile_batch.cpp obstacle_grid.cpp obstacles.cpp
+               ship_flight.cpp solid.cpp swarm.cpp)
+target_link_libraries(homing_motion PUBLIC homing_world PRIVATE hwy::hwy)
+
+# Highway compiles each kernel once for every instruction set, by including the file again.
+set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The kernels keep vectors in structs, which vectors of a size unknown when compiling do not allow.
+target_compile_definitions(homing_motion PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+
+# For tests and benchmarks only: it uses the C library's trigonometry.
+homing_library(slerp_reference slerp_reference.cpp)
+set_target_properties(homing_slerp_reference PROPERTIES EXCLUDE_FROM_ALL ON)
+target_link_libraries(homing_slerp_reference PUBLIC homing_world)

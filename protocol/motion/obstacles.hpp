@@ -1,18 +1,43 @@
 #pragma once
 
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "homing/specs.hpp"
+#include "motion/missile_rows.hpp"
 
 namespace homing {
 
-/// A level's spheres and boxes, indexed for queries.
+/// A missile of a block that touched an obstacle, and at what share of its way.
+struct RowContact {
+  std::size_t row = 0;
+  float share = 0;
+};
+
+/// A level's spheres and boxes, indexed for queries. Copies share one index.
 class Obstacles {
  public:
   explicit Obstacles(const Level& level);
 
+  [[nodiscard]] const Level& level() const;
+  [[nodiscard]] bool empty() const;
+
   /// The share of the way, from 0 to 1, at which a moving ball first touches an obstacle.
   [[nodiscard]] std::optional<float> sweep(glm::vec3 from, glm::vec3 to, float radius) const;
+
+  /// The same for every living missile of a block. Appends the contacts by rising row.
+  void sweep(const FlownRows& rows, float radius, std::vector<RowContact>& contacts) const;
+
+  [[nodiscard]] bool overlaps(glm::vec3 centre, float radius) const;
+
+  /// Where a ball ends up that moves by `motion` and slides along obstacles and the level's walls.
+  /// An obstacle that holds the ball's centre does not stop it, so that it can get out.
+  [[nodiscard]] glm::vec3 slide(glm::vec3 from, glm::vec3 motion, float radius) const;
+
+ private:
+  struct Index;
+  std::shared_ptr<const Index> index_;
 };
 
 }  // namespace homing

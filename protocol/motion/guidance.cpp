@@ -1,0 +1,261 @@
+#include "motion/guidance.hpp"
+
+#include "motion/trig.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "motion/guidance.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "motion/laws-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace homing::HWY_NAMESPACE {
+namespace {
+
+/// One block's way through one tick. Each step is its own short loop over the block: in one long
+/// loop the processor would wait on each square root, with no other work in sight.
+class BlockFlight {
+ public:
+  // The working columns are written before they are read, and clearing them would take long.
+  BlockFlight(const Guidance& guidance, const MissileBlock& block)
+      : guidance_(guidance), block_(block) {}
+
+  void fly(Tick tick, const Targets& targets, BlockVectors& from) {
+    sight(tick, targets);
+    if (guidance_.law == Law::lead) {
+      aim_at_intercept(targets);
+    }
+    if (guidance_.break_orbit) {
+      hold_course_inside_turn();
+    }
+    if (guidance_.law == Law::proportional) {
+      aim_by_navigation(targets);
+    }
+    if (guidance_.law == Law::slerp) {
+      turn_by_slerp();
+    } else {
+      turn_by_shortest_arc();
+    }
+    advance(from);
+  }
+
+ private:
+  /// Finds each missile's speed and the line to its target. A zero line means "fly straight".
+  void sight(Tick tick, const Targets& targets) {
+    const Ints now = hn::Set(kInts, static_cast<std::int32_t>(count(tick)));
+    const bool age_matters = guidance_.speed_gain > 0 || guidance_.delay_ticks > 0;
+    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+      const Mask chasing = hn::RebindMask(kFloats, slots(row) > hn::Set(kInts, -1));
+      Mask homing = chasing;
+      Floats speed = all(guidance_.speed);
+      if (age_matters) {
+        const Floats age = age_at(now, row);
+        homing = hn::And(chasing, hn::Or(age > all(guidance_.delay_ticks),
+                                         all(guidance_.delay_ticks) == all(0)));
+        speed = hn::Min(speed + all(guidance_.speed_gain) * age, all(guidance_.top_speed));
+      }
+      store(guidance_.hovers ? hn::IfThenElseZero(chasing, speed) : speed, speeds_, row);
+
+      const Vectors line = look_up(targets, &Targets::Entry::position, row) - positions(row);
+      store(choose(homing, line, no_line()), lines_, row);
+    }
+  }
+
+  void aim_at_intercept(const Targets& targets) {
+    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+      const Vectors line = load(lines_, row);
+      const Vectors velocity = look_up(targets, &Targets::Entry::velocity, row);
+      const Vectors aim =
+          intercept_line(before_tick(line, velocity), velocity, load(speeds_, row), line);
+      store(choose(steers(line), aim, line), lines_, row);
+    }
+  }
+
+  void hold_course_inside_turn() {
+    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+      const Vectors line = load(lines_, row);
+      const Floats step = load(speeds_, row) * all(guidance_.dt);
+      const Mask inside =
+          inside_turn(nose_of(rotations(row)), line, step, all(guidance_.half_turn_sine));
+      store(choose(inside, no_line(), line), lines_, row);
+    }
+  }
+
+  void aim_by_navigation(const Targets& targets) {
+    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+      const Vectors line = load(lines_, row);
+      const Vectors velocity = look_up(targets, &Targets::Entry::velocity, row);
+      const Vectors nose = nose_of(rotations(row));
+      const Vectors aim =
+          navigation_line(nose, before_tick(line, velocity), velocity - nose * load(speeds_, row),
+                          all(guidance_.navigation_gain), all(guidance_.dt), line);
+      store(choose(steers(line), aim, line), lines_, row);
+    }
+  }
+
+  void turn_by_shortest_arc() {
+    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+      const Vectors line = load(lines_, row);
+      const Rotations rotation = rotations(row);
+      const Rotations turned = turn_toward(rotation, line, all(guidance_.half_turn_sine));
+      set_rotations(choose(steers(line), turned, rotation), row);
+    }
+  }
+
+  /// Most missiles already point at their targets and simply take the wanted rotation. Only the
+  /// vectors that hold some other missile go on to the slerp.
+  void turn_by_slerp() {
+    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+      const Vectors line = load(lines_, row);
+      store(hn::Sqrt(dot(line, line)), lengths_, row);
+    }
+
+    std::array<std::size_t, kBlockRows / kLanes> turning_rows;
+    std::size_t turning = 0;
+    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+      const Vectors line = load(lines_, row);
+      const Floats length = load(lengths_, row);
+      const Floats chord = chord_squared(nose_of(rotations(row)), line, length);
+      const Floats allowed = length * all(2 * guidance_.half_turn_sine);
+      const Mask too_far = hn::And(has_length(length), chord > allowed * allowed);
+      store(hn::IfThenElseZero(too_far, chord), chords_, row);
+      turning_rows[turning] = row;
+      turning += hn::AllFalse(kFloats, too_far) ? 0 : 1;
+    }
+
+    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+      const Floats length = load(lengths_, row);
+      const Rotations wanted = look_rotation(load(lines_, row), length);
+      const Mask reaches = hn::And(has_length(length), load(chords_, row) == all(0));
+      set_rotations(choose(reaches, wanted, rotations(row)), row);
+      store({wanted.x, wanted.y, wanted.z}, wanted_xyz_, row);
+      store(wanted.w, wanted_w_, row);
+    }
+
+    slerp_part_way(std::span(turning_rows).first(turning));
+  }
+
+  void slerp_part_way(std::span<const std::size_t> rows) {
+    for (const std::size_t row : rows) {
+      const Floats diameter = load(lengths_, row) * all(2);
+      const Floats half_off = angle_of(load(chords_, row) / (diameter * diameter));
+      store(all(guidance_.half_turn) / half_off, shares_, row);
+    }
+    for (const std::size_t row : rows) {
+      const Rotations rotation = rotations(row);
+      const auto [x, y, z] = load(wanted_xyz_, row);
+      const Rotations turned = slerp(rotation, {x, y, z, load(wanted_w_, row)}, load(shares_, row));
+      set_rotations(choose(load(chords_, row) > all(0), turned, rotation), row);
+    }
+  }
+
+  void advance(BlockVectors& from) {
+    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+      const Vectors start = positions(row);
+      const Floats step = load(speeds_, row) * all(guidance_.dt);
+      const Vectors end = start + nose_of(rotations(row)) * step;
+      store(start, from, row);
+      hn::Store(end.x, kFloats, block_.x + row);
+      hn::Store(end.y, kFloats, block_.y + row);
+      hn::Store(end.z, kFloats, block_.z + row);
+    }
+  }
+
+  static HWY_INLINE Vectors no_line() { return {all(0), all(0), all(0)}; }
+  static HWY_INLINE Mask steers(const Vectors& line) { return dot(line, line) > all(kTinySquare); }
+  static HWY_INLINE Mask has_length(Floats length) { return length > all(1e-6F); }
+
+  /// Ships have moved through this tick and missiles have not. The laws that predict need both at
+  /// the same moment.
+  [[nodiscard]] HWY_INLINE Vectors before_tick(const Vectors& line, const Vectors& velocity) const {
+    return line - velocity * all(guidance_.dt);
+  }
+
+  [[nodiscard]] HWY_INLINE Floats age_at(Ints now, std::size_t row) const {
+    const hn::RebindToUnsigned<decltype(kInts)> words;
+    const Ints age =
+        hn::BitCast(kInts, hn::BitCast(words, now) - hn::Load(words, block_.launched + row));
+    return hn::ConvertTo(kFloats, hn::Max(age, hn::Zero(kInts)));
+  }
+
+  /// A field of each missile's target. No slot, even a negative one, reads outside the table.
+  [[nodiscard]] HWY_INLINE Vectors look_up(const Targets& targets,
+                                           glm::vec3 Targets::Entry::* field,
+                                           std::size_t row) const {
+    static_assert(sizeof(Targets::Entry) == 8 * sizeof(float));
+    const auto entries = targets.entries();
+    const Ints last = hn::Set(kInts, static_cast<std::int32_t>(entries.size() - 1));
+    const Ints index = hn::ShiftLeft<3>(hn::Min(hn::Max(slots(row), hn::Zero(kInts)), last));
+    const glm::vec3& first = entries.front().*field;
+    return {hn::GatherIndex(kFloats, &first.x, index), hn::GatherIndex(kFloats, &first.y, index),
+            hn::GatherIndex(kFloats, &first.z, index)};
+  }
+
+  [[nodiscard]] HWY_INLINE Ints slots(std::size_t row) const {
+    return hn::Load(kInts, block_.targets + row);
+  }
+
+  [[nodiscard]] HWY_INLINE Vectors positions(std::size_t row) const {
+    return {hn::Load(kFloats, block_.x + row), hn::Load(kFloats, block_.y + row),
+            hn::Load(kFloats, block_.z + row)};
+  }
+
+  [[nodiscard]] HWY_INLINE Rotations rotations(std::size_t row) const {
+    return {hn::Load(kFloats, block_.qx + row), hn::Load(kFloats, block_.qy + row),
+            hn::Load(kFloats, block_.qz + row), hn::Load(kFloats, block_.qw + row)};
+  }
+
+  HWY_INLINE void set_rotations(const Rotations& q, std::size_t row) const {
+    hn::Store(q.x, kFloats, block_.qx + row);
+    hn::Store(q.y, kFloats, block_.qy + row);
+    hn::Store(q.z, kFloats, block_.qz + row);
+    hn::Store(q.w, kFloats, block_.qw + row);
+  }
+
+  BlockVectors lines_;
+  BlockColumn speeds_;
+  BlockColumn lengths_;
+  BlockColumn chords_;  ///< Squared, and 0 for a missile that needs no slerp.
+  BlockColumn shares_;
+  BlockVectors wanted_xyz_;
+  BlockColumn wanted_w_;
+  const Guidance guidance_;
+  const MissileBlock block_;
+};
+
+}  // namespace
+
+void fly_block_kernel(const Guidance& guidance, Tick tick, const Targets& targets,
+                      const MissileBlock& block, BlockVectors& from) {
+  BlockFlight(guidance, block).fly(tick, targets, from);
+}
+
+}  // namespace homing::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace homing {
+
+HWY_EXPORT(fly_block_kernel);
+
+Guidance::Guidance(const WeaponSpec& weapon, int tick_rate)
+    : law(weapon.law),
+      break_orbit(weapon.break_orbit),
+      hovers(weapon.on_target_lost == OnTargetLost::hover),
+      dt(1 / static_cast<float>(tick_rate)),
+      speed(weapon.speed),
+      speed_gain(std::max(weapon.acceleration, 0.0F) / static_cast<float>(tick_rate)),
+      top_speed(speed_limit(weapon)),
+      delay_ticks(static_cast<float>(homing_delay_ticks(weapon, tick_rate))),
+      half_turn(to_radians(std::min(weapon.turn_rate * dt, 180.0F)) / 2),
+      half_turn_sine(sine(half_turn)),
+      navigation_gain(weapon.navigation_gain) {}
+
+void fly_block(const Guidance& guidance, Tick tick, const Targets& targets,
+               const MissileBlock& block, BlockVectors& from) {
+  HWY_DYNAMIC_DISPATCH(fly_block_kernel)(guidance, tick, targets, block, from);
+}
+
+}  // namespace homing
+#endif

@@ -1,0 +1,57 @@
+#pragma once
+
+// The vector kernel that steers and moves missiles. The laws themselves are in laws-inl.hpp.
+
+#include <array>
+
+#include "motion/missile_rows.hpp"
+#include "motion/targets.hpp"
+
+namespace homing {
+
+/// A weapon's flight, worked out for one tick rate.
+struct Guidance {
+  Guidance(const WeaponSpec& weapon, int tick_rate);
+
+  Law law;
+  bool break_orbit;
+  bool hovers;
+  float dt;
+  float speed;
+  float speed_gain;  ///< In each tick.
+  float top_speed;
+  float delay_ticks;
+  float half_turn;  ///< Half the angle that the nose may turn in a tick, in radians.
+  float half_turn_sine;
+  float navigation_gain;
+};
+
+/// One value for each row of a block.
+struct alignas(64) BlockColumn : std::array<float, kBlockRows> {};
+
+struct BlockVectors {
+  BlockColumn x;
+  BlockColumn y;
+  BlockColumn z;
+};
+
+/// Rows to fly. Every column is aligned to 64 bytes, and `size` is a multiple of kRowPadding.
+struct MissileBlock {
+  std::size_t size;
+  float* x;
+  float* y;
+  float* z;
+  float* qx;
+  float* qy;
+  float* qz;
+  float* qw;
+  const std::int32_t* targets;
+  const std::uint32_t* launched;  ///< The low half of the tick.
+};
+
+/// Flies `block` through `tick`, and leaves its earlier positions in `from`. A row's result depends
+/// neither on the other rows nor on the instruction set.
+void fly_block(const Guidance& guidance, Tick tick, const Targets& targets,
+               const MissileBlock& block, BlockVectors& from);
+
+}  // namespace homing

@@ -1,0 +1,223 @@
+#include "motion/missile_batch.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace homing {
+namespace {
+
+constexpr std::int32_t kNoTarget = static_cast<std::int32_t>(Slot::none);
+
+std::int32_t stored_target(Slot slot) {
+  return index_of(slot) < kMaxSlots ? static_cast<std::int32_t>(slot) : kNoTarget;
+}
+
+/// `tick - launched >= ticks`, without overflow for any two ticks.
+bool has_flown(Tick launched, Tick tick, int ticks) {
+  return launched <= tick &&
+         static_cast<std::uint64_t>(tick) - static_cast<std::uint64_t>(launched) >=
+             static_cast<std::uint64_t>(ticks);
+}
+
+}  // namespace
+
+template <typename Visit>
+void MissileBatch::for_each_column(Visit visit) {
+  const auto each = [&](auto&... columns) { (visit(columns), ...); };
+  each(x_, y_, z_, qx_, qy_, qz_, qw_, targets_, launched_low_, launched_, ids_, owners_);
+}
+
+MissileBatch::MissileBatch(const WeaponSpec& weapon, WeaponIndex index, int tick_rate)
+    : guidance_(weapon, tick_rate),
+      weapon_(index),
+      lifetime_ticks_(lifetime_ticks(weapon, tick_rate)) {}
+
+void MissileBatch::merge(std::span<const Missile> missiles) {
+  const auto added =
+      static_cast<std::size_t>(std::ranges::count(missiles, weapon_, &Missile::weapon));
+  if (added == 0) {
+    return;
+  }
+
+  // From the back, so that each old row moves once. A launch moves none.
+  std::size_t unmoved = end_;
+  resize(end_ + added);
+  size_ += added;
+  std::size_t waiting = added;
+  for (auto missile = missiles.rbegin(); waiting > 0; ++missile) {
+    if (missile->weapon != weapon_) {
+      continue;
+    }
+    if (unmoved > first_ && ids_[unmoved - 1] >= missile->id) {
+      // It goes before any removed row with its id, so that a search finds the living one.
+      const auto place = static_cast<std::size_t>(
+          std::lower_bound(ids_.data() + first_, ids_.data() + unmoved, missile->id) - ids_.data());
+      move_rows(place, unmoved, place + waiting);
+      unmoved = place;
+    }
+    --waiting;
+    write(unmoved + waiting, *missile);
+  }
+
+  const std::size_t changed = unmoved > first_ ? unmoved - 1 : first_;
+  launches_rise_ =
+      launches_rise_ && std::is_sorted(launched_.data() + changed, launched_.data() + end_);
+}
+
+void MissileBatch::lose_targets(const std::bitset<kMaxSlots>& slots,
+                                std::vector<MissileId>& orphans) {
+  for (std::size_t row = first_; row < end_; ++row) {
+    if (targets_[row] >= 0 && slots[targets_[row]]) {
+      targets_[row] = kNoTarget;
+      orphans.push_back(ids_[row]);
+    }
+  }
+}
+
+bool MissileBatch::retarget(MissileId id, Slot target) {
+  const auto row = row_of(id);
+  if (row) {
+    targets_[*row] = stored_target(target);
+  }
+  return row.has_value();
+}
+
+std::optional<Missile> MissileBatch::remove(MissileId id) {
+  const auto row = row_of(id);
+  if (!row) {
+    return std::nullopt;
+  }
+  const Missile missile = rows(0, end_).at(*row);
+  mark_removed(*row);
+  tidy();
+  return missile;
+}
+
+void MissileBatch::expire(Tick tick, std::vector<Missile>& expired) {
+  const MissileRows all = rows(0, end_);
+  for (std::size_t row = first_; row < end_; ++row) {
+    if (!has_flown(launched_[row], tick, lifetime_ticks_)) {
+      if (launches_rise_) {
+        break;
+      }
+    } else if (!all.removed(row)) {
+      expired.push_back(all.at(row));
+      mark_removed(row);
+    }
+  }
+  tidy();
+}
+
+void MissileBatch::clear() {
+  first_ = 0;
+  size_ = 0;
+  launches_rise_ = true;
+  resize(0);
+}
+
+FlownRows MissileBatch::fly(std::size_t block, Tick tick, const Targets& targets,
+                            BlockVectors& from) {
+  const std::size_t begin = first_aligned() + block * kBlockRows;
+  fly_block(
+      guidance_, tick, targets,
+      {std::min(kBlockRows, ids_.size() - begin), &x_[begin], &y_[begin], &z_[begin], &qx_[begin],
+       &qy_[begin], &qz_[begin], &qw_[begin], &targets_[begin], &launched_low_[begin]},
+      from);
+  return {rows(begin, std::min(begin + kBlockRows, end_)), from.x.data(), from.y.data(),
+          from.z.data()};
+}
+
+std::optional<Missile> MissileBatch::find(MissileId id) const {
+  const auto row = row_of(id);
+  return row ? std::optional(rows(0, end_).at(*row)) : std::nullopt;
+}
+
+MissileRows MissileBatch::rows(std::size_t begin, std::size_t end) const {
+  return {.weapon = weapon_,
+          .size = end - begin,
+          .x = x_.data() + begin,
+          .y = y_.data() + begin,
+          .z = z_.data() + begin,
+          .qx = qx_.data() + begin,
+          .qy = qy_.data() + begin,
+          .qz = qz_.data() + begin,
+          .qw = qw_.data() + begin,
+          .targets = targets_.data() + begin,
+          .ids = ids_.data() + begin,
+          .owners = owners_.data() + begin,
+          .launched = launched_.data() + begin};
+}
+
+std::optional<std::size_t> MissileBatch::row_of(MissileId id) const {
+  if (size_ == 0 || id > ids_[end_ - 1]) {
+    return std::nullopt;
+  }
+  const auto row = static_cast<std::size_t>(
+      std::lower_bound(ids_.data() + first_, ids_.data() + end_, id) - ids_.data());
+  return ids_[row] == id && targets_[row] != kRemovedRow ? std::optional(row) : std::nullopt;
+}
+
+void MissileBatch::resize(std::size_t rows) {
+  end_ = rows;
+  const std::size_t padded = (rows + kRowPadding - 1) / kRowPadding * kRowPadding;
+  if (padded != ids_.size()) {
+    for_each_column([padded](auto& column) { column.resize(padded); });
+  }
+  std::fill(targets_.data() + rows, targets_.data() + padded, kRemovedRow);
+}
+
+void MissileBatch::write(std::size_t row, const Missile& missile) {
+  const auto& [position, rotation] = missile.pose;
+  x_[row] = position.x;
+  y_[row] = position.y;
+  z_[row] = position.z;
+  qx_[row] = rotation.x;
+  qy_[row] = rotation.y;
+  qz_[row] = rotation.z;
+  qw_[row] = rotation.w;
+  targets_[row] = stored_target(missile.target);
+  launched_low_[row] = static_cast<std::uint32_t>(missile.launched);
+  launched_[row] = missile.launched;
+  ids_[row] = missile.id;
+  owners_[row] = missile.owner;
+}
+
+void MissileBatch::move_rows(std::size_t begin, std::size_t end, std::size_t to) {
+  for_each_column([=](auto& column) {
+    std::memmove(column.data() + to, column.data() + begin, (end - begin) * sizeof(column[0]));
+  });
+}
+
+void MissileBatch::mark_removed(std::size_t row) {
+  targets_[row] = kRemovedRow;
+  --size_;
+}
+
+/// Gaps cost time in every tick, while rows before the first cost only memory.
+void MissileBatch::tidy() {
+  while (first_ < end_ && targets_[first_] == kRemovedRow) {
+    ++first_;
+  }
+  const std::size_t gaps = end_ - first_ - size_;
+  if (gaps > size_ / 16 + kRowPadding || first_ > size_ / 2 + kRowPadding) {
+    compact();
+  }
+}
+
+void MissileBatch::compact() {
+  std::size_t kept = 0;
+  for (std::size_t row = first_; row < end_;) {
+    const auto gap = static_cast<std::size_t>(
+        std::find(targets_.data() + row, targets_.data() + end_, kRemovedRow) - targets_.data());
+    if (gap > row) {
+      move_rows(row, gap, kept);
+      kept += gap - row;
+    }
+    row = gap + 1;
+  }
+  first_ = 0;
+  resize(kept);
+  launches_rise_ = launches_rise_ || std::ranges::is_sorted(std::span(launched_).first(kept));
+}
+
+}  // namespace homing

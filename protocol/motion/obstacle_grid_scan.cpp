@@ -1,0 +1,67 @@
+#include "motion/obstacle_grid.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "motion/obstacle_grid_scan.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "motion/lanes-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace homing::HWY_NAMESPACE {
+namespace {
+
+struct AxisPlace {
+  Ints cell;
+  Mask spills;  ///< The move reaches too far along this axis for one cell to answer.
+};
+
+HWY_INLINE AxisPlace place_on_axis(const ObstacleGrid::Occupancy& grid, int axis, const float* from,
+                                   const float* to, float radius) {
+  const Floats start = hn::LoadU(kFloats, from);
+  const Floats half = (hn::LoadU(kFloats, to) - start) * all(0.5F);
+  const Floats middle = (start + half - all(grid.origin[axis])) * all(grid.cells_per_metre);
+  const Floats last = all(static_cast<float>(grid.cells[axis] - 1));
+  // The comparison also turns NaN into cell 0.
+  const Floats cell = hn::Min(hn::IfThenElseZero(middle > all(0), middle), last);
+  return {hn::ConvertTo(kInts, cell), hn::Abs(half) > all(grid.margin - radius)};
+}
+
+}  // namespace
+
+std::size_t scan_kernel(const ObstacleGrid::Occupancy& grid, const FlownRows& rows, float radius,
+                        std::int32_t* found) {
+  std::size_t total = 0;
+  for (std::size_t row = 0; row < rows.size; row += kLanes) {
+    const AxisPlace x = place_on_axis(grid, 0, rows.from_x + row, rows.x + row, radius);
+    const AxisPlace y = place_on_axis(grid, 1, rows.from_y + row, rows.y + row, radius);
+    const AxisPlace z = place_on_axis(grid, 2, rows.from_z + row, rows.z + row, radius);
+    const Ints cell =
+        (z.cell * hn::Set(kInts, grid.cells.y) + y.cell) * hn::Set(kInts, grid.cells.x) + x.cell;
+
+    const Ints word = hn::GatherIndex(kInts, grid.bits, hn::ShiftRight<5>(cell));
+    const auto occupied = hn::TestBit(word >> hn::And(cell, hn::Set(kInts, 31)), hn::Set(kInts, 1));
+    const auto spills = hn::RebindMask(kInts, hn::Or(x.spills, hn::Or(y.spills, z.spills)));
+    const auto living = hn::LoadU(kInts, rows.targets + row) > hn::Set(kInts, kRemovedRow);
+    total += hn::CompressStore(hn::Iota(kInts, static_cast<std::int32_t>(row)),
+                               hn::And(living, hn::Or(occupied, spills)), kInts, found + total);
+  }
+  return total;
+}
+
+}  // namespace homing::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace homing {
+
+HWY_EXPORT(scan_kernel);
+
+std::span<const std::int32_t> ObstacleGrid::scan(const FlownRows& rows, float radius,
+                                                 RowList& found) const {
+  const Occupancy grid{origin_, cells_, cells_per_metre_, margin_, occupied_.data()};
+  return {found.data(), HWY_DYNAMIC_DISPATCH(scan_kernel)(grid, rows, radius, found.data())};
+}
+
+}  // namespace homing
+#endif
