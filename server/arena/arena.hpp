@@ -2,46 +2,85 @@
 
 #include <span>
 
-#include "arena/game_settings.hpp"
+#include "arena/arena_state.hpp"
+#include "arena/collisions.hpp"
+#include "arena/commands.hpp"
+#include "arena/fleet.hpp"
 #include "arena/tick_report.hpp"
+#include "homing/game_settings.hpp"
+#include "motion/obstacles.hpp"
 #include "motion/swarm.hpp"
 
 namespace homing {
 
 /// Where a room's counters start. Tests start them near the limits of narrower types.
 struct FirstCounts {
-  Tick tick{0};
+  Tick tick{0};  ///< The first step is the tick after it.
   ShipId ship{1};
   MissileId missile{1};
 };
 
-struct Ship {
-  RosterEntry entry;
-  ShipSpec spec;
-  std::uint32_t life = 0;
-  Slot slot = Slot::none;  ///< none while dead.
-  Pose pose;               ///< Unrounded: what fly_ship continues from.
-  TrackPoint point{0};     ///< This tick's point of the track.
-  TrackPoint step{0};      ///< `point` less the previous one; zero at the first tick of a life.
-};
-
-/// A living ship as clients and replays show it: on its track, with its rounded attitude.
-ShipView view_of(const Ship& ship, int tick_rate);
-
 /// One room's world. It applies commands and reports what happened, and knows no rules.
 class Arena {
  public:
+  Arena(RoomSpec room, int missiles_per_room, FirstCounts first = {});
+  Arena(const Arena&) = delete;
+  Arena& operator=(const Arena&) = delete;
+
+  /// Plays one tick. The report is valid until the next step.
+  const TickReport& step(std::span<const Command> commands);
+
   /// The last tick that was stepped.
-  [[nodiscard]] Tick tick() const;
+  [[nodiscard]] Tick tick() const { return report_.tick; }
+
+  [[nodiscard]] const RoomSpec& room() const { return room_; }
+  [[nodiscard]] const Obstacles& obstacles() const { return obstacles_; }
 
   /// Dead ones too, by rising id.
-  [[nodiscard]] std::span<const Ship> ships() const;
-  [[nodiscard]] const Ship* find(ShipId id) const;
-  [[nodiscard]] const Ship* in_slot(Slot slot) const;
-  [[nodiscard]] const Swarm& missiles() const;
+  [[nodiscard]] std::span<const Ship> ships() const { return fleet_.ships(); }
+  [[nodiscard]] const Ship* find(ShipId id) const { return fleet_.find(id); }
+  [[nodiscard]] const Ship* in_slot(Slot slot) const { return fleet_.in_slot(slot); }
+  [[nodiscard]] const Swarm& missiles() const { return swarm_; }
 
   /// A missile as clients and replays show it.
   [[nodiscard]] MissileView view_of(const Missile& missile) const;
+
+  /// Reuses the storage of `state`.
+  void save(ArenaState& state) const;
+
+  /// Changes nothing and returns false if no arena with these settings could be in `state`.
+  [[nodiscard]] bool restore(const ArenaState& state);
+
+  /// Covers all that `save` writes. It reads every missile.
+  [[nodiscard]] std::uint64_t checksum() const;
+
+ private:
+  void begin_report();
+  void apply_ship_commands(std::span<const Command> commands);
+  void handle_lost_targets();
+  void fly_ships();
+  void fly_missiles();
+  void end_collided_missiles();
+  void expire_missiles();
+  void launch_missiles(std::span<const Command> commands);
+
+  [[nodiscard]] Slot nearest_enemy(const Missile& missile) const;
+  Verdict launch(const command::Fire& fire);
+  Event& report_end(EventType type, const Missile& missile, glm::vec3 position);
+
+  RoomSpec room_;
+  std::size_t missile_limit_;
+  Obstacles obstacles_;
+  Fleet fleet_;
+  Swarm swarm_;
+  MissileId next_missile_;
+  TickReport report_;
+
+  // Scratch space, kept between ticks so that a tick need not allocate.
+  Targets targets_;
+  Collisions collisions_;
+  std::vector<MissileId> orphans_;
+  std::vector<Missile> expired_;
 };
 
 }  // namespace homing

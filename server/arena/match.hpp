@@ -2,23 +2,16 @@
 
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "arena/arena.hpp"
+#include "arena/fire_control.hpp"
+#include "arena/staged_game.hpp"
+#include "homing/rules.hpp"
 
 namespace homing {
-
-class Rules;
-
-/// A fire command as it came from the network: any field may hold anything.
-struct FireRequest {
-  ShipId ship = ShipId::none;
-  ShotId shot = ShotId::none;
-  WeaponIndex weapon = 0;
-  glm::vec3 aim{0};
-  ShipId target = ShipId::none;
-  Tick seen{};  ///< The shooter's render tick. The lock is judged against the target then.
-};
 
 /// An arena with its rules. What players ask for takes effect in the next step.
 class Match {
@@ -28,20 +21,41 @@ class Match {
                  FirstCounts first = {});
   ~Match();
 
-  /// `team` is 0 to leave the choice to the rules.
+  /// `team` is 0 to leave the choice to the rules. Returns ShipId::none if the name is over
+  /// kMaxShipNameBytes, or the room holds kMaxShips.
   ShipId join(const std::string& name, TeamIndex team);
   void leave(ShipId ship);
 
   /// Holds until the next call for that ship, through death and respawn.
   void steer(ShipId ship, Stick stick);
 
-  /// The next step's report has exactly one Verdict for it.
+  /// The next step's report has exactly one Verdict for it, in the order of these calls.
   void fire(const FireRequest& request);
 
   /// The report is valid until the next step.
   const TickReport& step();
 
-  [[nodiscard]] const Arena& arena() const;
+  [[nodiscard]] const Arena& arena() const { return arena_; }
+  [[nodiscard]] const GameSettings& settings() const { return settings_; }
+
+  /// What the last step applied. Another arena given the same commands reaches the same bits.
+  [[nodiscard]] std::span<const Command> commands() const { return commands_; }
+
+ private:
+  void judge_requests();
+  Refusal judge(const FireRequest& request);
+  void refund_unfired_shots(const TickReport& report);
+  void tell_rules_of_hits(const TickReport& report);
+  void tell_rules_of_blast(const Event& explosion);
+  void tell_rules(const Event& explosion, ShipId ship);
+
+  GameSettings settings_;
+  Arena arena_;
+  StagedGame game_;
+  FireControl fire_control_;
+  std::unique_ptr<Rules> rules_;
+  std::vector<FireRequest> requests_;
+  std::vector<Command> commands_;
 };
 
 /// Told of every step of one room, on its worker thread. It must not block.

@@ -1,0 +1,123 @@
+#include "arena/collisions.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/ext/vector_double3.hpp>
+#include <glm/geometric.hpp>
+#include <tuple>
+
+namespace homing {
+namespace {
+
+glm::vec3 position_at(const FlownRows& rows, std::size_t row, float share) {
+  return rows.from(row) + (rows.position(row) - rows.from(row)) * share;
+}
+
+}  // namespace
+
+std::optional<float> first_touch(glm::vec3 from, glm::vec3 to, const Ship& ship, float radius) {
+  // In the ship's frame this is a ray against a sphere. Doubles keep a long ray's grazes exact.
+  const glm::dvec3 start = glm::dvec3(from) - glm::dvec3(to_metres(ship.point - ship.step));
+  const glm::dvec3 path = glm::dvec3(to) - glm::dvec3(to_metres(ship.point)) - start;
+
+  const double outside = glm::dot(start, start) - double{radius} * radius;
+  if (outside <= 0) {
+    return 0.0F;
+  }
+
+  const double closing = -glm::dot(start, path);
+  const double discriminant = closing * closing - glm::dot(path, path) * outside;
+  if (closing <= 0 || discriminant < 0) {
+    return std::nullopt;
+  }
+
+  const double share = outside / (closing + std::sqrt(discriminant));
+  return share <= 1 ? std::optional(static_cast<float>(share)) : std::nullopt;
+}
+
+Collisions::Collisions(const RoomSpec& room, const Obstacles& obstacles)
+    : room_(room), obstacles_(obstacles) {}
+
+void Collisions::begin(std::span<const Ship> ships) {
+  ships_ = ships;
+  grid_weapon_.reset();
+  contacts_.clear();
+}
+
+void Collisions::test(const FlownRows& rows) {
+  const std::size_t first = contacts_.size();
+  test_ships(rows);
+  if (!obstacles_.empty()) {
+    test_obstacles(rows, first);
+  }
+}
+
+std::span<const Collisions::Contact> Collisions::finish() {
+  std::ranges::sort(contacts_, {}, [](const Contact& contact) {
+    return std::tuple(contact.share, contact.missile);
+  });
+  return contacts_;
+}
+
+void Collisions::test_ships(const FlownRows& rows) {
+  if (grid_weapon_ != rows.weapon) {
+    const WeaponSpec& weapon = room_.weapons[rows.weapon];
+    grid_.rebuild(ships_, weapon.radius + max_step(weapon, room_.tick_rate));
+    grid_weapon_ = rows.weapon;
+  }
+  if (near_rows_.size() < rows.size + kOccupiedPadding) {
+    near_rows_.resize(rows.size + kOccupiedPadding);
+    near_cells_.resize(near_rows_.size());
+  }
+
+  const std::size_t near =
+      find_occupied(grid_.occupancy(), rows, near_rows_.data(), near_cells_.data());
+  for (std::size_t index = 0; index < near; ++index) {
+    test_cell(rows, near_rows_[index], near_cells_[index]);
+  }
+}
+
+void Collisions::test_cell(const FlownRows& rows, std::size_t row, std::uint32_t cell) {
+  const glm::vec3 to = rows.position(row);
+  Contact first;
+
+  grid_.for_each_body(cell, [&](const ShipGrid::Body& body) {
+    const glm::vec3 apart = to - body.centre;
+    if (glm::dot(apart, apart) > body.reach * body.reach || body.id == rows.owners[row] ||
+        rows.removed(row)) {
+      return;
+    }
+
+    const float radius = body.ship->spec.radius + room_.weapons[rows.weapon].radius;
+    const std::optional<float> share = first_touch(rows.from(row), to, *body.ship, radius);
+    if (share && (first.ship == nullptr ||
+                  std::tuple(*share, body.id) < std::tuple(first.share, first.ship->entry.id))) {
+      first = {*share, rows.ids[row], body.ship, position_at(rows, row, *share)};
+    }
+  });
+
+  if (first.ship != nullptr) {
+    contacts_.push_back(first);
+  }
+}
+
+void Collisions::test_obstacles(const FlownRows& rows, std::size_t first_ship_contact) {
+  blocked_.clear();
+  obstacles_.sweep(rows, 0, blocked_);
+
+  const std::size_t ship_contacts = contacts_.size() - first_ship_contact;
+  for (const RowContact& blocked : blocked_) {
+    const Contact contact{blocked.share, rows.ids[blocked.row], nullptr,
+                          position_at(rows, blocked.row, blocked.share)};
+
+    const auto rivals = std::span(contacts_).subspan(first_ship_contact, ship_contacts);
+    const auto rival = std::ranges::find(rivals, contact.missile, &Contact::missile);
+    if (rival == rivals.end()) {
+      contacts_.push_back(contact);
+    } else if (contact.share < rival->share) {
+      *rival = contact;
+    }
+  }
+}
+
+}  // namespace homing

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "arena/ship_grid.hpp"
+#include "motion/obstacles.hpp"
+#include "motion/swarm.hpp"
+
+namespace homing {
+
+/// The share of the tick, from 0 to 1, at which a missile first comes within `radius` of a ship's
+/// centre, with both moving in straight lines.
+std::optional<float> first_touch(glm::vec3 from, glm::vec3 to, const Ship& ship, float radius);
+
+/// Finds the first thing that each missile touches in a tick.
+class Collisions {
+ public:
+  struct Contact {
+    float share = 0;  ///< Of the tick.
+    MissileId missile = MissileId::none;
+    const Ship* ship = nullptr;  ///< Null for an obstacle.
+    glm::vec3 position{0};       ///< Of the missile.
+  };
+
+  /// `room` and `obstacles` must outlive it.
+  Collisions(const RoomSpec& room, const Obstacles& obstacles);
+
+  /// `ships` have flown, and stay as they are until the contacts have been used.
+  void begin(std::span<const Ship> ships);
+  void test(const FlownRows& rows);
+
+  /// At most one for each missile, earliest first.
+  std::span<const Contact> finish();
+
+ private:
+  void test_ships(const FlownRows& rows);
+  void test_cell(const FlownRows& rows, std::size_t row, std::uint32_t cell);
+  void test_obstacles(const FlownRows& rows, std::size_t first_ship_contact);
+
+  const RoomSpec& room_;
+  const Obstacles& obstacles_;
+  std::span<const Ship> ships_;
+  ShipGrid grid_;
+  std::optional<WeaponIndex> grid_weapon_;  ///< Cells are sized for one weapon at a time.
+  std::vector<std::int32_t> near_rows_;
+  std::vector<std::int32_t> near_cells_;
+  std::vector<RowContact> blocked_;
+  std::vector<Contact> contacts_;
+};
+
+}  // namespace homing

@@ -1,0 +1,38 @@
+#include "arena/commands.hpp"
+
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/ext/quaternion_geometric.hpp>
+#include <limits>
+
+namespace homing {
+
+bool is_valid(const command::AddShip& ship) {
+  constexpr float kMaxRate = 1e6F;
+  const auto within = [](float value, float high) { return value >= 0 && value <= high; };
+  return ship.name.size() <= kMaxShipNameBytes && within(ship.spec.radius, kMaxArenaSize) &&
+         within(ship.spec.speed, kMaxRate) && within(ship.spec.turn_rate, kMaxRate) &&
+         within(ship.spec.health, std::numeric_limits<float>::max());
+}
+
+bool is_finite(glm::vec3 vector) {
+  return std::isfinite(vector.x) && std::isfinite(vector.y) && std::isfinite(vector.z);
+}
+
+std::optional<Pose> confined(const Pose& pose, const Level& level) {
+  const float length = glm::length(pose.rotation);
+  if (!is_finite(pose.position) || !std::isfinite(length)) {
+    return std::nullopt;
+  }
+
+  const float half = level.size / 2;
+  return Pose{glm::clamp(pose.position, -half, half),
+              length > 1e-6F ? pose.rotation / length : Pose{}.rotation};
+}
+
+std::optional<Aim> checked_aim(glm::vec3 direction) {
+  const float squared = glm::dot(direction, direction);
+  return std::isnormal(squared) ? std::optional(to_aim(direction)) : std::nullopt;
+}
+
+}  // namespace homing

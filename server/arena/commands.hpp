@@ -1,0 +1,129 @@
+#pragma once
+
+// All that can change an arena. Commands are plain values, so that a recording can store them, and
+// the arena ignores one that makes no sense, so that a damaged recording does no harm.
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "homing/world.hpp"
+#include "world/track.hpp"
+
+namespace homing {
+namespace command {
+
+/// The ship starts dead.
+struct AddShip {
+  ShipId ship = ShipId::none;
+  std::string name;
+  TeamIndex team = 0;
+  bool is_player = false;
+  ShipSpec spec;
+
+  bool operator==(const AddShip&) const = default;
+};
+
+struct RemoveShip {
+  ShipId ship = ShipId::none;
+
+  bool operator==(const RemoveShip&) const = default;
+};
+
+/// Begins a new track. A dead ship also gets its full health.
+struct Spawn {
+  ShipId ship = ShipId::none;
+  Pose pose;
+
+  bool operator==(const Spawn&) const = default;
+};
+
+struct Destroy {
+  ShipId ship = ShipId::none;
+  ShipId by = ShipId::none;
+
+  bool operator==(const Destroy&) const = default;
+};
+
+struct Steer {
+  ShipId ship = ShipId::none;
+  Stick stick;
+
+  bool operator==(const Steer&) const = default;
+};
+
+/// Takes the place of this tick's flight, and keeps the track.
+struct Move {
+  ShipId ship = ShipId::none;
+  Pose pose;
+
+  bool operator==(const Move&) const = default;
+};
+
+struct SetHealth {
+  ShipId ship = ShipId::none;
+  float health = 0;
+
+  bool operator==(const SetHealth&) const = default;
+};
+
+struct SetScore {
+  ShipId ship = ShipId::none;
+  std::int32_t score = 0;
+
+  bool operator==(const SetScore&) const = default;
+};
+
+struct SetTeam {
+  ShipId ship = ShipId::none;
+  TeamIndex team = 0;
+
+  bool operator==(const SetTeam&) const = default;
+};
+
+struct DeclareWin {
+  ShipId ship = ShipId::none;
+
+  bool operator==(const DeclareWin&) const = default;
+};
+
+/// One shot. Its missiles have no target if `target` is not alive by then.
+struct Fire {
+  ShipId ship = ShipId::none;
+  WeaponIndex weapon = 0;
+  Aim aim{};
+  ShipId target = ShipId::none;
+
+  bool operator==(const Fire&) const = default;
+};
+
+/// A player's shot as it was judged. It is fired unless refused, and always yields a Verdict.
+struct AnswerShot {
+  Fire fire;
+  ShotId shot = ShotId::none;
+  Refusal refusal = Refusal::none;
+
+  bool operator==(const AnswerShot&) const = default;
+};
+
+}  // namespace command
+
+using Command =
+    std::variant<command::AddShip, command::RemoveShip, command::Spawn, command::Destroy,
+                 command::Steer, command::Move, command::SetHealth, command::SetScore,
+                 command::SetTeam, command::DeclareWin, command::Fire, command::AnswerShot>;
+
+constexpr std::size_t kMaxShipNameBytes = 255;
+
+/// Whether the name and the spec are within what an arena can fly and send.
+bool is_valid(const command::AddShip& ship);
+
+bool is_finite(glm::vec3 vector);
+
+/// `pose` inside the level's cube, with a rotation of unit length. Nothing if it is not finite.
+std::optional<Pose> confined(const Pose& pose, const Level& level);
+
+/// Nothing if `direction` is zero, not finite, or so long that its square is not.
+std::optional<Aim> checked_aim(glm::vec3 direction);
+
+}  // namespace homing

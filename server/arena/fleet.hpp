@@ -1,0 +1,80 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "arena/commands.hpp"
+#include "arena/tick_report.hpp"
+#include "motion/obstacles.hpp"
+
+namespace homing {
+
+constexpr std::size_t kMaxShips = kMaxSlots;
+
+struct Ship {
+  RosterEntry entry;
+  ShipSpec spec;
+  std::uint32_t life = 0;
+  Slot slot = Slot::none;  ///< none while dead.
+  Pose pose;               ///< Unrounded: what fly_ship continues from.
+  TrackPoint point{0};     ///< This tick's point of the track.
+  TrackPoint step{0};      ///< `point` less the previous one; zero at the first tick of a life.
+  Stick stick;
+  Tick born{};  ///< The first tick of this life.
+
+  bool operator==(const Ship&) const = default;
+};
+
+/// A living ship as clients and replays show it: on its track, with its rounded attitude.
+ShipView view_of(const Ship& ship, int tick_rate);
+
+/// An arena's ships and the slots of their tracks.
+class Fleet {
+ public:
+  /// `room` must outlive it.
+  explicit Fleet(const RoomSpec& room) : room_(room) {}
+
+  /// Applies a command at `report.tick`, unless it is a shot.
+  void apply(const Command& command, TickReport& report);
+
+  /// Adds this tick's point to the track of every living ship.
+  void fly(Tick tick, const Obstacles& obstacles);
+
+  [[nodiscard]] std::span<const Ship> ships() const { return ships_; }
+  [[nodiscard]] const Ship* find(ShipId id) const;
+  [[nodiscard]] const Ship* in_slot(Slot slot) const;
+
+  /// For each slot that was ever used, the first tick at which it may be used again.
+  [[nodiscard]] std::span<const Tick> slots_free_from() const { return free_from_; }
+
+  /// Changes nothing and returns false if no fleet could be in that state.
+  bool restore(std::span<const Ship> ships, std::span<const Tick> slots_free_from);
+
+ private:
+  struct Track {
+    std::int32_t ship = -1;  ///< An index into ships_.
+    bool moved = false;      ///< A command has set this tick's pose.
+  };
+
+  void add(const command::AddShip& command, TickReport& report);
+  void change(Ship& ship, const command::RemoveShip& command, TickReport& report);
+  void change(Ship& ship, const command::Spawn& command, TickReport& report);
+  void change(Ship& ship, const command::Destroy& command, TickReport& report);
+  void change(Ship& ship, const command::Steer& command, TickReport& report);
+  void change(Ship& ship, const command::Move& command, TickReport& report);
+  void change(Ship& ship, const command::SetHealth& command, TickReport& report);
+  void change(Ship& ship, const command::SetScore& command, TickReport& report);
+  void change(Ship& ship, const command::SetTeam& command, TickReport& report);
+  void change(Ship& ship, const command::DeclareWin& command, TickReport& report);
+
+  Slot lowest_free_slot(Tick tick);
+  void end_track(Ship& ship, TickReport& report);
+  void index_tracks();
+
+  const RoomSpec& room_;
+  std::vector<Ship> ships_;
+  std::vector<Track> tracks_;    ///< By slot.
+  std::vector<Tick> free_from_;  ///< By slot.
+};
+
+}  // namespace homing

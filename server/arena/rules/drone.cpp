@@ -1,0 +1,186 @@
+#include "arena/rules/drone.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/gtc/quaternion.hpp>
+
+#include "arena/rules/places.hpp"
+#include "arena/whole_ticks.hpp"
+#include "motion/trig.hpp"
+
+namespace homing {
+namespace {
+
+constexpr float kLookoutSeconds = 0.1F;
+constexpr Controls kStraightAhead{.throttle = 1};
+
+Tick time_for_new_heading(Game& game) {
+  return game.tick() + ticks_covering(1 + 2 * game.random(), game.settings().room.tick_rate);
+}
+
+/// The radius of the ship's turns, or as much of it as the arena has space for.
+float turning_space(const Game& game, const ShipSpec& ship) {
+  return std::min(ship.speed / to_radians(ship.turn_rate), game.settings().room.level.size / 8);
+}
+
+/// How far past its safe distance from the walls, or 0.
+float wall_trespass(const Game& game, const ShipSpec& ship, glm::vec3 point) {
+  const float limit = game.settings().room.level.size / 2 - ship.radius - turning_space(game, ship);
+  const glm::vec3 beyond = glm::max(glm::abs(point) - std::max(limit, 0.0F), 0.0F);
+  return beyond.x + beyond.y + beyond.z;
+}
+
+/// 0 if the ship can turn to `heading` and still have space for another turn; more is worse.
+float danger_of(const Game& game, const ShipStatus& self, glm::vec3 heading) {
+  const float radius = turning_space(game, self.spec);
+  const glm::vec3 nose = nose_of(self.pose.rotation);
+
+  // The turn is taken as a straight run and then a corner, which a wider turn puts further ahead.
+  const float run = radius * std::min(glm::distance(nose, heading), 1.0F);
+  const glm::vec3 corner = self.pose.position + nose * run;
+  const float sight = 1.5F * radius + self.spec.speed * kLookoutSeconds + self.spec.radius;
+  const glm::vec3 end = corner + heading * sight;
+
+  // Starting ahead of the ship lets one that already touches an obstacle see a way off it.
+  const float width = 1.5F * self.spec.radius;
+  float danger = wall_trespass(game, self.spec, end);
+  if (!game.is_clear(self.pose.position + heading * width, end, width)) {
+    danger += 2 * sight;
+  } else if (!game.is_clear(self.pose.position + nose * width, corner + heading * run, width)) {
+    danger += run;
+  }
+  return danger;
+}
+
+/// Null if there is none.
+const ShipStatus* random_enemy(Game& game, const ShipStatus& self) {
+  const std::span<const ShipStatus> ships = game.ships();
+  const auto is_enemy = [&self](const ShipStatus& other) {
+    return other.alive && other.id != self.id && !are_teammates(self, other);
+  };
+
+  constexpr int kDraws = 8;
+  std::size_t index = 0;
+  for (int draw = 0; draw < kDraws; ++draw) {
+    index = random_index(game, ships.size());
+    if (is_enemy(ships[index])) {
+      return &ships[index];
+    }
+  }
+
+  for (std::size_t passed = 1; passed < ships.size(); ++passed) {
+    if (const ShipStatus& other = ships[(index + passed) % ships.size()]; is_enemy(other)) {
+      return &other;
+    }
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+Drone::Drone(Game& game, ShipId ship, const DroneGroup& group)
+    : ship_(ship), group_(&group), shots_due_(game.random()) {
+  const std::vector<WeaponSpec>& weapons = game.settings().room.weapons;
+  const auto weapon = std::ranges::find(weapons, group.weapon, &WeaponSpec::name);
+  if (weapon != weapons.end()) {
+    weapon_ = static_cast<WeaponIndex>(weapon - weapons.begin());
+  }
+}
+
+void Drone::spawn(Game& game, const ShipStatus& self) {
+  const glm::vec3 position = group_->position ? *group_->position : random_free_place(game, self);
+  const Pose pose =
+      pose_facing(position, group_->heading ? *group_->heading : random_direction(game));
+  game.spawn(ship_, pose);
+  game.steer(ship_, group_->speed > 0 ? kStraightAhead : Controls{});
+
+  heading_ = nose_of(pose.rotation);
+  turn_ends_ = game.tick();
+  next_lookout_ = game.tick();
+  next_heading_ = time_for_new_heading(game);
+}
+
+void Drone::act(Game& game, const ShipStatus& self) {
+  if (group_->speed > 0 && group_->turn_rate > 0) {
+    fly(game, self);
+  }
+  fire(game, self);
+}
+
+void Drone::fly(Game& game, const ShipStatus& self) {
+  const Tick now = game.tick();
+  if (now == turn_ends_) {
+    game.steer(ship_, kStraightAhead);
+    heading_ = nose_of(self.pose.rotation);
+  }
+
+  bool in_danger = false;
+  if (now >= next_lookout_) {
+    next_lookout_ = now + ticks_within(kLookoutSeconds, game.settings().room.tick_rate);
+    in_danger = danger_of(game, self, heading_) > 0;
+  }
+  if (in_danger || now >= next_heading_) {
+    choose_heading(game, self);
+  }
+}
+
+/// The first safe heading of a few random ones. Failing that, the least dangerous, or the old one.
+void Drone::choose_heading(Game& game, const ShipStatus& self) {
+  constexpr int kTries = 12;
+  glm::vec3 best = heading_;
+  float least_danger = danger_of(game, self, heading_);
+
+  for (int tries = 0; tries < kTries; ++tries) {
+    const glm::vec3 heading = random_direction(game);
+    const float danger = danger_of(game, self, heading);
+    if (danger == 0 || danger < least_danger) {
+      best = heading;
+      least_danger = danger;
+    }
+    if (danger == 0) {
+      break;
+    }
+  }
+
+  next_heading_ = time_for_new_heading(game);
+  if (best != heading_) {
+    turn_to(game, self, best);
+  }
+}
+
+/// A held stick turns the ship about one axis, so a whole turn takes just two commands.
+void Drone::turn_to(Game& game, const ShipStatus& self, glm::vec3 heading) {
+  const glm::vec3 local = glm::conjugate(self.pose.rotation) * heading;
+  const float sideways = std::sqrt(local.x * local.x + local.y * local.y);
+  const float seconds =
+      arc_cosine(std::clamp(local.z, -1.0F, 1.0F)) / to_radians(self.spec.turn_rate);
+
+  // Eased off a little, so that the turn ends on a whole tick.
+  const int tick_rate = game.settings().room.tick_rate;
+  const std::int64_t ticks = std::max<std::int64_t>(ticks_covering(seconds, tick_rate), 1);
+  const float pull = seconds * static_cast<float>(tick_rate) / static_cast<float>(ticks);
+  game.steer(ship_, {.pitch = sideways > 0 ? pull * local.y / sideways : 0,
+                     .yaw = sideways > 0 ? pull * local.x / sideways : pull,
+                     .throttle = 1});
+
+  heading_ = heading;
+  turn_ends_ = game.tick() + ticks;
+}
+
+void Drone::fire(Game& game, const ShipStatus& self) {
+  shots_due_ += double{group_->fire_rate} / game.settings().room.tick_rate;
+  const auto shots = static_cast<int>(shots_due_);
+  shots_due_ -= shots;
+
+  for (int shot = 0; shot < shots; ++shot) {
+    const ShipStatus* target = random_enemy(game, self);
+    if (target == nullptr) {
+      return;
+    }
+    game.launch({ship_, weapon_, nose_of(self.pose.rotation), target->id});
+  }
+}
+
+}  // namespace homing

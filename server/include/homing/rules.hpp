@@ -1,0 +1,162 @@
+#pragma once
+
+// A room's rules. The server flies the ships and missiles and finds the hits; rules decide what
+// they mean. Units are metres, seconds and degrees.
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "homing/game_settings.hpp"
+#include "homing/ids.hpp"
+#include "homing/specs.hpp"
+
+namespace homing {
+
+/// A ship, alive or dead. It already shows what the rules have asked for.
+struct ShipStatus {
+  ShipId id = ShipId::none;
+  std::string name;
+  TeamIndex team = 0;
+  bool is_player = false;
+  ShipSpec spec;
+  float health = 0;
+  std::int32_t score = 0;
+  bool alive = false;
+  Tick since{};  ///< When it was last added, spawned or destroyed.
+  Pose pose;
+  glm::vec3 velocity{0};
+};
+
+/// One shot of a weapon: a missile, or a whole salvo.
+struct FireOrder {
+  ShipId ship = ShipId::none;
+  WeaponIndex weapon = 0;
+  glm::vec3 aim{0, 0, 1};  ///< The launch direction, of any length.
+  ShipId target = ShipId::none;
+};
+
+/// A missile's effect on one ship.
+struct Impact {
+  MissileId missile = MissileId::none;
+  WeaponIndex weapon = 0;
+  ShipId by = ShipId::none;  ///< The missile's owner, who may have left since.
+  ShipId ship = ShipId::none;
+  glm::vec3 position{0};  ///< Of the explosion.
+  bool direct = true;     ///< False if the ship was only within the weapon's blast radius.
+};
+
+/// What rules can read and do. Changes reach the world in the next tick, in the order given.
+/// A call does nothing if it names an unknown ship or weapon, or holds a number that is not finite.
+/// Pointers and spans are valid until the hook returns.
+class Game {
+ public:
+  [[nodiscard]] virtual const GameSettings& settings() const = 0;
+
+  /// The last tick that was played.
+  [[nodiscard]] virtual Tick tick() const = 0;
+
+  /// By rising id. Ships added or removed during a hook enter or leave this list after it.
+  [[nodiscard]] virtual std::span<const ShipStatus> ships() const = 0;
+
+  /// Null if there is no such ship.
+  [[nodiscard]] virtual const ShipStatus* find(ShipId ship) const = 0;
+
+  /// Whether a ball could move from `from` to `to` without touching an obstacle.
+  [[nodiscard]] virtual bool is_clear(glm::vec3 from, glm::vec3 to, float radius) const = 0;
+
+  /// From 0 up to 1. The settings' seed gives the same sequence on every machine.
+  virtual float random() = 0;
+
+  /// Adds a ship that the rules fly. It is dead until spawned. Returns ShipId::none if the spec is
+  /// out of range, the name is over 255 bytes, or the room holds 8,192 ships.
+  virtual ShipId add_ship(std::string_view name, const ShipSpec& spec, TeamIndex team) = 0;
+
+  /// Does nothing to a player's ship.
+  virtual void remove_ship(ShipId ship) = 0;
+
+  /// Brings a dead ship to life with full health, or teleports a living one. Missiles lose it, and
+  /// clients draw a jump.
+  virtual void spawn(ShipId ship, const Pose& pose) = 0;
+
+  /// `by` may be ShipId::none.
+  virtual void destroy(ShipId ship, ShipId by) = 0;
+
+  /// Holds until the next call. Does nothing to a player's ship.
+  virtual void steer(ShipId ship, const Controls& controls) = 0;
+
+  /// Takes a living ship to `pose` in one tick, in place of its flight and through any obstacle.
+  /// Missiles keep chasing it, and clients draw it gliding. Call it every tick to follow a path.
+  virtual void move(ShipId ship, const Pose& pose) = 0;
+
+  /// Kept between 0 and the ship's full health. A ship at 0 lives until it is destroyed.
+  virtual void set_health(ShipId ship, float health) = 0;
+  virtual void set_score(ShipId ship, std::int32_t score) = 0;
+  virtual void set_team(ShipId ship, TeamIndex team) = 0;
+
+  /// Fires from a living ship, free of cooldown and lock limits, if the room has space for it.
+  virtual void launch(const FireOrder& order) = 0;
+
+  /// Tells the clients that `ship` has won, for its team if it has one. Play goes on.
+  virtual void declare_win(ShipId ship) = 0;
+
+ protected:
+  ~Game() = default;
+};
+
+/// One object for each room. Hooks run on the room's thread, and must neither block nor throw.
+class Rules {
+ public:
+  virtual ~Rules() = default;
+
+  /// The room has opened.
+  virtual void on_start(Game& /*game*/) {}
+
+  /// A player has joined. The ship is dead until spawned, and has team 0 unless a token named one.
+  virtual void on_join(Game& /*game*/, const ShipStatus& /*ship*/) {}
+
+  /// A player is leaving. The ship is removed afterwards.
+  virtual void on_leave(Game& /*game*/, const ShipStatus& /*ship*/) {}
+
+  /// A player's shot has passed the checks of cooldown and lock. Return false to forbid it.
+  virtual bool on_fire(Game& /*game*/, const FireOrder& /*order*/) { return true; }
+
+  /// Called in the order of contact, also for a ship that an earlier hit of the tick destroyed.
+  virtual void on_hit(Game& /*game*/, const Impact& /*impact*/) {}
+
+  /// Called at the end of every tick, after its hits.
+  virtual void on_tick(Game& /*game*/) {}
+};
+
+/// The built-in game: damage, respawning, scores, teams, rounds and drones. Derive from it to
+/// change a part. Ships that you add take damage and score, but only you respawn them.
+class StandardRules : public Rules {
+ public:
+  StandardRules();
+  ~StandardRules() override;
+
+  void on_start(Game& game) override;
+  void on_join(Game& game, const ShipStatus& ship) override;
+  void on_hit(Game& game, const Impact& impact) override;
+  void on_tick(Game& game) override;
+
+  /// Declares the win. After `respawn_seconds` without damage, a new round starts.
+  void end_round(Game& game, ShipId winner);
+
+  /// Called when a new round starts. Zeroes the scores, and respawns the players and drones.
+  virtual void on_new_round(Game& game);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// A spawn point that serves the ship's team, or else a random free place.
+Pose choose_spawn(Game& game, const ShipStatus& ship);
+
+/// At `position`, with the nose along `direction` and no roll. Along +Z if `direction` is zero.
+Pose pose_facing(glm::vec3 position, glm::vec3 direction);
+
+}  // namespace homing
