@@ -57,10 +57,10 @@ std::string advice_on_key(std::string_view table, std::string_view key) {
   const std::string typed = ascii_lower(key.substr(0, 64));
   const std::vector<KnownKey> known = known_keys();
 
-  // A right key in the wrong table should win, and a merely similar one should not.
+  // A slip in a key of this table is likeliest, and then a right key in the wrong table.
   const KnownKey nearest = std::ranges::min(known, {}, [&](const KnownKey& candidate) {
     const std::size_t distance = edit_distance(typed, candidate.name);
-    return candidate.table == table ? 2 * distance : 6 * distance + 1;
+    return candidate.table == table ? 2 * distance : 6 * distance + 3;
   });
   if (nearest.table.empty() && !table.empty()) {
     return fmt::format("The nearest is {}, which goes above the first section", nearest.name);

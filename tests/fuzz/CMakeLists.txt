@@ -18,3 +18,4 @@ endfunction()
 add_custom_target(fuzzers)
 add_library(run_corpus STATIC run_corpus.cpp)
 
+homing_fuzzer(settings LIBRARIES homing_settings)

@@ -1,0 +1,3 @@
+homing_test(settings
+  SOURCES error_test.cpp load_test.cpp page_test.cpp print_test.cpp
+  LIBRARIES homing_settings rapidcheck)
