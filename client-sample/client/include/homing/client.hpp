@@ -85,6 +85,10 @@ class Client {
   /// world at that tick as the server had it: nothing is predicted or smoothed.
   void on_snapshot(std::function<void(const World&)> listener);
 
+  /// Called within poll() after this client has received something or changed state, so that a
+  /// program with many clients need not ask each of them. It must not poll or destroy the client.
+  void on_update(std::function<void()> listener);
+
   /// Cuts the connection without a word, as a failing network would, and resumes after `pause`.
   void drop(std::chrono::milliseconds pause = {});
 

@@ -1,0 +1,112 @@
+#include "homing/client.hpp"
+
+#include <algorithm>
+
+#include "client/shell/connection.hpp"
+
+namespace homing {
+
+struct Network::Impl {
+  EventLoop loop;
+  TrustStore trust;
+};
+
+Network::Network() : impl_(std::make_unique<Impl>()) {}
+
+Network::~Network() = default;
+
+void Network::poll(std::chrono::microseconds wait) {
+  constexpr std::chrono::microseconds kLongestWait = std::chrono::hours(1);
+  impl_->loop.poll(std::clamp(wait, {}, kLongestWait));
+}
+
+struct Client::Impl {
+  Impl(const ClientOptions& options, Network* shared)
+      : own_network(shared == nullptr ? std::make_unique<Network>() : nullptr),
+        network(shared == nullptr ? *own_network : *shared),
+        connection(options, network.impl_->loop, network.impl_->trust) {}
+
+  std::unique_ptr<Network> own_network;
+  Network& network;
+  ServerConnection connection;
+};
+
+Client::Client(const ClientOptions& options) : impl_(std::make_unique<Impl>(options, nullptr)) {}
+
+Client::Client(const ClientOptions& options, Network& network)
+    : impl_(std::make_unique<Impl>(options, &network)) {}
+
+Client::~Client() {
+  leave();
+}
+
+void Client::poll(std::chrono::microseconds wait) {
+  impl_->network.poll(wait);
+}
+
+const ClientStatus& Client::status() const {
+  return impl_->connection.core().status();
+}
+
+ClientStats Client::stats() const {
+  return impl_->connection.core().stats();
+}
+
+const RoomSpec& Client::room() const {
+  return impl_->connection.core().room();
+}
+
+std::span<const RosterEntry> Client::roster() const {
+  return impl_->connection.core().roster();
+}
+
+void Client::steer(const Controls& controls) {
+  impl_->connection.core().steer(controls, Time::clock::now());
+  impl_->connection.set_alarm();
+}
+
+ShotId Client::fire(WeaponIndex weapon, glm::vec3 aim, ShipId target) {
+  const Time now = Time::clock::now();
+  const ShotId shot = impl_->connection.core().fire(weapon, aim, target, now);
+  impl_->connection.advance(now);
+  return shot;
+}
+
+void Client::take_shot_news(std::vector<ShotNews>& news) {
+  impl_->connection.core().take_shot_news(news);
+}
+
+const World& Client::sample() {
+  const World& world = impl_->connection.core().sample(Time::clock::now());
+  impl_->connection.set_alarm();
+  return world;
+}
+
+std::span<const ShipView> Client::newest_ships() {
+  return impl_->connection.core().newest_ships();
+}
+
+std::optional<ShipView> Client::newest_own_ship() const {
+  return impl_->connection.core().newest_own_ship();
+}
+
+void Client::on_snapshot(std::function<void(const World&)> listener) {
+  impl_->connection.core().on_snapshot(std::move(listener));
+}
+
+void Client::on_update(std::function<void()> listener) {
+  impl_->connection.on_update(std::move(listener));
+}
+
+void Client::drop(std::chrono::milliseconds pause) {
+  const Time now = Time::clock::now();
+  impl_->connection.core().drop(pause, now);
+  impl_->connection.advance(now);
+}
+
+void Client::leave() {
+  impl_->connection.core().leave();
+  impl_->connection.advance(Time::clock::now());
+}
+
+}  // namespace homing

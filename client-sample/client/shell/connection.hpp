@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "client/core/client_core.hpp"
+#include "client/shell/bad_network.hpp"
+#include "client/shell/datagram_socket.hpp"
+#include "client/shell/dialler.hpp"
+#include "client/shell/event_loop.hpp"
+#include "client/shell/server_address.hpp"
+#include "client/shell/trust.hpp"
+#include "link/tls_stream.hpp"
+
+namespace homing {
+
+/// Gives a ClientCore its sockets and its clock.
+class ServerConnection : private ClientOutput {
+ public:
+  ServerConnection(const ClientOptions& options, EventLoop& loop, TrustStore& trust);
+
+  ClientCore& core() { return core_; }
+
+  /// Lets the core send what is due.
+  void advance(Time now);
+
+  /// Enough after a call of the core that has nothing to send at once.
+  void set_alarm();
+
+  void on_update(std::function<void()> listener) { listener_ = std::move(listener); }
+
+ private:
+  void open_stream() override;
+  void close_stream(bool flush) override;
+  void send_stream(Bytes frame) override;
+  void send_datagram(Bytes datagram) override;
+
+  void start_tls(asio::ip::tcp::socket socket, const asio::ip::tcp::endpoint& reached);
+  void receive_datagram(Bytes datagram);
+  void receive_stream(Bytes bytes);
+  void end_stream(StreamEnd how);
+  void report_stream_end(Time now);
+
+  void ring(Time now);
+  void release_delayed(Time now);
+  void send_delayed(Time due_by);
+  void update(Time now);
+
+  std::optional<DatagramSocket> datagrams_;
+  std::unique_ptr<BadNetwork> bad_network_;
+  std::function<void()> listener_;
+  EventLoop& loop_;
+  TrustStore& trust_;
+  ClientOptions options_;
+  ServerAddress server_;
+  std::optional<Dialler> dialler_;
+  std::optional<TlsStream> stream_;
+  StreamEnd stream_end_;
+  EventLoop::Alarm alarm_;
+  ClientCore core_;
+};
+
+}  // namespace homing
