@@ -14,7 +14,13 @@ Arena::Arena(RoomSpec room, int missiles_per_room, FirstCounts first)
       swarm_(room_.weapons, room_.tick_rate),
       next_missile_(first.missile),
       report_{.tick = first.tick},
-      collisions_(room_, obstacles_) {}
+      collisions_(room_, obstacles_) {
+  // Enough for the bursts of an ordinary room, which would otherwise allocate long after it opened.
+  constexpr std::size_t kBurst = 256;
+  const auto reserve = [](auto&... lists) { (lists.reserve(kBurst), ...); };
+  reserve(report_.ended_tracks, report_.retargets, report_.missile_ends, report_.launches,
+          report_.verdicts, report_.ship_events, report_.roster_changes, orphans_, expired_);
+}
 
 // Clients that fly the missiles themselves follow this same order.
 const TickReport& Arena::step(std::span<const Command> commands) {

@@ -61,7 +61,8 @@ bool has_sound_missiles(const ArenaState& state, const RoomSpec& room) {
     const bool target_exists =
         missile.target == Slot::none ||
         (index_of(missile.target) < tracked.size() && tracked[index_of(missile.target)]);
-    if (!in_order || !target_exists || missile.weapon >= room.weapons.size()) {
+    if (!in_order || !target_exists || missile.owner == ShipId::none ||
+        missile.weapon >= room.weapons.size()) {
       return false;
     }
 

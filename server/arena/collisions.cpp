@@ -65,15 +65,13 @@ void Collisions::test_ships(const FlownRows& rows) {
     grid_.rebuild(ships_, weapon.radius + max_step(weapon, room_.tick_rate));
     grid_weapon_ = rows.weapon;
   }
-  if (near_rows_.size() < rows.size + kOccupiedPadding) {
-    near_rows_.resize(rows.size + kOccupiedPadding);
-    near_cells_.resize(near_rows_.size());
-  }
 
-  const std::size_t near =
-      find_occupied(grid_.occupancy(), rows, near_rows_.data(), near_cells_.data());
-  for (std::size_t index = 0; index < near; ++index) {
-    test_cell(rows, near_rows_[index], near_cells_[index]);
+  OccupiedRows near;
+  grid_.find_near(rows, near);
+  for (const std::int32_t row : std::span(near.rows).first(near.count)) {
+    if (!rows.removed(row)) {
+      test_cell(rows, row, near.cells[row]);
+    }
   }
 }
 
@@ -82,9 +80,7 @@ void Collisions::test_cell(const FlownRows& rows, std::size_t row, std::uint32_t
   Contact first;
 
   grid_.for_each_body(cell, [&](const ShipGrid::Body& body) {
-    const glm::vec3 apart = to - body.centre;
-    if (glm::dot(apart, apart) > body.reach * body.reach || body.id == rows.owners[row] ||
-        rows.removed(row)) {
+    if (!body.may_be_hit(to, rows.owners[row])) {
       return;
     }
 

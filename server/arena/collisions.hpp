@@ -44,8 +44,6 @@ class Collisions {
   std::span<const Ship> ships_;
   ShipGrid grid_;
   std::optional<WeaponIndex> grid_weapon_;  ///< Cells are sized for one weapon at a time.
-  std::vector<std::int32_t> near_rows_;
-  std::vector<std::int32_t> near_cells_;
   std::vector<RowContact> blocked_;
   std::vector<Contact> contacts_;
 };

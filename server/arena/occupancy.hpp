@@ -1,10 +1,13 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <glm/ext/vector_float3.hpp>
 #include <glm/ext/vector_int3.hpp>
 #include <vector>
+
+#include "motion/missile_rows.hpp"
 
 namespace homing {
 
@@ -13,7 +16,7 @@ namespace homing {
 struct Occupancy {
   static constexpr int kAxisBits = 6;
   static constexpr int kAxisMask = (1 << kAxisBits) - 1;
-  static constexpr int kWordBits = 5;
+  static constexpr int kWordIndexBits = 3 * kAxisBits - 5;  ///< The other 5 choose a word's bit.
 
   /// Coordinates run from 0 to this, with the origin in the middle.
   static constexpr float kLastCoordinate = 1 << 20;
@@ -32,20 +35,23 @@ struct Occupancy {
     return (x & kAxisMask) | (y & kAxisMask) << kAxisBits | (z & kAxisMask) << (2 * kAxisBits);
   }
 
-  void mark(std::uint32_t cell) { words[cell >> kWordBits] |= 1U << (cell & 31U); }
-  void clear_around(std::uint32_t cell) { words[cell >> kWordBits] = 0; }
+  static std::uint32_t word_of(std::uint32_t cell) { return cell & ((1U << kWordIndexBits) - 1); }
+
+  void mark(std::uint32_t cell) { words[word_of(cell)] |= 1U << (cell >> kWordIndexBits); }
+  void clear_word_of(std::uint32_t cell) { words[word_of(cell)] = 0; }
 
   float cells_per_metre = 1;
-  std::vector<std::uint32_t> words = std::vector<std::uint32_t>(1 << (3 * kAxisBits - kWordBits));
+  std::vector<std::uint32_t> words = std::vector<std::uint32_t>(1U << kWordIndexBits);
 };
 
-struct MissileRows;
+/// The rows of a block that lie in marked cells.
+struct OccupiedRows {
+  alignas(64) std::array<std::int32_t, kBlockRows> cells;   ///< Of every row.
+  std::array<std::int32_t, kBlockRows + kRowPadding> rows;  ///< A vector store may pass the last.
+  std::size_t count = 0;
+};
 
-/// The outputs of find_occupied need this much space beyond one entry a row.
-constexpr std::size_t kOccupiedPadding = 16;
-
-/// Writes the number and the cell of each row that lies in a marked cell, and returns how many.
-std::size_t find_occupied(const Occupancy& occupancy, const MissileRows& rows,
-                          std::int32_t* found_rows, std::int32_t* found_cells);
+/// `rows` holds at most kBlockRows.
+void find_occupied(const Occupancy& occupancy, const MissileRows& rows, OccupiedRows& found);
 
 }  // namespace homing

@@ -1,17 +1,12 @@
 #include "arena/ship_grid.hpp"
 
 #include <bit>
-#include <glm/geometric.hpp>
+#include <limits>
 
 namespace homing {
 
 void ShipGrid::rebuild(std::span<const Ship> ships, float missile_reach) {
-  for (const Entry& entry : entries_) {
-    occupancy_.clear_around(entry.cell);
-  }
-  entries_.clear();
-  bodies_.clear();
-
+  clear();
   for (const Ship& ship : ships) {
     if (ship.entry.alive) {
       // The margin covers rounding, which reaches a millimetre at the edge of the largest arena.
@@ -20,16 +15,37 @@ void ShipGrid::rebuild(std::span<const Ship> ships, float missile_reach) {
     }
   }
 
-  constexpr std::size_t kBucketsPerBody = 16;
-  const std::size_t buckets = std::bit_ceil(kBucketsPerBody * (bodies_.size() + 1));
-  buckets_.assign(buckets, -1);
-  bucket_shift_ = 32 - std::countr_zero(buckets);
-  entries_.reserve(buckets);
+  constexpr std::size_t kBucketsPerBody = 48;
+  buckets_.resize(std::bit_ceil(kBucketsPerBody * bodies_.size()));
+  bucket_shift_ = 32 - std::countr_zero(buckets_.size());
+  entries_.reserve(buckets_.size() / 2);
 
   occupancy_.cells_per_metre = 1 / cell_edge();
-  for (std::uint32_t body = 0; body < bodies_.size(); ++body) {
+  for (std::uint32_t body = 1; body < bodies_.size(); ++body) {
     enter(body);
   }
+}
+
+void ShipGrid::find_near(const MissileRows& rows, OccupiedRows& near) const {
+  find_occupied(occupancy_, rows, near);
+
+  // Most missiles in a marked cell are beside one ship: their owner, or one still out of reach.
+  std::size_t kept = 0;
+  for (const std::int32_t row : std::span(near.rows).first(near.count)) {
+    const Body& body = bodies_[buckets_[bucket_of(near.cells[row])].only_body];
+    near.rows[kept] = row;
+    kept += static_cast<std::size_t>(body.may_be_hit(rows.position(row), rows.owners[row]));
+  }
+  near.count = kept;
+}
+
+void ShipGrid::clear() {
+  for (const Entry& entry : entries_) {
+    occupancy_.clear_word_of(entry.cell);
+    buckets_[bucket_of(entry.cell)] = {};
+  }
+  entries_.clear();
+  bodies_.assign(1, {.reach = std::numeric_limits<float>::infinity()});
 }
 
 /// An ordinary ship spans two cells along each axis, and one giant among them at most ten.
@@ -38,11 +54,11 @@ float ShipGrid::cell_edge() const {
 
   float sum = 0;
   float largest = 0;
-  for (const Body& body : bodies_) {
+  for (const Body& body : std::span(bodies_).subspan(1)) {
     sum += body.reach;
     largest = std::max(largest, body.reach);
   }
-  const float mean = bodies_.empty() ? 0 : sum / static_cast<float>(bodies_.size());
+  const float mean = sum / std::max(static_cast<float>(bodies_.size() - 1), 1.0F);
   return std::max({2 * mean, largest / 4, kSmallestEdge});
 }
 
@@ -56,9 +72,10 @@ void ShipGrid::enter(std::uint32_t body) {
         const std::uint32_t cell = Occupancy::cell(x, y, z);
         occupancy_.mark(cell);
 
-        std::int32_t& first = buckets_[bucket_of(cell)];
-        entries_.push_back({cell, body, first});
-        first = static_cast<std::int32_t>(entries_.size() - 1);
+        Bucket& bucket = buckets_[bucket_of(cell)];
+        entries_.push_back({cell, body, bucket.first});
+        bucket.only_body = bucket.first < 0 || bucket.only_body == body ? body : kSeveral;
+        bucket.first = static_cast<std::int32_t>(entries_.size() - 1);
       }
     }
   }

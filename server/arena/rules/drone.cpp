@@ -5,6 +5,7 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/quaternion.hpp>
+#include <limits>
 
 #include "arena/rules/places.hpp"
 #include "arena/whole_ticks.hpp"
@@ -20,36 +21,62 @@ Tick time_for_new_heading(Game& game) {
   return game.tick() + ticks_covering(1 + 2 * game.random(), game.settings().room.tick_rate);
 }
 
-/// The radius of the ship's turns, or as much of it as the arena has space for.
-float turning_space(const Game& game, const ShipSpec& ship) {
-  return std::min(ship.speed / to_radians(ship.turn_rate), game.settings().room.level.size / 8);
-}
+/// The path of a ship that turns to a heading at its full rate.
+struct TurnArc {
+  TurnArc(const ShipStatus& ship, glm::vec3 heading, float radius) {
+    const glm::vec3 nose = nose_of(ship.pose.rotation);
+    const glm::vec3 across = heading - nose * glm::dot(nose, heading);
+    const float sine_of_turn = glm::length(across);
+    const glm::vec3 side = sine_of_turn > 1e-3F ? across / sine_of_turn : glm::vec3(0);
+    const glm::vec3 centre = ship.pose.position + side * radius;
+    end = centre + (nose * sine_of_turn - side * glm::dot(nose, heading)) * radius;
 
-/// How far past its safe distance from the walls, or 0.
+    const float cosine_of_half = std::sqrt(std::max(1 + glm::dot(nose, heading), 0.0F) / 2);
+    const float sine_of_half = glm::distance(nose, heading) / 2;
+    middle = centre + (nose * sine_of_half - side * cosine_of_half) * radius;
+
+    // Along an axis on which the ship reverses, the arc reaches further out than its ends.
+    furthest = end;
+    for (int axis = 0; axis < 3; ++axis) {
+      if (nose[axis] * heading[axis] < 0) {
+        const float reach = radius * std::sqrt(nose[axis] * nose[axis] + side[axis] * side[axis]);
+        furthest[axis] = centre[axis] + std::copysign(reach, nose[axis]);
+      }
+    }
+  }
+
+  glm::vec3 middle;
+  glm::vec3 end;
+  glm::vec3 furthest;
+};
+
+/// How far through the walls a ship at `point` would be, or 0.
 float wall_trespass(const Game& game, const ShipSpec& ship, glm::vec3 point) {
-  const float limit = game.settings().room.level.size / 2 - ship.radius - turning_space(game, ship);
-  const glm::vec3 beyond = glm::max(glm::abs(point) - std::max(limit, 0.0F), 0.0F);
+  const float limit = game.settings().room.level.size / 2 - 1.25F * ship.radius;
+  const glm::vec3 beyond = glm::max(glm::abs(point) - limit, 0.0F);
   return beyond.x + beyond.y + beyond.z;
 }
 
 /// 0 if the ship can turn to `heading` and still have space for another turn; more is worse.
 float danger_of(const Game& game, const ShipStatus& self, glm::vec3 heading) {
-  const float radius = turning_space(game, self.spec);
-  const glm::vec3 nose = nose_of(self.pose.rotation);
+  const ShipSpec& spec = self.spec;
+  const float radius =
+      std::min(spec.speed / to_radians(spec.turn_rate), game.settings().room.level.size / 4);
+  const float sight = 1.1F * radius + spec.speed * kLookoutSeconds;
+  const TurnArc arc(self, heading, radius);
 
-  // The turn is taken as a straight run and then a corner, which a wider turn puts further ahead.
-  const float run = radius * std::min(glm::distance(nose, heading), 1.0F);
-  const glm::vec3 corner = self.pose.position + nose * run;
-  const float sight = 1.5F * radius + self.spec.speed * kLookoutSeconds + self.spec.radius;
-  const glm::vec3 end = corner + heading * sight;
+  // Touching in the turn is certain, while what lies beyond it may yet be avoided.
+  constexpr float kCertain = 4;
+  float danger = kCertain * wall_trespass(game, spec, arc.furthest) +
+                 wall_trespass(game, spec, arc.end + heading * sight);
 
   // Starting ahead of the ship lets one that already touches an obstacle see a way off it.
-  const float width = 1.5F * self.spec.radius;
-  float danger = wall_trespass(game, self.spec, end);
-  if (!game.is_clear(self.pose.position + heading * width, end, width)) {
-    danger += 2 * sight;
-  } else if (!game.is_clear(self.pose.position + nose * width, corner + heading * run, width)) {
-    danger += run;
+  const float width = 1.5F * spec.radius;
+  if (!game.is_clear(arc.end + heading * width, arc.end + heading * (1.5F * sight), width)) {
+    danger += sight;
+  }
+  if (!game.is_clear(arc.middle, arc.end, width)) {
+    danger += sight;
   }
   return danger;
 }
@@ -126,11 +153,14 @@ void Drone::fly(Game& game, const ShipStatus& self) {
   }
 }
 
-/// The first safe heading of a few random ones. Failing that, the least dangerous, or the old one.
+/// The first safe heading of a few random ones, or else the least dangerous.
 void Drone::choose_heading(Game& game, const ShipStatus& self) {
-  constexpr int kTries = 12;
+  constexpr int kTries = 24;
+
+  // A turn under way is worth keeping. Flying on is not: at a wall it would always look cheapest.
   glm::vec3 best = heading_;
-  float least_danger = danger_of(game, self, heading_);
+  float least_danger = game.tick() < turn_ends_ ? danger_of(game, self, heading_)
+                                                : std::numeric_limits<float>::max();
 
   for (int tries = 0; tries < kTries; ++tries) {
     const glm::vec3 heading = random_direction(game);
