@@ -1,0 +1,139 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <initializer_list>
+#include <vector>
+
+#include "arena/match.hpp"
+
+namespace homing {
+
+constexpr glm::vec3 kForward{0, 0, 1};
+constexpr Stick kFullThrottle{.throttle = 255};
+
+/// Rules that a test plays by hand: it holds the Game, and sets the hooks that it needs.
+struct PuppetRules : StandardRules {
+  void on_start(Game& started) override {
+    game = &started;
+    StandardRules::on_start(started);
+  }
+
+  bool on_fire(Game& /*game*/, const FireOrder& order) override { return !veto || !veto(order); }
+
+  void on_hit(Game& playing, const Impact& impact) override {
+    impacts.push_back(impact);
+    StandardRules::on_hit(playing, impact);
+  }
+
+  void on_tick(Game& playing) override {
+    StandardRules::on_tick(playing);
+    if (each_tick) {
+      each_tick();
+    }
+  }
+
+  Game* game = nullptr;
+  std::function<bool(const FireOrder&)> veto;
+  std::function<void()> each_tick;
+  std::vector<Impact> impacts;
+};
+
+/// A match under the built-in rules, with players placed by hand and a log of its events.
+class Stage {
+ public:
+  explicit Stage(const GameSettings& settings = {}, FirstCounts first = {})
+      : rules(new PuppetRules), match(settings, std::unique_ptr<Rules>(rules), first) {}
+
+  [[nodiscard]] Game& game() const { return *rules->game; }
+  [[nodiscard]] const Arena& arena() const { return match.arena(); }
+  [[nodiscard]] const Ship& ship(ShipId id) const { return *arena().find(id); }
+
+  /// Joins a player and steps, so that it stands still at `position`.
+  ShipId place(glm::vec3 position, glm::vec3 heading = kForward, TeamIndex team = 0) {
+    const ShipId id = match.join("player", team);
+    game().spawn(id, pose_facing(position, heading));
+    step();
+    return id;
+  }
+
+  const TickReport& step() {
+    const TickReport& report = match.step();
+    events.insert(events.end(), report.missile_ends.begin(), report.missile_ends.end());
+    events.insert(events.end(), report.ship_events.begin(), report.ship_events.end());
+    return report;
+  }
+
+  void run(int ticks) {
+    for (int tick = 0; tick < ticks; ++tick) {
+      step();
+    }
+  }
+
+  /// Steps until no missile is left, and once more so that the rules' answer is applied.
+  void run_out() {
+    do {
+      step();
+    } while (arena().missiles().size() > 0);
+    step();
+  }
+
+  /// A player's shot, judged on the present tick.
+  Refusal ask(ShipId shooter, ShipId target, WeaponIndex weapon = 0) {
+    return ask({shooter, ShotId{1}, weapon, kForward, target, arena().tick()});
+  }
+
+  Refusal ask(const FireRequest& request) {
+    match.fire(request);
+    return step().verdicts.at(0).refusal;
+  }
+
+  [[nodiscard]] std::vector<Event> all(EventType type) const {
+    std::vector<Event> found;
+    std::ranges::copy_if(events, std::back_inserter(found),
+                         [type](const Event& event) { return event.type == type; });
+    return found;
+  }
+
+  [[nodiscard]] std::vector<Missile> missiles() const {
+    std::vector<Missile> list;
+    arena().missiles().list(list);
+    return list;
+  }
+
+  PuppetRules* rules;  ///< Owned by the match.
+  Match match;
+  std::vector<Event> events;
+};
+
+/// A small, violent room that uses every feature of the arena.
+inline GameSettings busy_settings() {
+  GameSettings settings;
+  settings.room.level = {.size = 40,
+                         .spheres = {{{5, 0, 5}, 3}},
+                         .boxes = {{{-8, 2, -4}, {6, 8, 2}, {0.8F, 0, 0.6F, 0}}}};
+  settings.room.teams = {"red", "blue"};
+  settings.room.score_limit = 12;
+  settings.respawn_seconds = 0.5F;
+  settings.room.weapons = {{.name = "a", .lifetime = 4, .on_target_lost = OnTargetLost::hover},
+                           {.name = "b",
+                            .law = Law::lead,
+                            .speed = 30,
+                            .lifetime = 2,
+                            .on_target_lost = OnTargetLost::detonate,
+                            .blast_radius = 3},
+                           {.name = "c",
+                            .law = Law::proportional,
+                            .lifetime = 3,
+                            .on_target_lost = OnTargetLost::retarget,
+                            .acceleration = 10,
+                            .top_speed = 20,
+                            .salvo = 3,
+                            .spread = 20}};
+  settings.drones = {{.count = 6, .fire_rate = 3, .weapon = "a", .team = "red"},
+                     {.count = 6, .fire_rate = 1.5F, .weapon = "b", .team = "blue"},
+                     {.count = 4, .fire_rate = 1, .weapon = "c"}};
+  return settings;
+}
+
+}  // namespace homing
