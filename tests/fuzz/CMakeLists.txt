@@ -18,4 +18,7 @@ endfunction()
 add_custom_target(fuzzers)
 add_library(run_corpus STATIC run_corpus.cpp)
 
+find_package(OpenSSL 3 REQUIRED)
+homing_fuzzer(hello LIBRARIES homing_lobby OpenSSL::Crypto)
+
 homing_fuzzer(settings LIBRARIES homing_settings)
