@@ -22,3 +22,6 @@ find_package(OpenSSL 3 REQUIRED)
 homing_fuzzer(hello LIBRARIES homing_lobby OpenSSL::Crypto)
 
 homing_fuzzer(settings LIBRARIES homing_settings)
+if(TARGET homing_options)
+  homing_fuzzer(net_conditions LIBRARIES homing_options)
+endif()

@@ -1,0 +1,181 @@
+#include "viewer/game.hpp"
+
+#include <utility>
+
+#include "viewer/hud/markers.hpp"
+#include "viewer/hud/panels.hpp"
+
+namespace homing::viewer {
+namespace {
+
+constexpr float kThrottlePerSecond = 2;
+
+/// A key is all or nothing, so the stick takes a moment to follow it. A tap is then a small turn.
+constexpr float kStickPerSecond = 7;
+
+bool is_down(SDL_Scancode key) {
+  return SDL_GetKeyboardState(nullptr)[key] != 0;
+}
+
+float key_axis(SDL_Scancode negative, SDL_Scancode positive) {
+  return (is_down(positive) ? 1.0F : 0.0F) - (is_down(negative) ? 1.0F : 0.0F);
+}
+
+Controls follow_keys(Controls controls, float elapsed_seconds) {
+  const auto move = [reach = kStickPerSecond * elapsed_seconds](float& stick, float wanted) {
+    stick += std::clamp(std::clamp(wanted, -1.0F, 1.0F) - stick, -reach, reach);
+  };
+  move(controls.pitch,
+       key_axis(SDL_SCANCODE_F, SDL_SCANCODE_R) + key_axis(SDL_SCANCODE_DOWN, SDL_SCANCODE_UP));
+  move(controls.yaw,
+       key_axis(SDL_SCANCODE_A, SDL_SCANCODE_D) + key_axis(SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT));
+  move(controls.roll, key_axis(SDL_SCANCODE_Q, SDL_SCANCODE_E));
+  const float push =
+      key_axis(SDL_SCANCODE_S, SDL_SCANCODE_W) * kThrottlePerSecond * elapsed_seconds;
+  controls.throttle = std::clamp(controls.throttle + push, 0.0F, 1.0F);
+  return controls;
+}
+
+ShipId ship_after(const World& world, ShipId ship) {
+  const auto next = std::ranges::upper_bound(world.ships, ship, {}, &ShipView::id);
+  return next != world.ships.end() ? next->id : ShipId::none;
+}
+
+}  // namespace
+
+Game::Game(Client& client, Window& window, std::string server)
+    : client_(client), window_(window), server_(std::move(server)) {}
+
+Game::~Game() {
+  client_.on_snapshot({});
+}
+
+bool Game::play_frame(double seconds) {
+  const auto elapsed = static_cast<float>(seconds - std::exchange(seconds_, seconds));
+  const ClientStatus& status = client_.status();
+  joined_ = joined_ || status.state == ClientState::playing;
+
+  // The input is judged against the picture that the player was looking at. It goes first, so
+  // that a shot is in the very next picture.
+  const Frame seen{shown_, client_.room(), client_.roster(), status.ship, seconds};
+  if (!read_events(seen)) {
+    return false;
+  }
+  fly(seen, elapsed);
+
+  const Frame frame{client_.sample(), client_.room(), client_.roster(), status.ship, seconds};
+  shown_.ships = frame.world.ships;
+  bulletins_.update(frame);
+  net_overlay_.record(client_.stats(), seconds);
+
+  canvas_.start_frame(window_.canvas_size());
+  camera_ = Camera(rig_.update(frame, elapsed), canvas_.size());
+  scene_.draw(canvas_, camera_, frame, ghosts_);
+  Pen pen(canvas_, fonts_);
+  if (joined_) {
+    draw_hud(pen, frame);
+  }
+  draw_connection(pen, status, server_);
+
+  window_.show(canvas_);
+  const std::string headline = connection_headline(status, server_);
+  window_.set_title("homing - " + (headline.empty() ? status.room + " on " + server_ : headline));
+  return true;
+}
+
+bool Game::read_events(const Frame& frame) {
+  const Uint32 drag_buttons = SDL_BUTTON_RMASK | (frame.own == ShipId::none ? SDL_BUTTON_LMASK : 0);
+  for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+    if (event.type == SDL_QUIT ||
+        (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) {
+      return false;
+    }
+    if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
+      press_key(frame, event.key.keysym.scancode);
+    } else if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
+      click(frame, window_.to_canvas({event.button.x, event.button.y}));
+    } else if (event.type == SDL_MOUSEWHEEL) {
+      rig_.zoom(static_cast<float>(event.wheel.y));
+    } else if (event.type == SDL_MOUSEMOTION) {
+      pointer_ = window_.to_canvas({event.motion.x, event.motion.y});
+      if ((event.motion.state & drag_buttons) != 0) {
+        rig_.drag({event.motion.xrel, event.motion.yrel});
+      }
+    }
+  }
+  return true;
+}
+
+void Game::press_key(const Frame& frame, SDL_Scancode key) {
+  const bool spectating = frame.own == ShipId::none;
+  if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) {
+    pilot_.choose_weapon(frame.room, key - SDL_SCANCODE_1);
+  } else if (key == SDL_SCANCODE_SPACE) {
+    pilot_.pull_trigger();
+  } else if (key == SDL_SCANCODE_TAB && spectating) {
+    rig_.follow(ship_after(frame.world, rig_.followed()));
+  } else if (key == SDL_SCANCODE_TAB) {
+    pilot_.lock_next(frame);
+  } else if (key == SDL_SCANCODE_C) {
+    rig_.toggle_orbit();
+    rig_.follow(ShipId::none);
+  } else if (key == SDL_SCANCODE_G) {
+    toggle_ghosts();
+  } else if (key == SDL_SCANCODE_N) {
+    show_network_ = !show_network_;
+  } else if (key == SDL_SCANCODE_H) {
+    show_keys_ = !show_keys_;
+  }
+}
+
+void Game::click(const Frame& frame, glm::vec2 pixel) {
+  const ShipId ship = pick_ship(frame, camera_, pixel);
+  if (frame.own != ShipId::none) {
+    pilot_.lock_on(ship);
+    pilot_.pull_trigger();
+  } else if (ship != ShipId::none) {
+    rig_.follow(ship);
+  }
+}
+
+void Game::toggle_ghosts() {
+  show_ghosts_ = !show_ghosts_;
+  ghosts_ = {};
+  if (show_ghosts_) {
+    client_.on_snapshot([this](const World& snapshot) { ghosts_ = snapshot; });
+  } else {
+    client_.on_snapshot({});
+  }
+}
+
+void Game::fly(const Frame& frame, float elapsed_seconds) {
+  controls_ = follow_keys(controls_, elapsed_seconds);
+  client_.steer(controls_);
+
+  client_.take_shot_news(shot_news_);
+  for (const ShotNews& news : shot_news_) {
+    pilot_.hear(news, frame.seconds);
+  }
+
+  const bool button_held = (SDL_GetMouseState(nullptr, nullptr) & SDL_BUTTON_LMASK) != 0;
+  if (const auto shot = pilot_.update(frame, button_held || is_down(SDL_SCANCODE_SPACE))) {
+    client_.fire(shot->weapon, shot->aim, shot->target);
+  }
+}
+
+void Game::draw_hud(Pen& pen, const Frame& frame) {
+  draw_ship_labels(pen, frame, camera_,
+                   pointer_ ? pick_ship(frame, camera_, *pointer_) : ShipId::none);
+  draw_sights(pen, frame, camera_, pilot_);
+  draw_threats(pen, frame, camera_);
+  bulletins_.draw(pen, frame);
+  draw_room_summary(pen, frame, client_.status());
+  draw_scores(pen, frame);
+  draw_cockpit(pen, frame, pilot_, controls_.throttle);
+  draw_key_guide(pen, frame.own == ShipId::none, show_keys_);
+  if (show_network_) {
+    net_overlay_.draw(pen, client_.status());
+  }
+}
+
+}  // namespace homing::viewer

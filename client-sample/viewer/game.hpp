@@ -1,0 +1,58 @@
+#pragma once
+
+#include "homing/client.hpp"
+#include "viewer/hud/bulletins.hpp"
+#include "viewer/hud/net_overlay.hpp"
+#include "viewer/pilot.hpp"
+#include "viewer/scene/scene.hpp"
+#include "viewer/window.hpp"
+
+namespace homing::viewer {
+
+/// Joins the player's hands to the client library, and the library's world to the window.
+class Game {
+ public:
+  Game(Client& client, Window& window, std::string server);
+  ~Game();
+  Game(const Game&) = delete;
+  Game& operator=(const Game&) = delete;
+
+  /// Reads the input and draws one frame. Returns false once the player has quit.
+  bool play_frame(double seconds);
+
+  [[nodiscard]] const Canvas& last_frame() const { return canvas_; }
+
+ private:
+  bool read_events(const Frame& frame);
+  void press_key(const Frame& frame, SDL_Scancode key);
+  void click(const Frame& frame, glm::vec2 pixel);
+  void toggle_ghosts();
+  void fly(const Frame& frame, float elapsed_seconds);
+  void draw_hud(Pen& pen, const Frame& frame);
+
+  Client& client_;
+  Window& window_;
+  std::string server_;
+
+  Pilot pilot_;
+  Controls controls_;
+  std::vector<ShotNews> shot_news_;
+  std::optional<glm::vec2> pointer_;
+  double seconds_ = 0;
+  bool joined_ = false;
+
+  Canvas canvas_{{1, 1}};
+  Fonts fonts_;
+  CameraRig rig_;
+  Camera camera_{{}, {1, 1}};
+  Scene scene_;
+  Bulletins bulletins_;
+  NetOverlay net_overlay_;
+  World shown_;  ///< The ships of the last picture.
+  World ghosts_;
+  bool show_ghosts_ = false;
+  bool show_network_ = false;
+  bool show_keys_ = true;
+};
+
+}  // namespace homing::viewer

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "viewer/hud/pen.hpp"
+#include "viewer/scene/frame.hpp"
+
+namespace homing::viewer {
+
+struct Bulletin {
+  std::string text;
+  Colour colour{1};
+  double posted = 0;
+};
+
+/// What just happened: who destroyed whom, damage to the player, and who won.
+class Bulletins {
+ public:
+  void update(const Frame& frame);
+  void draw(Pen& pen, const Frame& frame) const;
+
+  [[nodiscard]] const std::optional<Bulletin>& banner() const { return banner_; }
+
+ private:
+  void note_destruction(const Frame& frame, const Event& event);
+
+  std::deque<Bulletin> feed_;
+  std::optional<Bulletin> banner_;
+  std::optional<double> won_at_;
+  std::optional<double> hurt_at_;
+};
+
+}  // namespace homing::viewer

@@ -1,0 +1,20 @@
+#pragma once
+
+// The parts of the display that are pinned to things in the world.
+
+#include "viewer/hud/pen.hpp"
+#include "viewer/pilot.hpp"
+#include "viewer/scene/camera.hpp"
+
+namespace homing::viewer {
+
+/// Names and health over the nearest ships. `hovered` is the one that a click would pick.
+void draw_ship_labels(Pen& pen, const Frame& frame, const Camera& camera, ShipId hovered);
+
+/// The crosshair, and brackets on the locked ship or an arrow toward it.
+void draw_sights(Pen& pen, const Frame& frame, const Camera& camera, const Pilot& pilot);
+
+/// A warning about the missiles that chase the player, and a mark for each of the nearest.
+void draw_threats(Pen& pen, const Frame& frame, const Camera& camera);
+
+}  // namespace homing::viewer

@@ -1,0 +1,201 @@
+#include "viewer/hud/panels.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "viewer/scene/palette.hpp"
+
+namespace homing::viewer {
+namespace {
+
+constexpr std::size_t kScoreRows = 8;
+constexpr float kRowHeight = 19;
+constexpr float kScoresWidth = 200;
+constexpr int kWeaponsShown = 4;
+
+struct ScoreRow {
+  std::string name;
+  std::int64_t score;
+  Colour colour;
+  bool stands_out;
+};
+
+std::vector<ScoreRow> score_rows(const Frame& frame) {
+  std::vector<ScoreRow> rows;
+  for (const std::string& team : frame.room.teams) {
+    rows.push_back({team, 0, team_colour(rows.size() + 1), true});
+  }
+  std::vector<const RosterEntry*> ranking;
+  for (const RosterEntry& entry : frame.roster) {
+    if (entry.team != 0 && entry.team <= frame.room.teams.size()) {
+      rows[entry.team - 1].score += entry.score;
+    }
+    if (entry.is_player || entry.score != 0) {
+      ranking.push_back(&entry);
+    }
+  }
+
+  std::ranges::stable_sort(ranking, std::greater{}, &RosterEntry::score);
+  for (std::size_t rank = 0; rank < ranking.size(); ++rank) {
+    const RosterEntry& entry = *ranking[rank];
+    if (rank < kScoreRows || frame.is_own(entry.id)) {
+      rows.push_back(
+          {entry.name, entry.score, ship_colour(frame, entry.id), frame.is_own(entry.id)});
+    }
+  }
+  return rows;
+}
+
+void draw_weapons(Pen& pen, const Frame& frame, const Pilot& pilot) {
+  constexpr glm::vec2 kCard{124, 40};
+  constexpr float kGap = 8;
+  const int total = static_cast<int>(frame.room.weapons.size());
+  const int shown = std::min(total, kWeaponsShown);
+  const int first = std::clamp(pilot.weapon() - shown / 2, 0, total - shown);
+
+  glm::vec2 corner((pen.size().x - (kCard.x + kGap) * static_cast<float>(shown) + kGap) / 2,
+                   pen.size().y - kScreenMargin - kCard.y);
+  for (int weapon = first; weapon < first + shown; ++weapon, corner.x += kCard.x + kGap) {
+    const bool chosen = weapon == pilot.weapon();
+    const Colour colour = missile_look(frame.room, weapon).colour;
+    const TextStyle style{chosen ? kWhite : kMuted, 13, Align::left, chosen};
+    pen.panel(corner, kCard);
+    pen.box(corner, kCard, colour, chosen ? 0.22F : 0);
+    pen.text(corner + glm::vec2(11, 18), std::to_string(weapon + 1),
+             {colour, 13, Align::left, true});
+    pen.text(corner + glm::vec2(30, 18), pen.fitted(frame.room.weapons[weapon].name, 88, style),
+             style);
+    pen.bar(corner + glm::vec2(0, kCard.y - 3), {kCard.x, 3}, pilot.readiness(frame, weapon),
+            colour * (chosen ? 1 : 0.5F));
+  }
+}
+
+void draw_gauge(Pen& pen, glm::vec2 at, const std::string& name, float share,
+                const std::string& value, Colour colour) {
+  pen.text(at, name, {kMuted, 10, Align::left, true});
+  pen.bar(at + glm::vec2(62, -3), {110, 6}, share, colour);
+  pen.text(at + glm::vec2(208, 0), value, {kPale, 13, Align::right, true});
+}
+
+}  // namespace
+
+void draw_room_summary(Pen& pen, const Frame& frame, const ClientStatus& status) {
+  const TextStyle title{kWhite, 17, Align::left, true};
+  pen.text({kScreenMargin, 28}, pen.fitted(status.room, 300, title), title);
+  pen.text(
+      {kScreenMargin, 48},
+      fmt::format("{} ships  ·  {} missiles{}", frame.world.ships.size(),
+                  frame.world.missiles.size(), frame.own == ShipId::none ? "  ·  spectating" : ""),
+      {kMuted, 12});
+}
+
+void draw_scores(Pen& pen, const Frame& frame) {
+  const std::vector<ScoreRow> rows = score_rows(frame);
+  if (rows.empty()) {
+    return;
+  }
+  glm::vec2 at(pen.size().x - kScreenMargin - kScoresWidth, kScreenMargin);
+  pen.panel(at, {kScoresWidth, kRowHeight * static_cast<float>(rows.size() + 1) + 14});
+  at += glm::vec2(12, 16);
+  const int limit = frame.room.score_limit;
+  pen.text(at, limit > 0 ? fmt::format("FIRST TO {}", limit) : "SCORE",
+           {kMuted, 10, Align::left, true});
+
+  for (const ScoreRow& row : rows) {
+    at.y += kRowHeight;
+    TextStyle style{row.stands_out ? glm::mix(row.colour, kWhite, 0.3F) : kPale, 12, Align::left,
+                    row.stands_out};
+    pen.box(at - glm::vec2(0, 5), {3, 11}, row.colour);
+    pen.text(at + glm::vec2(10, 0), pen.fitted(row.name, kScoresWidth - 70, style), style);
+    style.align = Align::right;
+    pen.text(at + glm::vec2(kScoresWidth - 24, 0), std::to_string(row.score), style);
+  }
+}
+
+void draw_cockpit(Pen& pen, const Frame& frame, const Pilot& pilot, float throttle) {
+  const RosterEntry* own = frame.entry(frame.own);
+  if (own == nullptr) {
+    return;
+  }
+  const float health = own->health / own->full_health;
+  const glm::vec2 corner(kScreenMargin, pen.size().y - kScreenMargin - 58);
+  pen.panel(corner, {232, 58});
+  draw_gauge(pen, corner + glm::vec2(12, 18), "HEALTH", health,
+             fmt::format("{:.0f}", std::ceil(own->health)),
+             health > 0.6F   ? kGreen
+             : health > 0.3F ? kAmber
+                             : kRed);
+  draw_gauge(pen, corner + glm::vec2(12, 40), "THRUST", throttle,
+             fmt::format("{:.0f}", throttle * 100), kCyan);
+  draw_weapons(pen, frame, pilot);
+
+  if (const Refusal refusal = pilot.recent_refusal(frame.seconds); refusal != Refusal::none) {
+    pen.text({pen.size().x / 2, pen.size().y - 82}, "Shot refused: " + explain(refusal),
+             {kAmber, 15, Align::centre, true});
+  }
+}
+
+void draw_key_guide(Pen& pen, bool spectating, bool expanded) {
+  using Line = std::pair<const char*, const char*>;
+  static const std::vector<Line> flying{{"Click", "lock and fire"},
+                                        {"Space  Tab", "fire, next lock"},
+                                        {"W  S", "thrust"},
+                                        {"A  D  ←  →", "turn"},
+                                        {"R  F  ↑  ↓", "climb, dive"},
+                                        {"Q  E", "roll"},
+                                        {"1 – 9", "weapon"},
+                                        {"C", "orbit camera"},
+                                        {"N  G", "network, ghosts"},
+                                        {"H  Esc", "hide keys, quit"}};
+  static const std::vector<Line> watching{{"Click  Tab", "follow a ship"},
+                                          {"C", "whole arena"},
+                                          {"Drag", "orbit"},
+                                          {"Wheel", "zoom"},
+                                          {"N  G", "network, ghosts"},
+                                          {"H  Esc", "hide keys, quit"}};
+  static const std::vector<Line> folded{{"H", "show keys"}};
+
+  const std::vector<Line>& lines = !expanded ? folded : spectating ? watching : flying;
+  const glm::vec2 size(kScoresWidth, 16 * static_cast<float>(lines.size()) + 14);
+  glm::vec2 at = pen.size() - kScreenMargin - size;
+  pen.panel(at, size);
+  at += glm::vec2(86, 15);
+  for (const auto& [keys, action] : lines) {
+    pen.text(at, keys, {kPale, 11, Align::right, true});
+    pen.text(at + glm::vec2(10, 0), action, {kMuted, 11});
+    at.y += 16;
+  }
+}
+
+std::string connection_headline(const ClientStatus& status, const std::string& server) {
+  switch (status.state) {
+    case ClientState::connecting:
+      return "Connecting to " + server;
+    case ClientState::resuming:
+      return "Reconnecting to " + server;
+    case ClientState::closed:
+      return (status.room.empty() ? "Could not join " : "Disconnected from ") + server;
+    case ClientState::playing:
+      break;
+  }
+  return {};
+}
+
+void draw_connection(Pen& pen, const ClientStatus& status, const std::string& server) {
+  const glm::vec2 centre = pen.size() / 2.0F;
+  if (status.state == ClientState::playing) {
+    pen.paragraph({centre.x, 84}, status.message, 560, {kAmber, 15, Align::centre, true});
+    return;
+  }
+
+  const bool closed = status.state == ClientState::closed;
+  const TextStyle headline{closed ? kRed : kWhite, 26, Align::centre, true};
+  pen.box({0, 0}, pen.size(), Colour(0), 0.45F);
+  pen.text(centre - glm::vec2(0, 50),
+           pen.fitted(connection_headline(status, server), 1000, headline), headline);
+  const float height = pen.paragraph(centre, status.message, 800, {kPale, 16, Align::centre});
+  pen.text(centre + glm::vec2(0, height + 24), "Esc quits", {kMuted, 13, Align::centre});
+}
+
+}  // namespace homing::viewer

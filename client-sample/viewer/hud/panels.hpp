@@ -1,0 +1,26 @@
+#pragma once
+
+// The parts of the display that are pinned to the window.
+
+#include "homing/client_types.hpp"
+#include "viewer/hud/pen.hpp"
+#include "viewer/pilot.hpp"
+
+namespace homing::viewer {
+
+constexpr float kScreenMargin = 18;
+
+void draw_room_summary(Pen& pen, const Frame& frame, const ClientStatus& status);
+void draw_scores(Pen& pen, const Frame& frame);
+
+/// Health, throttle, weapons, and why a shot was refused.
+void draw_cockpit(Pen& pen, const Frame& frame, const Pilot& pilot, float throttle);
+
+void draw_key_guide(Pen& pen, bool spectating, bool expanded);
+
+/// A few words for a connection that is not playing, or else nothing.
+std::string connection_headline(const ClientStatus& status, const std::string& server);
+
+void draw_connection(Pen& pen, const ClientStatus& status, const std::string& server);
+
+}  // namespace homing::viewer

@@ -1,0 +1,48 @@
+#include "viewer/scene/palette.hpp"
+
+#include <array>
+
+namespace homing::viewer {
+namespace {
+
+constexpr Colour kViolet{0.72F, 0.45F, 1};
+constexpr Colour kPink{1, 0.4F, 0.72F};
+constexpr Colour kBlue{0.3F, 0.55F, 1};
+
+constexpr std::array kTeamColours{kRed, kBlue, kGreen, kAmber, kViolet, kPink};
+constexpr std::array kPlayerColours{kPink, kGreen, kViolet, kRed, kBlue};
+constexpr std::array kWeaponColours{Colour{1, 0.5F, 0.16F}, Colour{0.2F, 0.7F, 1},
+                                    Colour{0.85F, 0.3F, 1}, Colour{0.35F, 1, 0.4F},
+                                    Colour{1, 0.9F, 0.3F}};
+
+}  // namespace
+
+Colour team_colour(TeamIndex team) {
+  return team == 0 ? kPale : kTeamColours[(team - 1U) % kTeamColours.size()];
+}
+
+Colour ship_colour(const Frame& frame, ShipId ship) {
+  const RosterEntry* entry = frame.entry(ship);
+  if (entry == nullptr) {
+    return kMuted;
+  }
+  if (entry->team != 0) {
+    return team_colour(entry->team);
+  }
+  if (frame.is_own(ship)) {
+    return kCyan;
+  }
+  return entry->is_player ? kPlayerColours[static_cast<std::size_t>(ship) % kPlayerColours.size()]
+                          : kAmber;
+}
+
+MissileLook missile_look(const RoomSpec& room, WeaponIndex weapon) {
+  MissileLook look{kWeaponColours[weapon % kWeaponColours.size()], 1};
+  if (weapon < room.weapons.size()) {
+    look.size *= room.weapons[weapon].salvo > 1 ? 0.6F : 1;
+    look.size *= room.weapons[weapon].blast_radius > 0 ? 1.6F : 1;
+  }
+  return look;
+}
+
+}  // namespace homing::viewer

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "viewer/scene/frame.hpp"
+
+namespace homing::viewer {
+
+/// A hand-made world. The player is ship 1, at the origin, facing +Z.
+struct Stage {
+  static constexpr ShipId kPlayer{1};
+
+  World world;
+  RoomSpec room;
+  std::vector<RosterEntry> roster;
+  double seconds = 0;
+
+  Stage() { add_ship({0, 0, 0}); }
+
+  ShipId add_ship(glm::vec3 position, TeamIndex team = 0) {
+    const ShipId id{static_cast<std::uint32_t>(roster.size() + 1)};
+    roster.push_back({id, "ship", team, true, 0.5F, 100, 100, 0, true});
+    world.ships.push_back({id, 1, {position}});
+    return id;
+  }
+
+  [[nodiscard]] Frame frame() const { return {world, room, roster, kPlayer, seconds}; }
+};
+
+}  // namespace homing::viewer
