@@ -1,0 +1,17 @@
+if(NOT TARGET homing_client_core)
+  return()
+endif()
+add_library(homing_c SHARED c_api.cpp c_structs.cpp)
+target_include_directories(homing_c
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client-sample/client/include>)
+target_compile_definitions(homing_c PRIVATE HOMING_BUILDING_LIBRARY)
+target_link_libraries(homing_c PRIVATE homing_client)
+set_target_properties(homing_c PROPERTIES OUTPUT_NAME homing-client VERSION ${PROJECT_VERSION}
+                                          SOVERSION 1)
+
+# Hidden visibility alone still exports the standard library's templates, which could then clash
+# with a game engine's own.
+if(UNIX AND NOT APPLE)
+  target_link_options(homing_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+  set_property(TARGET homing_c APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+endif()

@@ -1,0 +1,26 @@
+#pragma once
+
+// The library's values as the C API's structs, and the other way round.
+
+#include "homing/client_types.hpp"
+#include "homing/homing.h"
+
+namespace homing {
+
+/// Throws std::invalid_argument for a value that no enumeration has.
+ClientOptions from_c(const homing_options& options);
+
+/// The results point into the arguments' strings.
+homing_status to_c(const ClientStatus& status, const ClientStats& stats);
+homing_room to_c(const RoomSpec& room, const std::string& name);
+homing_roster_entry to_c(const RosterEntry& entry, const RoomSpec& room);
+homing_weapon to_c(const WeaponSpec& weapon);
+
+homing_sphere to_c(const Sphere& sphere);
+homing_box to_c(const Box& box);
+homing_ship to_c(const ShipView& ship);
+homing_missile to_c(const MissileView& missile);
+homing_event to_c(const Event& event);
+homing_shot_news to_c(const ShotNews& news);
+
+}  // namespace homing

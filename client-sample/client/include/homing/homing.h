@@ -1,0 +1,271 @@
+/* The client library for C, and for every language that can call C. Once a frame:
+ *
+ *   homing_poll(client, 0);
+ *   homing_steer(client, pitch, yaw, roll, throttle);
+ *   homing_sample(client);
+ *   size_t count = homing_missiles(client, missiles, capacity, sizeof missiles[0]);
+ *
+ * Units are metres, seconds and degrees. The nose is +Z, up is +Y and right is +X. Text is UTF-8.
+ * An id of 0 means none. Use a client from one thread at a time. No call throws, and a null client
+ * is an error like any other.
+ *
+ * Structs only ever grow at the end, and every call is told the size that its caller was compiled
+ * with. So a program keeps working with a newer library, and reads 0 for what an older one lacks.
+ * Enumerations may gain values. */
+
+#ifndef HOMING_HOMING_H
+#define HOMING_HOMING_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(HOMING_BUILDING_LIBRARY)
+#define HOMING_API __declspec(dllexport)
+#elif defined(__GNUC__)
+#define HOMING_API __attribute__((visibility("default")))
+#else
+#define HOMING_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* NOLINTBEGIN(readability-identifier-naming) */
+
+typedef struct homing_client homing_client;
+
+typedef struct homing_vec3 {
+  float x, y, z;
+} homing_vec3;
+
+typedef struct homing_quat {
+  float x, y, z, w;
+} homing_quat;
+
+enum { HOMING_TRANSPORT_AUTO, HOMING_TRANSPORT_UDP, HOMING_TRANSPORT_TCP };
+enum { HOMING_ENCODING_COMPACT, HOMING_ENCODING_PLAIN };
+enum { HOMING_STATE_CONNECTING, HOMING_STATE_PLAYING, HOMING_STATE_RESUMING, HOMING_STATE_CLOSED };
+enum { HOMING_SHOT_ACCEPTED, HOMING_SHOT_REFUSED, HOMING_SHOT_ENDED };
+
+enum {
+  HOMING_EVENT_LAUNCH,    /* `missile` left `by`, chasing `ship`. */
+  HOMING_EVENT_HIT,       /* `missile`, fired by `by`, struck `ship`. */
+  HOMING_EVENT_EXPIRED,   /* `missile` reached the end of its lifetime. */
+  HOMING_EVENT_BLOCKED,   /* `missile` struck an obstacle. */
+  HOMING_EVENT_DETONATED, /* `missile` lost its target and blew up. */
+  HOMING_EVENT_LEFT_VIEW, /* `missile` flies on, but this client is no longer told about it. */
+  HOMING_EVENT_SPAWNED,   /* `ship` began a life. */
+  HOMING_EVENT_DESTROYED, /* `ship` was destroyed, by `by` if anyone. */
+  HOMING_EVENT_WON        /* `ship` won the round, for its team if it has one. */
+};
+
+enum {
+  HOMING_REFUSAL_NONE,
+  HOMING_REFUSAL_BAD_AIM,
+  HOMING_REFUSAL_UNKNOWN_WEAPON,
+  HOMING_REFUSAL_UNKNOWN_TARGET,
+  HOMING_REFUSAL_NOT_ALIVE,
+  HOMING_REFUSAL_COOLDOWN,
+  HOMING_REFUSAL_OUT_OF_RANGE,
+  HOMING_REFUSAL_OUT_OF_ANGLE,
+  HOMING_REFUSAL_OBSTRUCTED,
+  HOMING_REFUSAL_TOO_MANY_MISSILES,
+  HOMING_REFUSAL_FORBIDDEN,
+  HOMING_REFUSAL_STALE
+};
+
+/* Zero and null are the defaults. */
+typedef struct homing_options {
+  const char* server; /* "HOST:PORT"; the default is "127.0.0.1:7777". */
+  const char* name;
+  const char* room;
+  const char* team;
+  const char* token;
+
+  /* With neither of these nor `insecure`, a loopback server is trusted, and any other is checked
+   * against the system's certificate authorities. */
+  const char* ca_file;
+  const char* fingerprint;
+  uint32_t insecure;
+
+  uint32_t spectate;
+  uint32_t transport;     /* HOMING_TRANSPORT_ */
+  uint32_t encoding;      /* HOMING_ENCODING_ */
+  uint32_t no_prediction; /* Show the local ship in the past, like the others. */
+
+  /* A bad network to simulate, in each direction. */
+  float latency_ms;
+  float jitter_ms;
+  float loss_percent;
+} homing_options;
+
+typedef struct homing_status {
+  const char* message;      /* Why the client is resuming or closed, for a person to read. */
+  const char* close_reason; /* Once closed: a stable word such as "unreachable" or "bad_token". */
+  uint64_t bytes_received;
+  uint64_t bytes_sent;
+  uint32_t state;     /* HOMING_STATE_ */
+  uint32_t ship;      /* 0 for a spectator. */
+  uint32_t transport; /* The one in use. */
+  uint32_t encoding;  /* The one that the server chose. */
+  float round_trip_ms;
+  float jitter_ms;
+  float loss_percent;
+  float delay_ms; /* How far the render clock is behind the arriving snapshots. */
+} homing_status;
+
+typedef struct homing_room {
+  const char* name;
+  int32_t tick_rate;
+  int32_t snapshot_rate;
+  float size;          /* The edge of the cube, centred on the origin, that ships stay inside. */
+  int32_t score_limit; /* 0 is none. */
+} homing_room;
+
+typedef struct homing_weapon {
+  const char* name;
+  float speed;
+  float damage;
+  float cooldown;
+  float lock_range;
+  float lock_angle;
+  float blast_radius;
+  int32_t salvo;
+  float lifetime;
+} homing_weapon;
+
+typedef struct homing_sphere {
+  homing_vec3 centre;
+  float radius;
+} homing_sphere;
+
+typedef struct homing_box {
+  homing_vec3 centre;
+  homing_vec3 size; /* Whole edge lengths. */
+  homing_quat rotation;
+} homing_box;
+
+/* A ship's line on the scoreboard. Every ship has one, alive or dead, in view or not. */
+typedef struct homing_roster_entry {
+  const char* name;
+  const char* team_name; /* Empty without a team. */
+  uint32_t id;
+  uint32_t team; /* From 1; 0 is none. */
+  uint32_t is_player;
+  uint32_t alive;
+  float radius;
+  float health;
+  float full_health;
+  int32_t score;
+} homing_roster_entry;
+
+typedef struct homing_ship {
+  uint32_t id;
+  uint32_t life; /* Changes when the ship respawns. */
+  homing_vec3 position;
+  homing_quat rotation;
+  homing_vec3 velocity;
+} homing_ship;
+
+typedef struct homing_missile {
+  uint64_t id;   /* From 2^62 up while the server has yet to name the player's own missile. */
+  uint64_t shot; /* Set on the player's own missiles. */
+  uint32_t owner;
+  uint32_t target;
+  homing_vec3 position;
+  homing_quat rotation;
+  float speed;   /* Along the nose. */
+  float opacity; /* 0 while a predicted hit awaits the server's verdict. */
+  uint32_t weapon;
+} homing_missile;
+
+typedef struct homing_event {
+  int64_t tick;
+  uint64_t missile;
+  uint32_t type; /* HOMING_EVENT_ */
+  uint32_t weapon;
+  uint32_t ship;
+  uint32_t by;
+  homing_vec3 position;
+  homing_vec3 offset; /* For a hit: draw the explosion this far from the ship as it is drawn. */
+} homing_event;
+
+/* Every shot is accepted or refused once, and an accepted shot then ends once. */
+typedef struct homing_shot_news {
+  uint64_t shot;
+  uint64_t first_missile; /* Accepted: a salvo's ids are consecutive. */
+  uint32_t kind;          /* HOMING_SHOT_ */
+  uint32_t refusal;       /* HOMING_REFUSAL_ */
+  int32_t missiles;       /* Accepted: how many were launched. */
+  int32_t hits;           /* Ended: how many of them struck a ship. */
+} homing_shot_news;
+
+/* NOLINTEND(readability-identifier-naming) */
+
+/* Such as "1.0.0". */
+HOMING_API const char* homing_version(void);
+
+/* Why this thread's latest failing call failed. */
+HOMING_API const char* homing_last_error(void);
+
+/* Starts to connect, and never blocks. Returns null for options that cannot work; every later
+ * failure shows in the status. `options` may be null, and is not kept. */
+HOMING_API homing_client* homing_connect(const homing_options* options, size_t size);
+
+/* Leaves the room and frees the client. */
+HOMING_API void homing_close(homing_client* client);
+
+/* The calls that return int give 0, or -1 for an error. The text that a struct points to is never
+ * null, and is valid until the next call that takes the client without const. */
+
+/* Reads, sends and resends, waiting at most `wait_us` microseconds for work. */
+HOMING_API int homing_poll(homing_client* client, uint32_t wait_us);
+
+HOMING_API int homing_get_status(const homing_client* client, homing_status* status, size_t size);
+
+/* Meaningful once the state has been HOMING_STATE_PLAYING. */
+HOMING_API int homing_get_room(const homing_client* client, homing_room* room, size_t size);
+
+/* Holds until the next call. The turns run from -1 to 1, with nose up, nose right and right wing
+ * down positive. The throttle runs from 0 to 1. */
+HOMING_API int homing_steer(homing_client* client, float pitch, float yaw, float roll,
+                            float throttle);
+
+/* Sends a fire command at once, and returns the shot's id. Returns 0, and sends nothing, without a
+ * ship or while 64 shots await their answers. `target` may be 0. */
+HOMING_API uint64_t homing_fire(homing_client* client, uint32_t weapon, const homing_vec3* aim,
+                                uint32_t target);
+
+/* Moves the frame on to the present: its ships, missiles, events and shot news. */
+HOMING_API int homing_sample(homing_client* client);
+
+/* Each of the calls below copies at most `capacity` items of `size` bytes, and returns how many
+ * there are. If that is more, call again with a larger array. A null array is only counted. */
+
+/* The frame. Ships and missiles are in rising order of id. Events and news are those that came due
+ * since the previous frame. */
+HOMING_API size_t homing_ships(const homing_client* client, homing_ship* items, size_t capacity,
+                               size_t size);
+HOMING_API size_t homing_missiles(const homing_client* client, homing_missile* items,
+                                  size_t capacity, size_t size);
+HOMING_API size_t homing_events(const homing_client* client, homing_event* items, size_t capacity,
+                                size_t size);
+HOMING_API size_t homing_shots(const homing_client* client, homing_shot_news* items,
+                               size_t capacity, size_t size);
+
+/* The room. Only the roster changes after joining. */
+HOMING_API size_t homing_roster(const homing_client* client, homing_roster_entry* items,
+                                size_t capacity, size_t size);
+HOMING_API size_t homing_weapons(const homing_client* client, homing_weapon* items, size_t capacity,
+                                 size_t size);
+HOMING_API size_t homing_spheres(const homing_client* client, homing_sphere* items, size_t capacity,
+                                 size_t size);
+HOMING_API size_t homing_boxes(const homing_client* client, homing_box* items, size_t capacity,
+                               size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,104 @@
+// The functions of homing/homing.h. Every struct is blittable, so the runtime pins and never copies.
+
+using System;
+using System.Runtime.InteropServices;
+
+namespace Homing
+{
+    internal static class Native
+    {
+        private const string Library = "homing-client";
+
+        internal struct Options
+        {
+            public IntPtr Server, Name, Room, Team, Token, CaFile, Fingerprint;
+            public uint Insecure, Spectate;
+            public Transport Transport;
+            public SnapshotEncoding Encoding;
+            public uint NoPrediction;
+            public float LatencyMs, JitterMs, LossPercent;
+        }
+
+        internal sealed class Handle : SafeHandle
+        {
+            public Handle() : base(IntPtr.Zero, true) { }
+
+            public override bool IsInvalid => handle == IntPtr.Zero;
+
+            protected override bool ReleaseHandle()
+            {
+                homing_close(handle);
+                return true;
+            }
+        }
+
+        internal static class SizeOf<T> where T : struct
+        {
+            public static readonly UIntPtr Bytes = (UIntPtr)Marshal.SizeOf<T>();
+        }
+
+        internal static string LastError() =>
+            new NativeText { Pointer = homing_last_error() }.ToString();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr homing_last_error();
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern Handle homing_connect(ref Options options, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern void homing_close(IntPtr client);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_poll(Handle client, uint waitUs);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_sample(Handle client);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_get_status(Handle client, out Status item, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_get_room(Handle client, out Room item, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_steer(
+            Handle client, float pitch, float yaw, float roll, float throttle);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern ulong homing_fire(
+            Handle client, uint weapon, ref Vec3 aim, uint target);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_ships(
+            Handle client, ref Ship first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_missiles(
+            Handle client, ref Missile first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_events(
+            Handle client, ref GameEvent first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_shots(
+            Handle client, ref ShotNews first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_roster(
+            Handle client, ref RosterEntry first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_weapons(
+            Handle client, ref Weapon first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_spheres(
+            Handle client, ref Sphere first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_boxes(
+            Handle client, ref Box first, UIntPtr capacity, UIntPtr size);
+    }
+}
