@@ -1,5 +1,7 @@
 #include "motion/guidance.hpp"
 
+#include <cstring>
+
 #include "motion/trig.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -43,6 +45,7 @@ class BlockFlight {
  private:
   /// Finds each missile's speed and the line to its target. A zero line means "fly straight".
   void sight(Tick tick, const Targets& targets) {
+    fetch(targets, &Targets::Entry::position);
     const Ints now = hn::Set(kInts, static_cast<std::int32_t>(count(tick)));
     const bool age_matters = guidance_.speed_gain > 0 || guidance_.delay_ticks > 0;
     for (std::size_t row = 0; row < block_.size; row += kLanes) {
@@ -57,15 +60,16 @@ class BlockFlight {
       }
       store(guidance_.hovers ? hn::IfThenElseZero(chasing, speed) : speed, speeds_, row);
 
-      const Vectors line = look_up(targets, &Targets::Entry::position, row) - positions(row);
+      const Vectors line = fetched(row) - positions(row);
       store(choose(homing, line, no_line()), lines_, row);
     }
   }
 
   void aim_at_intercept(const Targets& targets) {
+    fetch(targets, &Targets::Entry::velocity);
     for (std::size_t row = 0; row < block_.size; row += kLanes) {
       const Vectors line = load(lines_, row);
-      const Vectors velocity = look_up(targets, &Targets::Entry::velocity, row);
+      const Vectors velocity = fetched(row);
       const Vectors aim =
           intercept_line(before_tick(line, velocity), velocity, load(speeds_, row), line);
       store(choose(steers(line), aim, line), lines_, row);
@@ -77,15 +81,16 @@ class BlockFlight {
       const Vectors line = load(lines_, row);
       const Floats step = load(speeds_, row) * all(guidance_.dt);
       const Mask inside =
-          inside_turn(nose_of(rotations(row)), line, step, all(guidance_.half_turn_sine));
+          passed_inside_turn(nose_of(rotations(row)), line, step, all(guidance_.half_turn_sine));
       store(choose(inside, no_line(), line), lines_, row);
     }
   }
 
   void aim_by_navigation(const Targets& targets) {
+    fetch(targets, &Targets::Entry::velocity);
     for (std::size_t row = 0; row < block_.size; row += kLanes) {
       const Vectors line = load(lines_, row);
-      const Vectors velocity = look_up(targets, &Targets::Entry::velocity, row);
+      const Vectors velocity = fetched(row);
       const Vectors nose = nose_of(rotations(row));
       const Vectors aim =
           navigation_line(nose, before_tick(line, velocity), velocity - nose * load(speeds_, row),
@@ -179,17 +184,27 @@ class BlockFlight {
     return hn::ConvertTo(kFloats, hn::Max(age, hn::Zero(kInts)));
   }
 
-  /// A field of each missile's target. No slot, even a negative one, reads outside the table.
-  [[nodiscard]] HWY_INLINE Vectors look_up(const Targets& targets,
-                                           glm::vec3 Targets::Entry::* field,
-                                           std::size_t row) const {
-    static_assert(sizeof(Targets::Entry) == 8 * sizeof(float));
+  /// Copies a field of each missile's target, for `fetched` to transpose. This is several times
+  /// faster than gather instructions on processors whose microcode guards those against Downfall.
+  void fetch(const Targets& targets, Targets::Padded Targets::Entry::* field) {
     const auto entries = targets.entries();
-    const Ints last = hn::Set(kInts, static_cast<std::int32_t>(entries.size() - 1));
-    const Ints index = hn::ShiftLeft<3>(hn::Min(hn::Max(slots(row), hn::Zero(kInts)), last));
-    const glm::vec3& first = entries.front().*field;
-    return {hn::GatherIndex(kFloats, &first.x, index), hn::GatherIndex(kFloats, &first.y, index),
-            hn::GatherIndex(kFloats, &first.z, index)};
+    const std::int32_t* slots = block_.targets;
+    for (std::size_t first = 0; first < block_.size; first += kRowPadding) {
+#pragma GCC unroll 16
+      for (std::size_t lane = 0; lane < kRowPadding; ++lane) {
+        // A negative slot becomes a large one, so none reads outside the table.
+        const std::size_t slot = static_cast<std::uint32_t>(slots[first + lane]);
+        std::memcpy(&fetched_[4 * (first + lane)],
+                    &(entries[std::min(slot, entries.size() - 1)].*field), sizeof(Targets::Padded));
+      }
+    }
+  }
+
+  [[nodiscard]] HWY_INLINE Vectors fetched(std::size_t row) const {
+    Vectors vectors;
+    Floats padding;
+    hn::LoadInterleaved4(kFloats, &fetched_[4 * row], vectors.x, vectors.y, vectors.z, padding);
+    return vectors;
   }
 
   [[nodiscard]] HWY_INLINE Ints slots(std::size_t row) const {
@@ -213,6 +228,7 @@ class BlockFlight {
     hn::Store(q.w, kFloats, block_.qw + row);
   }
 
+  alignas(64) std::array<float, 4 * kBlockRows> fetched_;
   BlockVectors lines_;
   BlockColumn speeds_;
   BlockColumn lengths_;

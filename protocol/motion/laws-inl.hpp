@@ -123,14 +123,20 @@ HWY_INLINE Vectors navigation_line(const Vectors& nose, const Vectors& line,
   return choose(ahead, nose + cross(turn, nose), fallback);
 }
 
-/// Whether the end of `line` is inside the tightest circle that the missile can fly toward it. A
-/// circle of radius R holds the points with range^2 < 2 * R * (distance from the nose's axis).
-HWY_INLINE Mask inside_turn(const Vectors& nose, const Vectors& line, Floats step,
-                            Floats half_turn_sine) {
-  const Vectors aside = cross(nose, line);
+/// Whether the end of `line` has been passed, and is too near for a turn to come round to it. A
+/// turning circle of radius R holds the points with range^2 < 2 * R * (distance from the nose's
+/// axis). A point still ahead never counts, as flying straight would only take it deeper inside.
+HWY_INLINE Mask passed_inside_turn(const Vectors& nose, const Vectors& line, Floats step,
+                                   Floats half_turn_sine) {
+  // Leaves room for the `slerp` law, which spends part of its turn on roll.
+  constexpr float kWidening = 1.25F;
+
   // The chord of one tick gives the radius: step = 2 * R * half_turn_sine.
+  const Floats chord = step * all(kWidening);
   const Floats scaled_range = dot(line, line) * half_turn_sine;
-  return scaled_range * scaled_range < (step * step) * dot(aside, aside);
+  const Vectors aside = cross(nose, line);
+  return hn::And(dot(nose, line) <= all(0),
+                 scaled_range * scaled_range < (chord * chord) * dot(aside, aside));
 }
 
 }  // namespace homing::HWY_NAMESPACE

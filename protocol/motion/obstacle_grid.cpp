@@ -39,6 +39,13 @@ ObstacleGrid::ObstacleGrid(std::span<const Solid> solids, float level_size) {
   starts_.resize(cell_count + 1);
   occupied_.resize(cell_count / 32 + 1);
 
+  bounds_.reserve(solids.size());
+  for (const Solid& solid : solids) {
+    const glm::dvec3 slack = (glm::abs(solid.low()) + glm::abs(solid.high()) + 1000.0) * 1e-6;
+    bounds_.push_back(
+        {(solid.low() + solid.high()) / 2.0, (solid.high() - solid.low()) / 2.0 + slack});
+  }
+
   // A counting sort: each cell's start begins as its end, and steps back with every entry.
   for (const Solid& solid : solids) {
     for_each_cell_near(solid, [&](std::size_t cell) {

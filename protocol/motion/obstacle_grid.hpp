@@ -23,9 +23,8 @@ class ObstacleGrid {
   void for_each_near(glm::dvec3 centre, glm::dvec3 reach, Visit&& visit) const {
     const glm::dvec3 excess = glm::max(reach - static_cast<double>(margin_), 0.0);
     for_each_cell(cell_at(centre - excess), cell_at(centre + excess), [&](glm::ivec3 cell) {
-      const std::size_t index = index_of_cell(cell);
-      for (std::uint32_t entry = starts_[index]; entry < starts_[index + 1]; ++entry) {
-        visit(entries_[entry]);
+      for (const std::uint32_t index : listed_in(index_of_cell(cell))) {
+        visit(index);
       }
     });
   }
@@ -47,7 +46,27 @@ class ObstacleGrid {
     const std::int32_t* bits;
   };
 
+  static constexpr std::int32_t kSeveralCells = -1;
+
  private:
+  /// The axis-aligned box around a solid, widened by more than any rounding.
+  struct Bounds {
+    glm::vec3 centre;
+    glm::vec3 extent;
+
+    [[nodiscard]] bool meets(glm::vec3 from, glm::vec3 to, float radius) const {
+      const auto gap = [&](int axis) {
+        const float half = (to[axis] - from[axis]) / 2;
+        return std::abs(from[axis] + half - centre[axis]) - std::abs(half) - extent[axis];
+      };
+      return std::max(std::max(gap(0), gap(1)), gap(2)) <= radius;
+    }
+  };
+
+  [[nodiscard]] std::span<const std::uint32_t> listed_in(std::size_t cell) const {
+    return {entries_.data() + starts_[cell], entries_.data() + starts_[cell + 1]};
+  }
+
   template <typename Visit>
   static void for_each_cell(glm::ivec3 low, glm::ivec3 high, Visit&& visit) {
     for (int z = low.z; z <= high.z; ++z) {
@@ -83,6 +102,7 @@ class ObstacleGrid {
   float margin_ = 0;
   std::vector<std::uint32_t> starts_;  ///< Cell i lists entries_[starts_[i]] up to starts_[i + 1].
   std::vector<std::uint32_t> entries_;
+  std::vector<Bounds> bounds_;          ///< By solid.
   std::vector<std::int32_t> occupied_;  ///< A bit for each cell: small enough to stay in the cache.
 };
 

@@ -2,6 +2,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "motion/obstacle_grid_scan.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -10,6 +11,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace homing::HWY_NAMESPACE {
 namespace {
+
+constexpr std::int32_t kSeveralCells = ObstacleGrid::kSeveralCells;
 
 struct AxisPlace {
   Ints cell;
@@ -29,8 +32,9 @@ HWY_INLINE AxisPlace place_on_axis(const ObstacleGrid::Occupancy& grid, int axis
 
 }  // namespace
 
+/// Lists the living rows whose moves are in occupied cells, with those cells.
 std::size_t scan_kernel(const ObstacleGrid::Occupancy& grid, const FlownRows& rows, float radius,
-                        std::int32_t* found) {
+                        std::int32_t* found_rows, std::int32_t* found_cells) {
   std::size_t total = 0;
   for (std::size_t row = 0; row < rows.size; row += kLanes) {
     const AxisPlace x = place_on_axis(grid, 0, rows.from_x + row, rows.x + row, radius);
@@ -43,8 +47,11 @@ std::size_t scan_kernel(const ObstacleGrid::Occupancy& grid, const FlownRows& ro
     const auto occupied = hn::TestBit(word >> hn::And(cell, hn::Set(kInts, 31)), hn::Set(kInts, 1));
     const auto spills = hn::RebindMask(kInts, hn::Or(x.spills, hn::Or(y.spills, z.spills)));
     const auto living = hn::LoadU(kInts, rows.targets + row) > hn::Set(kInts, kRemovedRow);
-    total += hn::CompressStore(hn::Iota(kInts, static_cast<std::int32_t>(row)),
-                               hn::And(living, hn::Or(occupied, spills)), kInts, found + total);
+    const auto keep = hn::And(living, hn::Or(occupied, spills));
+    hn::CompressStore(hn::IfThenElse(spills, hn::Set(kInts, kSeveralCells), cell), keep, kInts,
+                      found_cells + total);
+    total += hn::CompressStore(hn::Iota(kInts, static_cast<std::int32_t>(row)), keep, kInts,
+                               found_rows + total);
   }
   return total;
 }
@@ -60,7 +67,29 @@ HWY_EXPORT(scan_kernel);
 std::span<const std::int32_t> ObstacleGrid::scan(const FlownRows& rows, float radius,
                                                  RowList& found) const {
   const Occupancy grid{origin_, cells_, cells_per_metre_, margin_, occupied_.data()};
-  return {found.data(), HWY_DYNAMIC_DISPATCH(scan_kernel)(grid, rows, radius, found.data())};
+  RowList cells;
+  const std::size_t near =
+      HWY_DYNAMIC_DISPATCH(scan_kernel)(grid, rows, radius, found.data(), cells.data());
+
+  // In a loop of their own, these cache misses overlap.
+  std::array<std::span<const std::uint32_t>, kBlockRows> lists;
+  for (std::size_t i = 0; i < near; ++i) {
+    lists[i] = listed_in(std::max(cells[i], 0));
+    hwy::Prefetch(lists[i].data());
+  }
+
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < near; ++i) {
+    const glm::vec3 from = rows.from(found[i]);
+    const glm::vec3 to = rows.position(found[i]);
+    bool close = cells[i] == kSeveralCells;
+    for (const std::uint32_t solid : lists[i]) {
+      close |= bounds_[solid].meets(from, to, radius);
+    }
+    found[kept] = found[i];
+    kept += close ? 1 : 0;
+  }
+  return {found.data(), kept};
 }
 
 }  // namespace homing

@@ -10,12 +10,14 @@ namespace homing {
 /// Where the ships are at one tick, as missiles see them.
 class Targets {
  public:
-  /// Each vector is padded to four floats, so that one load fetches it.
+  /// A vector that one 16-byte load fetches.
+  struct alignas(16) Padded : glm::vec3 {
+    float padding = 0;
+  };
+
   struct Entry {
-    glm::vec3 position{0};
-    float after_position = 0;
-    glm::vec3 velocity{0};
-    float after_velocity = 0;
+    Padded position{glm::vec3(0)};
+    Padded velocity{glm::vec3(0)};
   };
 
   /// Grows the table as needed. `slot` is below kMaxSlots.
@@ -26,7 +28,7 @@ class Targets {
     if (index_of(slot) + 2 > entries_.size()) {
       entries_.resize(index_of(slot) + 2);
     }
-    entries_[index_of(slot)] = {.position = position, .velocity = velocity};
+    entries_[index_of(slot)] = {{position}, {velocity}};
   }
 
   /// By slot. The last entry is at rest at the origin, and stands for every slot from there on.

@@ -25,7 +25,7 @@ void fly_and_remove_hits(Swarm& swarm, Tick tick, const Targets& targets) {
   swarm.fly(tick, targets, [&](const FlownRows& rows) {
     for (std::size_t row = 0; row < rows.size; ++row) {
       if (!rows.removed(row) &&
-          glm::distance(rows.position(row), targets.entries()[rows.targets[row]].position) < 0.5F) {
+          glm::length(rows.position(row) - targets.entries()[rows.targets[row]].position) < 0.5F) {
         hits.push_back(rows.ids[row]);
       }
     }

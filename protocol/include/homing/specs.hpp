@@ -34,7 +34,7 @@ struct WeaponSpec {
   float lock_range = 40;
   float lock_angle = 60;  ///< From the nose; 180 locks in any direction.
   OnTargetLost on_target_lost = OnTargetLost::coast;
-  bool break_orbit = false;   ///< Fly straight while the target is inside the turning circle.
+  bool break_orbit = false;   ///< Fly clear of a target too near to turn into, then return.
   float acceleration = 0;     ///< From `speed` up to `top_speed`.
   float top_speed = 0;        ///< 0 is no limit.
   float homing_delay = 0;     ///< Flies straight for this long.

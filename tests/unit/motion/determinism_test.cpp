@@ -87,7 +87,7 @@ TEST(Determinism, EveryInstructionSetGivesThePinnedBits) {
   for (const std::string& name : instruction_sets()) {
     ASSERT_TRUE(use_instruction_set(name));
     EXPECT_EQ(instruction_set(), name);
-    EXPECT_EQ(hash_of_a_battle(), 0U) << name;
+    EXPECT_EQ(hash_of_a_battle(), 14657965390903247223U) << name;
   }
   use_instruction_set(original);
 }

@@ -69,7 +69,8 @@ TEST(ShipFlight, SlidesAlongTheCreaseBetweenAnObstacleAndAWall) {
 }
 
 TEST(ShipFlight, AShipThatStartsInsideGetsOut) {
-  for (const Level& level : {Level{.spheres = {{{0, 0, 1}, 3}}}, Level{.boxes = {{.size{6}}}}}) {
+  for (const Level& level :
+       {Level{.spheres = {{{0, 0, 1}, 3}}}, Level{.boxes = {{.size = {6, 6, 6}}}}}) {
     EXPECT_NEAR(hold_stick({}, {.throttle = 1}, 120, level).position.z, 8, 0.1);
   }
 }
