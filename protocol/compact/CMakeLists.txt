@@ -1,0 +1,2 @@
+homing_library(compact block_codec.cpp)
+target_link_libraries(homing_compact PUBLIC homing_motion homing_wire)

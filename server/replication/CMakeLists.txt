@@ -1,0 +1,11 @@
+homing_library(replication
+  broadcast.cpp
+  feed.cpp
+  interest.cpp
+  interval_log.cpp
+  missile_index.cpp
+  outbox.cpp
+  parcel.cpp
+  plain_snapshot.cpp
+  view.cpp)
+target_link_libraries(homing_replication PUBLIC homing_arena homing_compact)

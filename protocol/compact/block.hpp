@@ -1,0 +1,115 @@
+#pragma once
+
+// A block is one snapshot interval of the compact stream: how the ships moved, and which missiles
+// began and ended. It says nothing of how missiles moved, which the client computes.
+//
+// A block can be read without the ones before it, so a client can fly on past a lost one. Its parts
+// apply in this order:
+//
+//   restart, evictions
+//   for each tick (a `step`, from 0):  tracks, retargets, flight, ends, expiry, launches
+//   adoptions, checksum
+
+#include <optional>
+#include <vector>
+
+#include "homing/world.hpp"
+#include "motion/swarm.hpp"
+#include "wire/bytes.hpp"
+#include "world/track.hpp"
+
+namespace homing {
+
+/// Enough to predict a ship's next point and next attitude: each is expected to change as it last
+/// did, and only the difference from that is sent.
+struct TrackState {
+  ShipId ship = ShipId::none;
+  std::uint32_t life = 0;
+  TrackPoint point{0};
+  TrackPoint step{0};  ///< Over the last tick.
+  Attitude attitude{0};
+  Attitude turn{0};  ///< Over the last block.
+
+  bool operator==(const TrackState&) const = default;
+};
+
+/// One track's part of a block. If its points stop short of the block's end, the track ends there.
+struct TrackRun {
+  Slot slot = Slot::none;
+  bool starts = false;  ///< The client does not have this track yet, so `before` is sent.
+  TrackState before;
+  int first_step = 0;
+  int points = 0;
+  std::size_t first_bend = 0;  ///< In Block::bends, which has one for each point.
+  Attitude turn_change{0};
+
+  bool operator==(const TrackRun&) const = default;
+};
+
+struct BlockLaunch {
+  MissileId id = MissileId::none;
+  int step = 0;
+  Slot owner_slot = Slot::none;  ///< none if the client lacks it: `owner` and `origin` are sent.
+  ShipId owner = ShipId::none;
+  TrackPoint origin{0};
+  Slot target = Slot::none;
+  WeaponIndex weapon = 0;
+  Aim aim{};
+
+  bool operator==(const BlockLaunch&) const = default;
+};
+
+struct BlockRetarget {
+  MissileId id = MissileId::none;
+  int step = 0;
+  Slot target = Slot::none;
+
+  bool operator==(const BlockRetarget&) const = default;
+};
+
+/// A hit, blocked or detonated missile. Expiry follows from the launch, and is not sent.
+struct BlockEnd {
+  MissileId id = MissileId::none;
+  int step = 0;
+  EventType type = EventType::hit;
+  Slot ship = Slot::none;  ///< The one that was hit.
+  glm::ivec3 place{0};     ///< For a hit, its offset in offset units. Otherwise a track point.
+
+  bool operator==(const BlockEnd&) const = default;
+};
+
+/// Runs are ordered by slot, and the other lists by missile id.
+struct Block {
+  bool restarts = false;  ///< Forget every ship and missile first.
+  std::vector<TrackRun> runs;
+  std::vector<TrackPoint> bends;  ///< Second differences of the tracks.
+  std::vector<MissileId> evictions;
+  std::vector<BlockRetarget> retargets;
+  std::vector<BlockEnd> ends;
+  std::vector<BlockLaunch> launches;
+  std::vector<Missile> adoptions;         ///< Already in flight, as they are at the block's end.
+  std::optional<std::uint32_t> checksum;  ///< Of all the client's missiles, at the block's end.
+
+  bool operator==(const Block&) const = default;
+
+  /// Keeps the storage.
+  void clear();
+};
+
+/// What both ends know about a block without reading it.
+struct BlockShape {
+  Tick last_tick{};
+  int steps = 0;
+  std::size_t weapons = 0;
+};
+
+/// Replaces `bytes`, and returns how many of them the tracks took. `block` is not changed.
+std::size_t write_block(Block& block, const BlockShape& shape, std::vector<std::uint8_t>& bytes);
+
+/// False unless the bytes hold a block whose every slot, step, weapon and pose is in range.
+bool read_block(Bytes bytes, const BlockShape& shape, Block& block);
+
+/// Reads only `restarts`, `runs` and `bends`, which come first.
+bool read_block_tracks(Bytes bytes, const BlockShape& shape, Block& block);
+
+}  // namespace homing

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "arena/arena.hpp"
+#include "compact/block.hpp"
+
+namespace homing {
+
+/// Gathers all that happens between two snapshot ticks. Every client's news is cut from it.
+class IntervalLog {
+ public:
+  explicit IntervalLog(const RoomSpec& room);
+
+  /// Call after every step. True if that step closed an interval: the rest is valid only then.
+  bool record(const Arena& arena, const TickReport& report);
+
+  [[nodiscard]] const BlockShape& shape() const { return shape_; }
+
+  /// The block for a client that follows the whole room. Every run has its `before`, and every
+  /// launch its `owner` and `origin`.
+  [[nodiscard]] Block& block() { return block_; }
+  [[nodiscard]] const Block& block() const { return block_; }
+
+  /// Null if the slot had no track in this interval.
+  [[nodiscard]] const TrackRun* run_in(Slot slot) const;
+
+  /// Expired ones too, by missile id.
+  [[nodiscard]] std::span<const Event> missile_ends() const { return missile_ends_; }
+  [[nodiscard]] std::span<const Event> ship_events() const { return ship_events_; }
+
+  /// By id, each once.
+  [[nodiscard]] std::span<const ShipId> roster_changes() const { return roster_changes_; }
+
+  /// Positions in block().launches.
+  [[nodiscard]] std::span<const std::uint32_t> launches_from(Slot owner) const;
+  [[nodiscard]] std::span<const std::uint32_t> launches_at(Slot target) const;
+
+  [[nodiscard]] Event event_of(const BlockLaunch& launch) const;
+
+ private:
+  struct OpenTrack {
+    bool in_use = false;
+    TrackRun run;
+    TrackState now;
+    std::vector<TrackPoint> bends;
+    std::vector<std::uint32_t> launches_from;
+    std::vector<std::uint32_t> launches_at;
+  };
+
+  void open();
+  void record_ship(const Ship& ship, int step);
+  void record_missiles(const Arena& arena, const TickReport& report, int step);
+  void close();
+  [[nodiscard]] const OpenTrack* track_in(Slot slot) const;
+
+  BlockShape shape_;
+  Block block_;
+  std::vector<OpenTrack> tracks_;  ///< By slot.
+  std::vector<Event> missile_ends_;
+  std::vector<Event> ship_events_;
+  std::vector<ShipId> roster_changes_;
+};
+
+}  // namespace homing

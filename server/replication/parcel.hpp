@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+#include <memory_resource>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "homing/world.hpp"
+#include "schema/homing_generated.h"
+#include "wire/seal.hpp"
+
+namespace homing {
+
+// Upper bounds on what FlatBuffers adds, with tables, vtables and padding.
+constexpr std::size_t kUpdateOverheadBytes = 152;
+constexpr std::size_t kParcelOverheadBytes = 88;
+
+/// So that any parcel fits in a datagram.
+constexpr std::size_t kMaxParcelPayloadBytes =
+    kMaxSealedMessageBytes - kUpdateOverheadBytes - kParcelOverheadBytes;
+
+/// Something that a client must receive exactly once. It has no number until it is sent, so many
+/// clients can share one.
+struct Parcel {
+  enum class Kind : std::uint8_t { fragment, events, roster, answers, shot_ends, notice };
+
+  Kind kind = Kind::fragment;
+  std::pmr::vector<std::uint8_t> bytes;  ///< Data, structs or text. For a roster: removed ids.
+  Tick tick{};
+
+  std::uint16_t fragment = 0;
+  std::uint16_t fragments = 0;
+
+  bool is_fresh_roster = false;
+  std::vector<RosterEntry> roster;
+
+  /// At least what it adds to an Update.
+  std::size_t wire_bytes = 0;
+
+  /// News of the world is superseded when a client starts again. Personal news never is.
+  [[nodiscard]] bool is_personal() const { return kind >= Kind::answers; }
+};
+
+using SharedParcel = std::shared_ptr<const Parcel>;
+
+/// Cuts news into parcels, in memory that is used again. It must outlive them.
+class ParcelPacker {
+ public:
+  using Parcels = std::vector<SharedParcel>;
+
+  // Each appends to `parcels`, and appends nothing for no news.
+  void pack_block(Tick tick, Bytes block, Parcels& parcels);
+  void pack(std::span<const fb::Event> events, Parcels& parcels);
+  void pack(std::span<const fb::ShotAnswer> answers, Parcels& parcels);
+  void pack(std::span<const fb::ShotEnd> ends, Parcels& parcels);
+  void pack_notice(std::string_view text, Parcels& parcels);
+  void pack_roster(Tick tick, bool fresh, std::span<const RosterEntry* const> changed,
+                   std::span<const ShipId> removed, Parcels& parcels);
+
+  [[nodiscard]] std::pmr::memory_resource& memory() { return memory_; }
+
+ private:
+  std::shared_ptr<Parcel> make(Parcel::Kind kind, Bytes bytes);
+
+  template <typename Item>
+  void pack_items(Parcel::Kind kind, std::span<const Item> items, Parcels& parcels);
+
+  std::pmr::unsynchronized_pool_resource memory_;
+};
+
+/// A null `parcel` is written as its number alone.
+flatbuffers::Offset<fb::Parcel> write_parcel(flatbuffers::FlatBufferBuilder& builder,
+                                             std::uint64_t number, const Parcel* parcel);
+
+}  // namespace homing

@@ -1,0 +1,218 @@
+#include "replication/view.hpp"
+
+#include <glm/geometric.hpp>
+#include <iterator>
+
+namespace homing {
+namespace {
+
+/// Launches may not spend this share of an allowance while missiles in flight await their turn.
+constexpr double kNewcomersShare = 1.0 / 8;
+
+/// Calls `visit` for each of `items` whose id is in `ids`, walking the shorter of the two.
+template <typename Item, typename Visit>
+void for_each_among(std::span<const Item> items, MissileId Item::*id, std::span<const MissileId> ids,
+                    Visit visit) {
+  if (items.size() <= ids.size()) {
+    for (const Item& item : items) {
+      if (std::ranges::binary_search(ids, item.*id)) {
+        visit(item);
+      }
+    }
+    return;
+  }
+  for (const MissileId wanted : ids) {
+    std::ranges::for_each(std::ranges::equal_range(items, wanted, {}, id), visit);
+  }
+}
+
+}  // namespace
+
+void View::reset() {
+  choice_.near_ships.clear();
+  choice_.newcomers.clear();
+  ships_.clear();
+  ships_sent_.clear();
+  missiles_.clear();
+  evictions_.clear();
+}
+
+void View::assume_whole(const Arena& arena, const MissileIndex& index) {
+  reset();
+  for (const Ship& ship : arena.ships()) {
+    ships_sent_.insert(ship.slot);
+  }
+  ships_ = ships_sent_;
+  for (const Missile& missile : index.missiles()) {
+    missiles_.push_back(missile.id);
+  }
+}
+
+void View::choose(const Arena& arena, const MissileIndex& index, const Viewpoint& viewpoint,
+                  const Capacity& capacity, bool guests_change) {
+  interest_.choose(arena, index, viewpoint, capacity, ships_, missiles_, guests_change, choice_);
+  std::ranges::set_difference(missiles_, choice_.kept, std::back_inserter(evictions_));
+  missiles_ = choice_.kept;
+  ships_ = choice_.ships;
+  next_newcomer_ = 0;
+}
+
+void View::follow(const Arena& arena, const IntervalLog& log, const Viewpoint& viewpoint,
+                  const Capacity& capacity, Allowance allowance, ViewNews& news) {
+  Block& block = news.block;
+  block.clear();
+  block.evictions = evictions_;
+  evictions_.clear();
+
+  take_spawned_ships(log, viewpoint, capacity);
+  take_launches(log, viewpoint, capacity, allowance, block);
+  follow_missiles(log, news);
+  take_newcomers(arena, capacity, allowance, block);
+  cut_tracks(log, block);
+}
+
+void View::take_spawned_ships(const IntervalLog& log, const Viewpoint& viewpoint,
+                              const Capacity& capacity) {
+  ships_.insert(viewpoint.slot);
+  for (const TrackRun& run : log.block().runs) {
+    if (run.starts &&
+        glm::distance(to_metres(run.before.point), viewpoint.position) <= viewpoint.radius &&
+        ships_.insert(run.slot, capacity.ships)) {
+      choice_.near_ships.push_back(run.slot);
+    }
+  }
+}
+
+void View::take_launches(const IntervalLog& log, const Viewpoint& viewpoint,
+                         const Capacity& capacity, Allowance& allowance, Block& block) {
+  const double reserve =
+      next_newcomer_ < choice_.newcomers.size() ? allowance.bytes * kNewcomersShare : 0;
+  allowance.bytes -= reserve;
+
+  // What concerns the client goes past its allowance and capacity by a little, so that it need not
+  // wait for the next choice. The allowances that follow pay for it.
+  const auto take = [&](std::span<const std::uint32_t> launches, bool urgent, bool skip_threats) {
+    const std::size_t slack = urgent ? capacity.missiles / 8 + 2 : 0;
+    for (const std::uint32_t position : launches) {
+      const BlockLaunch& launch = log.block().launches[position];
+      if (allowance.bytes + (urgent ? 2 * allowance.per_launch : 0) < allowance.per_launch ||
+          missiles_.size() + block.launches.size() >= capacity.missiles + slack) {
+        return;
+      }
+      const bool is_threat = launch.target == viewpoint.slot && launch.target != Slot::none;
+      if (!(is_threat && skip_threats) && ships_.insert(launch.target, capacity.ships)) {
+        allowance.bytes -= allowance.per_launch;
+        block.launches.push_back(launch);
+      }
+    }
+  };
+
+  take(log.launches_at(viewpoint.slot), true, false);
+  take(log.launches_from(viewpoint.slot), true, true);
+  for (const Slot owner : choice_.near_ships) {
+    if (owner != viewpoint.slot) {
+      take(log.launches_from(owner), false, true);
+    }
+  }
+  allowance.bytes += reserve;
+
+  std::ranges::sort(block.launches, {}, &BlockLaunch::id);
+  for (const BlockLaunch& launch : block.launches) {
+    missiles_.push_back(launch.id);
+  }
+}
+
+// A ship that one of the view's missiles turns on, or hits, enters the view whatever it costs.
+void View::follow_missiles(const IntervalLog& log, ViewNews& news) {
+  const Block& whole = log.block();
+  for_each_among<BlockRetarget>(whole.retargets, &BlockRetarget::id, missiles_,
+                                [&](const BlockRetarget& retarget) {
+                                  ships_.insert(retarget.target);
+                                  news.block.retargets.push_back(retarget);
+                                });
+  for_each_among<BlockEnd>(whole.ends, &BlockEnd::id, missiles_, [&](const BlockEnd& end) {
+    ships_.insert(end.ship);
+    news.block.ends.push_back(end);
+  });
+
+  news.missile_ends.clear();
+  for_each_among(log.missile_ends(), &Event::missile, missiles_,
+                 [&](const Event& end) { news.missile_ends.push_back(end); });
+
+  auto ended = news.missile_ends.begin();
+  std::erase_if(missiles_, [&](MissileId id) {
+    const bool is_next = ended != news.missile_ends.end() && ended->missile == id;
+    ended += is_next ? 1 : 0;
+    return is_next;
+  });
+}
+
+void View::take_newcomers(const Arena& arena, const Capacity& capacity, Allowance allowance,
+                          Block& block) {
+  savings_ = std::min(savings_, allowance.per_adoption) + std::max(allowance.bytes, 0.0);
+  while (next_newcomer_ < choice_.newcomers.size() && savings_ >= allowance.per_adoption) {
+    const std::optional<Missile> missile =
+        arena.missiles().find(choice_.newcomers[next_newcomer_++]);
+    if (missile && ships_.insert(missile->target, capacity.ships)) {
+      savings_ -= allowance.per_adoption;
+      block.adoptions.push_back(*missile);
+    }
+  }
+  if (block.adoptions.empty()) {
+    return;
+  }
+
+  std::ranges::sort(block.adoptions, {}, &Missile::id);
+  scratch_.clear();
+  auto known = missiles_.begin();
+  for (const Missile& missile : block.adoptions) {
+    for (; known != missiles_.end() && *known < missile.id; ++known) {
+      scratch_.push_back(*known);
+    }
+    scratch_.push_back(missile.id);
+  }
+  scratch_.insert(scratch_.end(), known, missiles_.end());
+  std::swap(missiles_, scratch_);
+}
+
+void View::cut_tracks(const IntervalLog& log, Block& block) {
+  for (BlockLaunch& launch : block.launches) {
+    if (!ships_.contains(launch.owner_slot)) {
+      launch.owner_slot = Slot::none;
+    }
+  }
+
+  const Block& whole = log.block();
+  for (TrackRun run : whole.runs) {
+    if (!ships_.contains(run.slot)) {
+      // A run without points ends the track for this client.
+      if (ships_sent_.contains(run.slot)) {
+        block.runs.push_back({.slot = run.slot, .first_bend = block.bends.size()});
+        ships_sent_.erase(run.slot);
+      }
+      continue;
+    }
+
+    const auto bends = std::span(whole.bends).subspan(run.first_bend, run.points);
+    run.starts = !ships_sent_.contains(run.slot);
+    run.first_bend = block.bends.size();
+    block.bends.insert(block.bends.end(), bends.begin(), bends.end());
+    block.runs.push_back(run);
+
+    ships_sent_.insert(run.slot);
+    if (run.first_step + run.points < log.shape().steps) {
+      ships_.erase(run.slot);
+      ships_sent_.erase(run.slot);
+      std::erase(choice_.near_ships, run.slot);
+    }
+  }
+}
+
+bool View::has_everything(const Arena& arena, const IntervalLog& log) const {
+  return missiles_.size() == arena.missiles().size() &&
+         std::ranges::all_of(log.block().runs, [&](const TrackRun& run) {
+           return ships_sent_.contains(run.slot) || run.first_step + run.points < log.shape().steps;
+         });
+}
+
+}  // namespace homing

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <vector>
+
+#include "replication/interest.hpp"
+#include "replication/interval_log.hpp"
+
+namespace homing {
+
+/// What one interval changed for one client.
+struct ViewNews {
+  Block block;  ///< Without its checksum. Ordered as a Block must be.
+  std::vector<Event> missile_ends;
+};
+
+/// What a view may spend on new missiles in one interval, in bytes.
+struct Allowance {
+  double bytes = 0;
+  double per_launch = 0;
+  double per_adoption = 0;
+};
+
+/// The part of a room that one client has been told of, and keeps being told of. A view takes in
+/// ships and missiles in any interval, and lets go of them only after a choice.
+class View {
+ public:
+  /// The client has nothing.
+  void reset();
+
+  /// The client has everything that is there now.
+  void assume_whole(const Arena& arena, const MissileIndex& index);
+
+  /// Plans what to let go of at the start of the next interval, and what to take in after that.
+  void choose(const Arena& arena, const MissileIndex& index, const Viewpoint& viewpoint,
+              const Capacity& capacity, bool guests_change);
+
+  /// Moves the view through the interval that `log` has just closed.
+  void follow(const Arena& arena, const IntervalLog& log, const Viewpoint& viewpoint,
+              const Capacity& capacity, Allowance allowance, ViewNews& news);
+
+  [[nodiscard]] bool has_everything(const Arena& arena, const IntervalLog& log) const;
+  [[nodiscard]] const SlotSet& ships() const { return ships_; }
+
+  /// By rising id.
+  [[nodiscard]] std::span<const MissileId> missiles() const { return missiles_; }
+
+ private:
+  void take_spawned_ships(const IntervalLog& log, const Viewpoint& viewpoint,
+                          const Capacity& capacity);
+  void take_launches(const IntervalLog& log, const Viewpoint& viewpoint, const Capacity& capacity,
+                     Allowance& allowance, Block& block);
+  void follow_missiles(const IntervalLog& log, ViewNews& news);
+  void take_newcomers(const Arena& arena, const Capacity& capacity, Allowance allowance,
+                      Block& block);
+  void cut_tracks(const IntervalLog& log, Block& block);
+
+  Interest interest_;
+  Choice choice_;
+  std::size_t next_newcomer_ = 0;
+  double savings_ = 0;  ///< Bytes left from earlier intervals, so that a trickle adds up.
+
+  SlotSet ships_;
+  SlotSet ships_sent_;  ///< The tracks that the client has; `ships_` is what it should have.
+  std::vector<MissileId> missiles_;
+  std::vector<MissileId> evictions_;
+  std::vector<MissileId> scratch_;
+};
+
+}  // namespace homing
