@@ -48,8 +48,8 @@ const PlainSnapshot* Feed::post(Broadcast& broadcast, double bytes_per_second, O
   const double payload =
       std::max((budget - kBytesPerUpdate) * kPayloadShare, budget * kLeastPayloadShare);
   const auto backlog = static_cast<double>(outbox.waiting_bytes());
-  const Plan plan =
-      compact_ ? plan_compact(broadcast, payload, backlog) : plan_plain(broadcast, payload, backlog);
+  const Plan plan = compact_ ? plan_compact(broadcast, payload, backlog)
+                             : plan_plain(broadcast, payload, backlog);
 
   const bool starts = mode_ == Mode::starting;
   if (starts) {

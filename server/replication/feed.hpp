@@ -18,6 +18,7 @@ class Feed {
 
   /// The next post() tells the client everything afresh.
   void restart() { mode_ = Mode::starting; }
+  [[nodiscard]] bool is_starting() const { return mode_ == Mode::starting; }
 
   /// The tick of the first block since the last restart.
   [[nodiscard]] Tick started() const { return started_; }

@@ -43,9 +43,9 @@ class SlotSet {
 
 struct Choice {
   SlotSet ships;
-  std::vector<Slot> near_ships;       ///< The chosen ones within the radius, nearest first.
-  std::vector<MissileId> kept;        ///< By rising id.
-  std::vector<MissileId> newcomers;   ///< Most urgent first.
+  std::vector<Slot> near_ships;      ///< The chosen ones within the radius, nearest first.
+  std::vector<MissileId> kept;       ///< By rising id.
+  std::vector<MissileId> newcomers;  ///< Most urgent first.
 };
 
 /// Decides what one client should see when it cannot see everything. In order: its own ship, the

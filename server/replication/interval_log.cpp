@@ -106,8 +106,9 @@ void IntervalLog::close() {
     }
   }
 
-  std::ranges::sort(block_.retargets, {},
-                    [](const BlockRetarget& retarget) { return std::tuple(retarget.id, retarget.step); });
+  std::ranges::sort(block_.retargets, {}, [](const BlockRetarget& retarget) {
+    return std::tuple(retarget.id, retarget.step);
+  });
   std::ranges::sort(block_.ends, {}, &BlockEnd::id);
   std::ranges::sort(missile_ends_, {}, &Event::missile);
   std::ranges::sort(roster_changes_);

@@ -59,9 +59,8 @@ void MissileIndex::build(const Arena& arena, float arena_size) {
     }
   }
 
-  by_cell_.build(kCells * kCells * kCells, missiles_, [&](const Missile& missile) {
-    return number_of(cell_of(missile.pose.position));
-  });
+  by_cell_.build(kCells * kCells * kCells, missiles_,
+                 [&](const Missile& missile) { return number_of(cell_of(missile.pose.position)); });
   by_target_.build(slots + 1, missiles_,
                    [](const Missile& missile) { return index_of(missile.target) + 1; });
   by_owner_.build(owners_.size() + 1, missiles_,

@@ -66,7 +66,8 @@ void ParcelPacker::pack_items(Parcel::Kind kind, std::span<const Item> items, Pa
 }
 
 void ParcelPacker::pack_block(Tick tick, Bytes block, Parcels& parcels) {
-  const std::size_t fragments = (block.size() + kMaxParcelPayloadBytes - 1) / kMaxParcelPayloadBytes;
+  const std::size_t fragments =
+      (block.size() + kMaxParcelPayloadBytes - 1) / kMaxParcelPayloadBytes;
   for (std::size_t i = 0; i < fragments; i++) {
     const Bytes rest = block.subspan(i * kMaxParcelPayloadBytes);
     auto parcel =

@@ -31,11 +31,11 @@ void PlainSnapshot::add(const ShipView& ship) {
 }
 
 void PlainSnapshot::add(const MissileView& missile) {
-  missiles_.emplace_back(
-      static_cast<std::uint64_t>(missile.id), static_cast<std::uint32_t>(missile.owner),
-      static_cast<std::uint32_t>(missile.target), to_wire(missile.pose.position),
-      to_wire(missile.pose.rotation), missile.speed,
-      static_cast<std::uint16_t>(tick_ - missile.launched), missile.weapon);
+  missiles_.emplace_back(static_cast<std::uint64_t>(missile.id),
+                         static_cast<std::uint32_t>(missile.owner),
+                         static_cast<std::uint32_t>(missile.target), to_wire(missile.pose.position),
+                         to_wire(missile.pose.rotation), missile.speed,
+                         static_cast<std::uint16_t>(tick_ - missile.launched), missile.weapon);
 }
 
 std::size_t PlainSnapshot::parts() const {

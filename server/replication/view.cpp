@@ -11,8 +11,8 @@ constexpr double kNewcomersShare = 1.0 / 8;
 
 /// Calls `visit` for each of `items` whose id is in `ids`, walking the shorter of the two.
 template <typename Item, typename Visit>
-void for_each_among(std::span<const Item> items, MissileId Item::*id, std::span<const MissileId> ids,
-                    Visit visit) {
+void for_each_among(std::span<const Item> items, MissileId Item::* id,
+                    std::span<const MissileId> ids, Visit visit) {
   if (items.size() <= ids.size()) {
     for (const Item& item : items) {
       if (std::ranges::binary_search(ids, item.*id)) {
@@ -153,7 +153,8 @@ void View::take_newcomers(const Arena& arena, const Capacity& capacity, Allowanc
   while (next_newcomer_ < choice_.newcomers.size() && savings_ >= allowance.per_adoption) {
     const std::optional<Missile> missile =
         arena.missiles().find(choice_.newcomers[next_newcomer_++]);
-    if (missile && ships_.insert(missile->target, capacity.ships)) {
+    if (missile && !std::ranges::binary_search(missiles_, missile->id) &&
+        ships_.insert(missile->target, capacity.ships)) {
       savings_ -= allowance.per_adoption;
       block.adoptions.push_back(*missile);
     }

@@ -2,7 +2,9 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "arena/match.hpp"
@@ -13,6 +15,10 @@
 #include "world/time.hpp"
 
 namespace homing {
+
+class Room;
+class Session;
+struct Wiring;
 
 struct HostOptions {
   /// Each is called once for a room, with its name. Either may be empty, or return null.
@@ -52,6 +58,28 @@ class Host {
 
   [[nodiscard]] const HostStats& stats() const;
   [[nodiscard]] std::vector<RoomStatus> rooms() const;
+
+  /// The room's true state, or null if there is no such room.
+  [[nodiscard]] const Arena* arena_of(const std::string& room) const;
+
+ private:
+  struct Seat {
+    Room* room = nullptr;
+    Session* session = nullptr;
+  };
+
+  Room& open_room(const std::string& name, Time now);
+  void resume(const Ticket& ticket, Time now);
+  [[nodiscard]] Session* session_on(SessionId session, ConnectionId connection) const;
+  void remove_ended_sessions(Room& room);
+
+  HostOptions options_;
+  std::unique_ptr<Wiring> wiring_;
+  std::vector<std::unique_ptr<Room>> rooms_;
+  std::unordered_map<SessionId, Seat> seats_;
+  Time epoch_;
+  std::uint64_t rooms_opened_ = 0;
+  std::optional<Time> stops_at_;
 };
 
 }  // namespace homing

@@ -39,7 +39,7 @@ class HostOutput {
 
   /// The session is over and cannot be resumed, so its seat is free. `connection` is that of the
   /// last Ticket that the Host saw for it.
-  virtual void session_ended(SessionId session, ConnectionId connection) = 0;
+  virtual void session_ended(SessionId session, ConnectionId connection, CloseReason reason) = 0;
 
   /// A measured round trip, about once a second for each client.
   virtual void round_trip_measured(Duration round_trip) = 0;

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "world/time.hpp"
+
+namespace homing {
+
+/// The byte rate that a client's path carries, up to its budget.
+///
+/// Radio links lose datagrams without being full, so loss alone means little. The rate falls when
+/// a queue stands in the path, or when loss is clearly above 10%.
+class Congestion {
+ public:
+  /// 0 is no budget.
+  Congestion(int budget_bytes_per_second, Time now);
+
+  [[nodiscard]] double bytes_per_second() const { return rate_; }
+
+  void on_sent(std::size_t bytes) { sent_bytes_ += bytes; }
+  void on_round_trip(Duration sample);
+
+  /// Takes Commands.newest_datagram and datagrams_received.
+  void on_report(std::uint32_t newest, std::uint32_t received, Time now);
+
+  /// Call every tick. True if it has just backed off.
+  bool update(Time now, Duration round_trip);
+
+ private:
+  struct Report {
+    std::uint32_t newest = 0;
+    std::uint32_t received = 0;
+  };
+
+  [[nodiscard]] bool is_loss_heavy() const;
+  bool has_standing_queue();
+
+  double budget_;
+  double rate_;
+
+  Time period_start_;
+  std::size_t sent_bytes_ = 0;
+  bool is_settling_ = false;  ///< This period still shows the rate before the last cut.
+
+  Report counted_from_;
+  Report latest_;
+  Time latest_at_;
+
+  std::optional<Duration> period_fastest_;
+  std::optional<Duration> path_fastest_;
+  Duration last_queue_{};
+  int queued_periods_ = 0;
+};
+
+}  // namespace homing

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "session/host.hpp"
+#include "session/session.hpp"
+#include "session/tick_schedule.hpp"
+
+namespace homing {
+
+/// A match and the sessions in it.
+class Room {
+ public:
+  Room(std::string name, const HostOptions& options, Wiring& wiring, Time first_tick_at, Time now);
+
+  Session& join(const Ticket& ticket, Time now);
+
+  /// Forgets one session that has ended, and returns it. Null if there is none.
+  std::unique_ptr<Session> take_ended();
+
+  [[nodiscard]] Time due() const { return schedule_.due(); }
+  void tick(Time now);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const Arena& arena() const { return match_.arena(); }
+  [[nodiscard]] bool is_empty() const { return sessions_.empty(); }
+  [[nodiscard]] RoomStatus status() const;
+
+ private:
+  void count_tick(Time now);
+  void settle_shots(const TickReport& report);
+  [[nodiscard]] Session* pilot_of(ShipId ship) const;
+
+  std::string name_;
+  Wiring& wiring_;
+  Match match_;
+  std::unique_ptr<MatchObserver> observer_;
+  Broadcast broadcast_;
+  TickSchedule schedule_;
+  Time last_tick_at_;
+  std::vector<std::unique_ptr<Session>> sessions_;
+  std::unordered_map<ShipId, Session*> pilots_;
+};
+
+}  // namespace homing

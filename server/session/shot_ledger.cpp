@@ -1,0 +1,101 @@
+#include "session/shot_ledger.hpp"
+
+#include <algorithm>
+
+#include "session/input_queue.hpp"
+#include "wire/convert.hpp"
+
+namespace homing {
+
+ShotLedger::ShotLedger(ShipId ship, Wiring& wiring)
+    : ship_(ship),
+      wiring_(wiring),
+      waiting_(&wiring.packer.memory()),
+      open_(&wiring.packer.memory()) {}
+
+void ShotLedger::receive(const fb::Commands& commands) {
+  for_each_struct(commands.shots(), [&](const fb::Shot& shot) {
+    const bool is_next = shot.id() == static_cast<std::uint64_t>(received_) + 1;
+    if (is_next && waiting_.size() < kMaxWaiting) {
+      received_ = ShotId{shot.id()};
+      waiting_.push_back(shot);
+    }
+  });
+}
+
+void ShotLedger::fire_due(Match& match) {
+  const Tick next = match.arena().tick() + 1;
+  const auto or_next = [&](Tick tick) {
+    return tick != Tick{} && is_plausible(tick) ? tick : next;
+  };
+
+  for (; !waiting_.empty(); waiting_.pop_front()) {
+    const fb::Shot& shot = waiting_.front();
+    const std::int64_t early = or_next(Tick{shot.tick()}) - next;
+    if (early > 0 && early <= InputQueue::kLongestLead) {
+      return;
+    }
+
+    const ShotId id{shot.id()};
+    if (ship_ == ShipId::none) {
+      on_verdict({.shot = id, .refusal = Refusal::not_alive});
+    } else if (-early > wiring_.settings.game.room.tick_rate) {
+      on_verdict({.shot = id, .refusal = Refusal::stale});
+    } else {
+      match.fire({ship_, id, shot.weapon(), from_wire(shot.aim()), ShipId{shot.target()},
+                  or_next(Tick{shot.seen_tick()})});
+    }
+  }
+}
+
+void ShotLedger::on_verdict(const Verdict& verdict) {
+  wiring_.stats.shots[static_cast<std::size_t>(verdict.refusal)]++;
+  answers_.emplace_back(
+      static_cast<std::uint64_t>(verdict.shot), static_cast<std::uint64_t>(verdict.first_missile),
+      static_cast<std::uint16_t>(verdict.missiles), static_cast<fb::Refusal>(verdict.refusal));
+  if (verdict.refusal == Refusal::none) {
+    open_.push_back({verdict.first_missile, verdict.shot, verdict.missiles, verdict.missiles});
+  }
+}
+
+void ShotLedger::on_missile_end(const Event& end) {
+  const auto after = std::ranges::upper_bound(open_, end.missile, {}, &OpenShot::first_missile);
+  if (after == open_.begin()) {
+    return;
+  }
+  // Rules may launch missiles for a player, and those belong to no shot.
+  OpenShot& open = *std::prev(after);
+  if (static_cast<std::uint64_t>(end.missile) >=
+      static_cast<std::uint64_t>(open.first_missile) + open.missiles) {
+    return;
+  }
+
+  open.hits += end.type == EventType::hit ? 1 : 0;
+  if (--open.flying == 0) {
+    ends_.emplace_back(static_cast<std::uint64_t>(open.shot),
+                       static_cast<std::uint16_t>(open.hits));
+  }
+  while (!open_.empty() && open_.front().flying == 0) {
+    open_.pop_front();
+  }
+}
+
+template <typename News>
+void ShotLedger::post(std::vector<News>& news, Outbox& outbox) {
+  if (!news.empty()) {
+    wiring_.parcels.clear();
+    wiring_.packer.pack(news, wiring_.parcels);
+    outbox.post(wiring_.parcels);
+    news.clear();
+  }
+}
+
+void ShotLedger::post_answers(Outbox& outbox) {
+  post(answers_, outbox);
+}
+
+void ShotLedger::post_ends(Outbox& outbox) {
+  post(ends_, outbox);
+}
+
+}  // namespace homing

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "arena/match.hpp"
+#include "replication/outbox.hpp"
+#include "session/wiring.hpp"
+
+namespace homing {
+
+/// Follows a client's shots from arrival to their end, so that each is fired at most once, answered
+/// once and, if it was accepted, ended once.
+class ShotLedger {
+ public:
+  /// Shots that wait for their tick. The client repeats any that find no place.
+  static constexpr std::size_t kMaxWaiting = 64;
+
+  ShotLedger(ShipId ship, Wiring& wiring);
+
+  void receive(const fb::Commands& commands);
+
+  /// Every shot up to this one has come.
+  [[nodiscard]] ShotId received() const { return received_; }
+
+  /// Hands the match those that are due in its next step.
+  void fire_due(Match& match);
+
+  void on_verdict(const Verdict& verdict);
+  void on_missile_end(const Event& end);
+
+  void post_answers(Outbox& outbox);
+  void post_ends(Outbox& outbox);
+
+ private:
+  struct OpenShot {
+    MissileId first_missile = MissileId::none;
+    ShotId shot = ShotId::none;
+    int missiles = 0;
+    int flying = 0;
+    int hits = 0;
+  };
+
+  template <typename News>
+  void post(std::vector<News>& news, Outbox& outbox);
+
+  ShipId ship_;
+  Wiring& wiring_;
+  ShotId received_ = ShotId::none;
+  std::pmr::deque<fb::Shot> waiting_;
+  std::pmr::deque<OpenShot> open_;  ///< By missile id.
+  std::vector<fb::ShotAnswer> answers_;
+  std::vector<fb::ShotEnd> ends_;
+};
+
+}  // namespace homing
