@@ -1,3 +1,5 @@
+add_subdirectory(replica)
+add_subdirectory(scene)
 add_subdirectory(core)
 add_subdirectory(shell)
 add_subdirectory(c-api)

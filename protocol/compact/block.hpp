@@ -109,6 +109,9 @@ std::size_t write_block(Block& block, const BlockShape& shape, std::vector<std::
 /// False unless the bytes hold a block whose every slot, step, weapon and pose is in range.
 bool read_block(Bytes bytes, const BlockShape& shape, Block& block);
 
+/// Reads only `restarts`.
+bool block_restarts(Bytes bytes);
+
 /// Reads only `restarts`, `runs` and `bends`, which come first.
 bool read_block_tracks(Bytes bytes, const BlockShape& shape, Block& block);
 

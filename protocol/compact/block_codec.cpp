@@ -299,6 +299,12 @@ bool read_block(Bytes bytes, const BlockShape& shape, Block& block) {
   return !bits.failed();
 }
 
+bool block_restarts(Bytes bytes) {
+  bool restarts = false;
+  BitReader(bytes).fixed(restarts, 1);
+  return restarts;
+}
+
 bool read_block_tracks(Bytes bytes, const BlockShape& shape, Block& block) {
   block.clear();
   BitReader bits(bytes);

@@ -66,6 +66,17 @@ float max_step(const WeaponSpec& weapon, int tick_rate) {
   return fastest / static_cast<float>(tick_rate) * 1.001F + 0.002F;
 }
 
+MissileView view_of(const Missile& missile, ShipId target, const RoomSpec& room, Tick tick) {
+  return {.id = missile.id,
+          .owner = missile.owner,
+          .target = target,
+          .pose = missile.pose,
+          .speed = missile_speed(room.weapons[missile.weapon], room.tick_rate,
+                                 tick - missile.launched, missile.target != Slot::none),
+          .launched = missile.launched,
+          .weapon = missile.weapon};
+}
+
 std::uint32_t checksum(const Missile& missile) {
   std::uint64_t hash = 0;
   const auto mix = [&hash](std::uint64_t word) {

@@ -4,6 +4,7 @@
 
 #include "homing/ids.hpp"
 #include "homing/specs.hpp"
+#include "homing/world.hpp"
 #include "world/track.hpp"
 
 namespace homing {
@@ -43,6 +44,9 @@ float missile_speed(const WeaponSpec& weapon, int tick_rate, std::int64_t age, b
 
 /// The farthest that a missile moves in one tick of its life, with room for rounding.
 float max_step(const WeaponSpec& weapon, int tick_rate);
+
+/// A missile at `tick`, as clients and replays show it.
+MissileView view_of(const Missile& missile, ShipId target, const RoomSpec& room, Tick tick);
 
 /// Checksums add up with wrapping, so a set's checksum does not depend on its order.
 std::uint32_t checksum(const Missile& missile);

@@ -151,7 +151,7 @@ bool is_playable(const RoomSpec& room) {
          room.tick_rate <= kMaxTickRate && room.tick_rate % room.snapshot_rate == 0 &&
          level.size > 0 && level.size <= kMaxArenaSize &&
          are_magnitudes({room.ship.radius, room.ship.speed, room.ship.turn_rate}) &&
-         room.weapons.size() <= kMaxWeapons &&
+         !room.weapons.empty() && room.weapons.size() <= kMaxWeapons &&
          std::all_of(room.weapons.begin(), room.weapons.end(), is_flyable) &&
          std::all_of(level.spheres.begin(), level.spheres.end(), sound_sphere) &&
          std::all_of(level.boxes.begin(), level.boxes.end(), sound_box);
@@ -190,10 +190,10 @@ std::vector<std::uint8_t> to_frame(const Welcome& welcome) {
   const auto server_key = write_key(builder, credentials.server_key);
   const auto room = write_room(builder, welcome.room_name, welcome.room);
   return framed(finish_server_message(
-      builder,
-      fb::CreateWelcome(builder, static_cast<std::uint32_t>(credentials.session), resume_key,
-                        client_key, server_key, static_cast<std::uint32_t>(welcome.ship),
-                        count(welcome.tick), welcome.compact, room)));
+      builder, fb::CreateWelcome(
+                   builder, static_cast<std::uint32_t>(credentials.session), resume_key, client_key,
+                   server_key, static_cast<std::uint32_t>(welcome.ship), count(welcome.tick),
+                   welcome.compact, room, welcome.timeout_seconds, welcome.resume_seconds)));
 }
 
 std::vector<std::uint8_t> to_frame(const Goodbye& goodbye) {
@@ -236,12 +236,15 @@ std::optional<Welcome> read_welcome(const fb::Welcome& message) {
                   .tick = Tick{message.tick()},
                   .compact = message.compact(),
                   .room_name = std::string(text_of(room->name())),
-                  .room = read_room(*room)};
+                  .room = read_room(*room),
+                  .timeout_seconds = message.timeout_seconds(),
+                  .resume_seconds = message.resume_seconds()};
   Credentials& credentials = welcome.credentials;
   const bool has_keys = read_key(message.resume_key(), credentials.resume_key) &&
                         read_key(message.client_key(), credentials.client_key) &&
                         read_key(message.server_key(), credentials.server_key);
-  if (!has_keys || !is_plausible(welcome.tick) || !is_playable(welcome.room)) {
+  if (!has_keys || !is_plausible(welcome.tick) || !is_playable(welcome.room) ||
+      !are_magnitudes({welcome.timeout_seconds, welcome.resume_seconds})) {
     return {};
   }
   return welcome;

@@ -58,6 +58,8 @@ struct Welcome {
   bool compact = false;
   std::string room_name;
   RoomSpec room;
+  float timeout_seconds = 5;
+  float resume_seconds = 30;
 };
 
 enum class CloseReason : std::uint8_t {

@@ -28,8 +28,7 @@ fb::Stamp RoundTrip::stamp(Time now) const {
 RoundTrip::Reading RoundTrip::receive(const fb::Stamp& stamp, Time now) {
   // After a long silence the wrapped times can no longer be compared.
   if (now - theirs_arrived_ > kLongestRoundTrip) {
-    theirs_us_ = 0;
-    echoed_us_ = 0;
+    forget_stamps();
   }
 
   Reading reading{.is_newest = theirs_us_ == 0 || !is_after(theirs_us_, stamp.sent_us())};
@@ -47,6 +46,11 @@ RoundTrip::Reading RoundTrip::receive(const fb::Stamp& stamp, Time now) {
     add_sample(*reading.sample);
   }
   return reading;
+}
+
+void RoundTrip::forget_stamps() {
+  theirs_us_ = 0;
+  echoed_us_ = 0;
 }
 
 Duration RoundTrip::timeout(Duration answer_delay) const {

@@ -22,6 +22,9 @@ class RoundTrip {
   [[nodiscard]] fb::Stamp stamp(Time now) const;
   Reading receive(const fb::Stamp& stamp, Time now);
 
+  /// For a new connection, which keeps the estimate.
+  void forget_stamps();
+
   [[nodiscard]] bool is_known() const { return is_known_; }
   [[nodiscard]] Duration smoothed() const { return smoothed_; }
   [[nodiscard]] Duration deviation() const { return deviation_; }

@@ -37,14 +37,8 @@ const TickReport& Arena::step(std::span<const Command> commands) {
 
 MissileView Arena::view_of(const Missile& missile) const {
   const Ship* target = in_slot(missile.target);
-  return {.id = missile.id,
-          .owner = missile.owner,
-          .target = target != nullptr ? target->entry.id : ShipId::none,
-          .pose = missile.pose,
-          .speed = missile_speed(room_.weapons[missile.weapon], room_.tick_rate,
-                                 tick() - missile.launched, missile.target != Slot::none),
-          .launched = missile.launched,
-          .weapon = missile.weapon};
+  return homing::view_of(missile, target != nullptr ? target->entry.id : ShipId::none, room_,
+                         tick());
 }
 
 void Arena::begin_report() {

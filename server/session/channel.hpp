@@ -14,7 +14,7 @@ namespace homing {
 class Channel {
  public:
   /// However fast a client is, no more than this awaits its acknowledgement.
-  static constexpr std::size_t kMaxWindowBytes = 2 << 20;
+  static constexpr std::size_t kMaxWindowBytes = 1536 << 10;
 
   Channel(const Ticket& ticket, Tick tick, Wiring& wiring, Time now);
 

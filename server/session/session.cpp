@@ -40,12 +40,15 @@ void Session::resume(const Ticket& ticket, Time now) {
 void Session::connect(const Ticket& ticket, Time now) {
   connection_ = ticket.connection;
   channel_.emplace(ticket, arena_.tick(), wiring_, now);
-  channel_->send_frame(to_frame(Welcome{.credentials = ticket.credentials,
-                                        .ship = ship_,
-                                        .tick = arena_.tick(),
-                                        .compact = compact_,
-                                        .room_name = ticket.room,
-                                        .room = wiring_.settings.game.room}));
+  channel_->send_frame(
+      to_frame(Welcome{.credentials = ticket.credentials,
+                       .ship = ship_,
+                       .tick = arena_.tick(),
+                       .compact = compact_,
+                       .room_name = ticket.room,
+                       .room = wiring_.settings.game.room,
+                       .timeout_seconds = wiring_.settings.session.timeout_seconds,
+                       .resume_seconds = wiring_.settings.session.resume_seconds}));
 }
 
 void Session::close_connection() {

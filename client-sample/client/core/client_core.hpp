@@ -1,34 +1,17 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "client/core/client_output.hpp"
 #include "homing/client_types.hpp"
 #include "wire/bytes.hpp"
 #include "world/time.hpp"
 
 namespace homing {
-
-/// What a ClientCore asks of its sockets. No call may block or call back into the core.
-class ClientOutput {
- public:
-  virtual ~ClientOutput() = default;
-
-  /// Dials the server. The answer is handle_stream_opened or handle_stream_closed.
-  virtual void open_stream() = 0;
-
-  /// Closes the stream or abandons the dialling. Nothing more is reported about it. With `flush`,
-  /// what was sent is still written if that takes no waiting.
-  virtual void close_stream(bool flush) = 0;
-
-  /// `frame` starts with its size.
-  virtual void send_stream(Bytes frame) = 0;
-
-  /// To the address and port that the stream reached.
-  virtual void send_datagram(Bytes datagram) = 0;
-};
 
 /// The whole client but its sockets and its clock. homing/client.hpp documents the game's calls.
 class ClientCore {
@@ -66,6 +49,10 @@ class ClientCore {
   void on_snapshot(std::function<void(const World&)> listener);
   void drop(Duration pause, Time now);
   void leave();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
 };
 
 }  // namespace homing

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+
+#include "client/core/shot_book.hpp"
+#include "client/scene/scene.hpp"
+#include "wire/parcel_receipts.hpp"
+
+namespace homing {
+
+/// Opens each parcel once. Most are acted on as they come. Roster changes and shot ends wait until
+/// every parcel before them has come, so that they keep their order and an end follows its answer.
+class Inbox {
+ public:
+  /// Both must outlive it.
+  Inbox(Scene& scene, ShotBook& shots) : scene_(scene), shots_(shots) {}
+
+  /// False if something in it was malformed and skipped.
+  bool open(const fb::Parcel& parcel, Tick tick);
+
+  [[nodiscard]] const ParcelReceipts& receipts() const { return receipts_; }
+  [[nodiscard]] bool has_gaps() const { return receipts_.newest() > receipts_.contiguous(); }
+
+  /// The newest notice since the last call.
+  std::optional<std::string> take_notice() { return std::exchange(notice_, std::nullopt); }
+
+ private:
+  struct Held {
+    std::optional<RosterChange> roster;
+    std::vector<ShotNews> ends;
+  };
+
+  void open_answers(const fb::Parcel& parcel, Tick tick);
+  bool open_events(const fb::Parcel& parcel);
+  void hold(const fb::Parcel& parcel);
+  void release_held(Tick tick);
+  void tell(const ShotNews& news, Tick tick);
+
+  Scene& scene_;
+  ShotBook& shots_;
+  ParcelReceipts receipts_;
+  std::map<std::uint64_t, Held> held_;
+  std::optional<std::string> notice_;
+};
+
+}  // namespace homing

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <deque>
+#include <unordered_set>
+
+#include "client/replica/block_store.hpp"
+#include "client/replica/event_queue.hpp"
+#include "client/replica/replica.hpp"
+#include "client/replica/world_source.hpp"
+
+namespace homing {
+
+/// Follows the compact stream at three places.
+///
+///   head         Ships only, through every block that has come without a gap before it.
+///   confirmed    Missiles too, the server's exact bits. It trails the head, and moves only when
+///                someone draws, so a bot that never looks flies no missiles.
+///   provisional  A copy of `confirmed`, flown past the head on guesses and whatever later blocks
+///                have come. It is thrown away when a gap closes.
+class CompactSource final : public WorldSource {
+ public:
+  /// Both must outlive it.
+  CompactSource(const RoomSpec& room, EventQueue& events);
+
+  using WorldSource::add;
+  bool add(const fb::Fragment& fragment) override;
+
+  [[nodiscard]] Tick newest_tick() const override { return newest_; }
+  [[nodiscard]] Tick settled_tick() const override { return head_.tick(); }
+  Bracket seek(Tick tick) override;
+  [[nodiscard]] const Event* end_of(MissileId missile) const override;
+  std::span<const ShipView> newest_ships() override;
+  [[nodiscard]] Tick broken_block() const override { return broken_; }
+  [[nodiscard]] std::uint64_t checksum_failures() const override { return checksum_failures_; }
+
+ private:
+  void on_block(Tick last_tick);
+  void advance_head();
+  void skip_unwatched_past();
+  void jump_to(const TrackTable& tracks, Tick verifiable_from);
+
+  Replica& fly_to(Tick tick);
+  void step_confirmed();
+  void step_provisional();
+  [[nodiscard]] BlockShape shape_of(Tick last_tick) const;
+
+  const RoomSpec& room_;
+  EventQueue& events_;
+  int steps_;
+  std::int64_t longest_life_ = 0;
+
+  BlockStore blocks_;
+  Tick newest_{};
+  Tick broken_{};
+  std::uint64_t checksum_failures_ = 0;
+
+  std::optional<Tick> restart_;  ///< The tick before the newest restarting block.
+  TrackTable head_;
+  std::deque<TrackTable> checkpoints_;  ///< Past heads, a second apart.
+
+  bool has_confirmed_ = false;
+  Replica confirmed_;
+  Tick verifiable_from_{};
+  bool has_provisional_ = false;
+  Replica provisional_;
+
+  /// Launches and ends that the provisional replica has told of, and the confirmed one must not.
+  std::unordered_set<std::uint64_t> told_early_;
+
+  bool is_captured_ = false;
+  World from_;
+  World to_;
+  std::vector<Event> ends_;
+
+  Block scratch_block_;
+  std::vector<Slot> scratch_slots_;
+  Tick ships_listed_at_{};
+  std::vector<ShipView> newest_ships_;
+};
+
+}  // namespace homing

@@ -1,0 +1,140 @@
+#include "client/replica/track_table.hpp"
+
+#include <glm/common.hpp>
+
+#include "client/replica/by_id.hpp"
+
+namespace homing {
+namespace {
+
+/// The numbers come from the network, and a signed overflow would be undefined.
+template <int Length>
+void add_wrapping(glm::vec<Length, int>& sum, glm::vec<Length, int> more) {
+  using Unsigned = glm::vec<Length, unsigned>;
+  sum = glm::vec<Length, int>(Unsigned(sum) + Unsigned(more));
+}
+
+}  // namespace
+
+bool TrackTable::step(const Block& block, int step, std::vector<Slot>& ended) {
+  tick_ = tick_ + 1;
+  const bool follows_on = step > 0 || begin_block(block, ended);
+
+  for (const TrackRun& run : block.runs) {
+    Track& track = tracks_[index_of(run.slot)];
+    TrackState& state = track.state;
+    const int point = step - run.first_step;
+    if (point == 0) {
+      state = run.starts ? run.before : state;
+      track.step_before_block = state.step;
+      add_wrapping(state.turn, run.turn_change);
+      add_wrapping(state.attitude, state.turn);
+    }
+
+    if (!track.is_live() || point < 0) {
+      continue;
+    }
+    if (point < run.points) {
+      add_wrapping(state.step, block.bends[run.first_bend + point]);
+      add_wrapping(state.point, state.step);
+      track.share_of_turn = static_cast<float>(point + 1) / static_cast<float>(run.points);
+    } else {
+      state.ship = ShipId::none;
+      ended.push_back(run.slot);
+    }
+  }
+  return follows_on;
+}
+
+bool TrackTable::begin_block(const Block& block, std::vector<Slot>& ended) {
+  if (block.restarts) {
+    tracks_.clear();
+  }
+  if (!block.runs.empty()) {
+    tracks_.resize(std::max(tracks_.size(), index_of(block.runs.back().slot) + 1));
+  }
+
+  bool follows_on = true;
+  auto run = block.runs.begin();
+  for (std::size_t slot = 0; slot < tracks_.size(); slot++) {
+    const bool has_run = run != block.runs.end() && index_of(run->slot) == slot;
+    const bool continues = has_run && !run->starts;
+    run += has_run ? 1 : 0;
+
+    follows_on = follows_on && continues == tracks_[slot].is_live();
+    if (!continues && tracks_[slot].is_live()) {
+      tracks_[slot].state.ship = ShipId::none;
+      ended.push_back(static_cast<Slot>(slot));
+    }
+  }
+  return follows_on;
+}
+
+void TrackTable::guess(int steps, const Block* after, Block& guessed) const {
+  guessed.clear();
+  for (std::size_t slot = 0; slot < tracks_.size(); slot++) {
+    const Track& track = tracks_[slot];
+    if (!track.is_live()) {
+      continue;
+    }
+
+    glm::vec3 bend = glm::vec3(track.state.step) - glm::vec3(track.step_before_block);
+    if (after != nullptr) {
+      const auto run =
+          std::ranges::lower_bound(after->runs, static_cast<Slot>(slot), {}, &TrackRun::slot);
+      if (run != after->runs.end() && index_of(run->slot) == slot && run->points == steps) {
+        for (int i = 0; i < steps; i++) {
+          bend += glm::vec3(after->bends[run->first_bend + i]);
+        }
+        bend /= 2;
+      }
+    }
+
+    guessed.runs.push_back(
+        {.slot = static_cast<Slot>(slot), .points = steps, .first_bend = guessed.bends.size()});
+    const auto bent_by = [&](int step) {
+      return to_track(bend *
+                      (static_cast<float>(step) / static_cast<float>(steps) / kTrackUnitsPerMetre));
+    };
+    for (int step = 0; step < steps; step++) {
+      guessed.bends.push_back(bent_by(step + 1) - bent_by(step));
+    }
+  }
+}
+
+const TrackState* TrackTable::find(Slot slot) const {
+  const bool exists = index_of(slot) < tracks_.size() && tracks_[index_of(slot)].is_live();
+  return exists ? &tracks_[index_of(slot)].state : nullptr;
+}
+
+ShipId TrackTable::ship_in(Slot slot) const {
+  return index_of(slot) < tracks_.size() ? tracks_[index_of(slot)].state.ship : ShipId::none;
+}
+
+void TrackTable::fill(Targets& targets, int tick_rate) const {
+  for (std::size_t slot = 0; slot < tracks_.size(); slot++) {
+    if (const Track& track = tracks_[slot]; track.is_live()) {
+      targets.set(static_cast<Slot>(slot), to_metres(track.state.point),
+                  to_velocity(track.state.step, tick_rate));
+    }
+  }
+}
+
+void TrackTable::list(int tick_rate, std::vector<ShipView>& ships) const {
+  ships.clear();
+  for (const Track& track : tracks_) {
+    if (!track.is_live()) {
+      continue;
+    }
+    const TrackState& state = track.state;
+    Attitude attitude = state.attitude;
+    add_wrapping(attitude, Attitude(glm::vec4(state.turn) * (track.share_of_turn - 1)));
+    ships.push_back({state.ship,
+                     state.life,
+                     {to_metres(state.point), to_rotation(attitude)},
+                     to_velocity(state.step, tick_rate)});
+  }
+  sort_by_id(ships);
+}
+
+}  // namespace homing

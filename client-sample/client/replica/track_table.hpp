@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "compact/block.hpp"
+
+namespace homing {
+
+/// Every ship's track at one tick, stepped through blocks.
+class TrackTable {
+ public:
+  TrackTable() = default;
+
+  /// Empty, at `tick`, which ends a block.
+  explicit TrackTable(Tick tick) : tick_(tick) {}
+
+  [[nodiscard]] Tick tick() const { return tick_; }
+
+  /// Moves to the tick at `step` of `block`, and appends the slots whose tracks ended. Returns
+  /// false, having done its best, if the block does not follow on from the last one.
+  bool step(const Block& block, int step, std::vector<Slot>& ended);
+
+  /// Stands in for the next block, which is lost: every ship bends as it did before the gap and, if
+  /// `after` has come, as it does after it.
+  void guess(int steps, const Block* after, Block& guessed) const;
+
+  /// Null if the slot has no track.
+  [[nodiscard]] const TrackState* find(Slot slot) const;
+  [[nodiscard]] ShipId ship_in(Slot slot) const;
+
+  void fill(Targets& targets, int tick_rate) const;
+
+  /// Replaces `ships`, by rising id.
+  void list(int tick_rate, std::vector<ShipView>& ships) const;
+
+ private:
+  struct Track {
+    TrackState state;  ///< Its attitude is that of the current block's end.
+    TrackPoint step_before_block{0};
+    float share_of_turn = 1;  ///< How much of `state.turn` has been made by now.
+
+    [[nodiscard]] bool is_live() const { return state.ship != ShipId::none; }
+  };
+
+  bool begin_block(const Block& block, std::vector<Slot>& ended);
+
+  Tick tick_{};
+  std::vector<Track> tracks_;  ///< By slot.
+};
+
+}  // namespace homing

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "homing/world.hpp"
+#include "schema/homing_generated.h"
+
+namespace homing {
+
+/// The known moments on either side of a tick. Their `events` are empty.
+struct Bracket {
+  const World* from = nullptr;  ///< At or before the tick. Null if nothing is known that early.
+  const World* to = nullptr;    ///< After it. Null if nothing is known that late.
+};
+
+/// Rebuilds the server's world from one of the two encodings.
+class WorldSource {
+ public:
+  virtual ~WorldSource() = default;
+
+  // Each source takes its own encoding and ignores the other. False is for malformed input.
+  virtual bool add(const fb::Fragment& /*fragment*/) { return true; }
+  virtual bool add(const fb::Snapshot& /*part*/) { return true; }
+  virtual void note(const Event& /*event*/) {}
+
+  /// The newest snapshot tick that can be drawn; 0 before the first.
+  [[nodiscard]] virtual Tick newest_tick() const = 0;
+
+  /// Nothing up to this tick is still being guessed at.
+  [[nodiscard]] virtual Tick settled_tick() const = 0;
+
+  /// `tick` never goes back. The result is valid until the next call of any kind.
+  virtual Bracket seek(Tick tick) = 0;
+
+  /// How a missile ended, if that was after the last seek's `from` and is known.
+  [[nodiscard]] virtual const Event* end_of(MissileId missile) const = 0;
+
+  virtual std::span<const ShipView> newest_ships() = 0;
+
+  /// Commands.broken_block.
+  [[nodiscard]] virtual Tick broken_block() const { return {}; }
+  [[nodiscard]] virtual std::uint64_t checksum_failures() const { return 0; }
+};
+
+}  // namespace homing

@@ -1,0 +1,254 @@
+#include "client/scene/missile_clocks.hpp"
+
+#include <glm/geometric.hpp>
+
+#include "client/replica/by_id.hpp"
+#include "client/replica/dead_reckoning.hpp"
+#include "client/scene/interpolate.hpp"
+
+namespace homing {
+namespace {
+
+/// A missile's clock runs this much fast or slow at most, which leaves the render clock a little
+/// slew of its own within 0.5 to 1.5 times real time.
+constexpr double kFastestEasing = 0.4;
+constexpr double kSlowestEasing = 0.1;
+
+constexpr double kLongestLeadSeconds = 3;
+
+MissileId id_after(MissileId id, int places) {
+  return MissileId{static_cast<std::uint64_t>(id) + places};
+}
+
+}  // namespace
+
+MissileClocks::MissileClocks(const RoomSpec& room, ShipId own_id, const Obstacles& obstacles)
+    : room_(room), own_id_(own_id), obstacles_(obstacles), swarm_(room.weapons, room.tick_rate) {}
+
+void MissileClocks::predict(ShotId shot, const MissileView& missile, double lead) {
+  if (timed_.size() >= kMaxPredicted) {
+    return;
+  }
+  const bool is_same_salvo = !timed_.empty() && timed_.back().base.shot == shot;
+  const int salvo_index = is_same_salvo ? timed_.back().salvo_index + 1 : 0;
+  Timed& timed = timed_.emplace_back(Timed{.id = next_predicted_,
+                                           .lead = lead,
+                                           .base = missile,
+                                           .base_tick = missile.launched,
+                                           .is_local = true,
+                                           .salvo_index = salvo_index});
+  timed.base.shot = shot;
+  next_predicted_ = id_after(next_predicted_, 1);
+}
+
+void MissileClocks::on_answer(const ShotNews& news,
+                              std::vector<std::pair<MissileId, MissileId>>& renamed) {
+  const auto is_of_shot = [&](const Timed& timed) {
+    return timed.base.shot == news.shot && timed.id >= kFirstPredictedMissile;
+  };
+  std::erase_if(timed_, [&](const Timed& timed) {
+    return is_of_shot(timed) && timed.salvo_index >= news.missiles;
+  });
+  for (Timed& timed : timed_) {
+    if (is_of_shot(timed)) {
+      renamed.emplace_back(timed.id, id_after(news.first_missile, timed.salvo_index));
+      timed.id = renamed.back().second;
+    }
+  }
+  sort_by_id(timed_);
+}
+
+void MissileClocks::on_shot_end(ShotId shot, Tick tick) {
+  for (Timed& timed : timed_) {
+    if (timed.base.shot == shot) {
+      timed.shot_ended = tick;
+    }
+  }
+}
+
+void MissileClocks::apply(const FrameClocks& clocks, const OwnShip& own_ship, World& world) {
+  hide_unnamed(world);
+  follow(clocks, world);
+  fly_ahead(clocks, own_ship, world);
+
+  ahead_.clear();
+  const auto known = static_cast<std::ptrdiff_t>(world.missiles.size());
+  for (Timed& timed : timed_) {
+    const MissileView drawn = draw(timed, clocks, own_ship, world);
+    const auto from_server = std::span(world.missiles).first(known);
+    if (MissileView* missile = find_by_id(from_server, timed.id)) {
+      *missile = drawn;
+    } else {
+      world.missiles.push_back(drawn);
+    }
+    ahead_.push_back({timed.id, clocks.render + timed.lead});
+  }
+  std::ranges::inplace_merge(world.missiles, world.missiles.begin() + known, {}, &MissileView::id);
+}
+
+// When an answer is late, the server's missile would otherwise fly beside the predicted one.
+void MissileClocks::hide_unnamed(World& world) const {
+  const auto oldest = std::ranges::lower_bound(timed_, kFirstPredictedMissile, {}, &Timed::id);
+  if (oldest != timed_.end()) {
+    std::erase_if(world.missiles, [&](const MissileView& missile) {
+      return missile.owner == own_id_ && missile.shot == ShotId::none &&
+             missile.launched >= oldest->base.launched;
+    });
+  }
+}
+
+void MissileClocks::follow(const FrameClocks& clocks, const World& world) {
+  followed_.clear();
+  merge_by_id(timed_, clocks.base->missiles, [&](const Timed* known, const MissileView* base) {
+    if (known == nullptr && base->target != own_id_) {
+      return;
+    }
+
+    Timed timed = known != nullptr ? *known : Timed{.id = base->id};
+    if (base != nullptr) {
+      const MissileView* shown = find_by_id(world.missiles, base->id);
+      if (shown == nullptr) {
+        return;
+      }
+      timed.base = *base;
+      timed.base.shot = shown->shot;
+      timed.base_tick = clocks.base->tick;
+      timed.is_local = false;
+    } else if (!timed.is_local || is_over(timed, clocks, world)) {
+      return;
+    }
+
+    ease(timed, clocks);
+    if (timed.is_local || timed.lead > 0 || timed.base.target == own_id_) {
+      followed_.push_back(timed);
+    }
+  });
+  std::swap(timed_, followed_);
+}
+
+bool MissileClocks::is_over(const Timed& local, const FrameClocks& clocks,
+                            const World& world) const {
+  const auto ends_it = [&](const Event& event) {
+    return event.missile == local.id && event.type != EventType::launch;
+  };
+  const int lifetime = lifetime_ticks(room_.weapons[local.base.weapon], room_.tick_rate);
+  return std::abs(clocks.render - time_of(local.base_tick)) >
+             kLongestLeadSeconds * room_.tick_rate ||
+         world.tick - local.base.launched > lifetime ||
+         (local.shot_ended && world.tick >= *local.shot_ended) ||
+         std::ranges::any_of(world.events, ends_it);
+}
+
+void MissileClocks::ease(Timed& timed, const FrameClocks& clocks) const {
+  const double longest = kLongestLeadSeconds * room_.tick_rate;
+  const bool is_incoming = timed.base.target == own_id_;
+  const double wanted =
+      is_incoming ? std::clamp(clocks.predicted - clocks.render, 0.0, longest) : 0;
+
+  // Slowed too much, a missile would be overtaken by the ship that fired it.
+  const double spare_speed = 1 - room_.ship.speed / std::max(timed.base.speed, 1e-3F);
+  const double rate =
+      is_incoming ? kFastestEasing : std::clamp(spare_speed * 0.6, kSlowestEasing, kFastestEasing);
+  const double most = rate * clocks.render_step;
+  timed.lead += std::clamp(wanted - timed.lead, -most, most);
+  timed.lead =
+      std::clamp(timed.lead, std::min(time_of(timed.base_tick) - clocks.render, longest), longest);
+}
+
+void MissileClocks::fly_ahead(const FrameClocks& clocks, const OwnShip& own_ship,
+                              const World& world) {
+  if (timed_.empty()) {
+    return;
+  }
+
+  Tick first = timed_.front().base_tick;
+  Tick last = first;
+  chased_.clear();
+  for (Timed& timed : timed_) {
+    const ShipView* target = find_by_id(world.ships, timed.base.target);
+    const std::ptrdiff_t place = target != nullptr ? target - world.ships.data() : kMaxSlots;
+    timed.target = place < kMaxSlots ? static_cast<Slot>(place) : Slot::none;
+    timed.before = timed.after = timed.base.pose;
+    chased_.push_back(timed.target);
+    first = std::min(first, timed.base_tick);
+    last = std::max(last, tick_before(clocks.render + timed.lead) + 1);
+  }
+  std::ranges::sort(chased_);
+  chased_.erase(std::unique(chased_.begin(), chased_.end()), chased_.end());
+
+  swarm_.clear();
+  first = std::max(first, last - static_cast<int>(3 * kLongestLeadSeconds) * room_.tick_rate);
+  for (Tick tick = first; tick <= last; tick = tick + 1) {
+    aim_targets(tick, clocks, own_ship, world);
+    swarm_.fly(tick, targets_);
+
+    for (Timed& timed : timed_) {
+      if (timed.base_tick == tick) {
+        swarm_.add(Missile{timed.id, timed.base.launched, timed.base.owner, timed.target,
+                           timed.base.pose, timed.base.weapon});
+      }
+      const std::int64_t side = tick - tick_before(clocks.render + timed.lead);
+      const bool is_new_base = timed.is_local && tick == clocks.base->tick;
+      const auto missile =
+          side == 0 || side == 1 || is_new_base ? swarm_.find(timed.id) : std::nullopt;
+      if (!missile) {
+        continue;
+      }
+      timed.before = side == 0 ? missile->pose : timed.before;
+      timed.after = side == 1 ? missile->pose : timed.after;
+      if (is_new_base) {
+        timed.base.pose = missile->pose;
+        timed.base_tick = tick;
+      }
+    }
+  }
+}
+
+void MissileClocks::aim_targets(Tick tick, const FrameClocks& clocks, const OwnShip& own_ship,
+                                const World& world) {
+  for (const Slot slot : chased_) {
+    if (slot != Slot::none) {
+      const ShipView ship = ship_at(world.ships[index_of(slot)], time_of(tick), clocks, own_ship);
+      targets_.set(slot, ship.pose.position, ship.velocity);
+    }
+  }
+}
+
+ShipView MissileClocks::ship_at(const ShipView& drawn, TickTime time, const FrameClocks& clocks,
+                                const OwnShip& own_ship) const {
+  return drawn.id == own_id_ ? own_ship.at(time)
+                             : reckoned(drawn, (time - clocks.render) / room_.tick_rate);
+}
+
+MissileView MissileClocks::draw(Timed& timed, const FrameClocks& clocks, const OwnShip& own_ship,
+                                const World& world) const {
+  const TickTime time = clocks.render + timed.lead;
+  const float share = fraction_of(time);
+  const WeaponSpec& weapon = room_.weapons[timed.base.weapon];
+  const std::int64_t age = tick_before(time) + 1 - timed.base.launched;
+
+  MissileView missile = timed.base;
+  missile.id = timed.id;
+  missile.pose = {timed.before.position + (timed.after.position - timed.before.position) * share,
+                  blend(timed.before.rotation, timed.after.rotation, share)};
+  missile.speed = missile_speed(weapon, room_.tick_rate, age, timed.target != Slot::none);
+  if (age > lifetime_ticks(weapon, room_.tick_rate) ||
+      obstacles_.sweep(timed.base.pose.position, missile.pose.position, weapon.radius)) {
+    missile.opacity = 0;
+  }
+
+  // At close range its clock cannot reach its target's in time. What is left of the difference is
+  // made up in space, more and more as it closes in.
+  if (timed.target != Slot::none) {
+    const ShipView& drawn = world.ships[index_of(timed.target)];
+    const glm::vec3 then = ship_at(drawn, time, clocks, own_ship).pose.position;
+    const float reach = room_.ship.radius + weapon.radius;
+    const float distance = std::max(glm::distance(then, missile.pose.position) - reach, 0.0F);
+    timed.farthest = std::max(timed.farthest, distance);
+    const float closeness = 1 - distance / std::max(timed.farthest, 1e-3F);
+    missile.pose.position += (drawn.pose.position - then) * closeness;
+  }
+  return missile;
+}
+
+}  // namespace homing

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "client/scene/own_ship.hpp"
+#include "homing/client_types.hpp"
+#include "motion/swarm.hpp"
+
+namespace homing {
+
+/// The two clocks of one frame, and what is known at the first.
+struct FrameClocks {
+  TickTime render = 0;
+  TickTime predicted = 0;
+  double render_step = 0;  ///< Ticks since the last frame.
+  const World* base = nullptr;
+};
+
+/// Gives missiles that leave or chase the local ship clocks of their own.
+///
+/// The local ship is drawn ahead of the server and everything else behind it. A missile must leave
+/// its owner on the owner's clock and arrive on its target's. So the player's own missiles start on
+/// the predicted clock and ease back, and those that chase the player ease forward. Each frame they
+/// are flown ahead from the render clock's state, which is never touched.
+class MissileClocks {
+ public:
+  /// Past this many, shots are still sent but no longer shown early.
+  static constexpr std::size_t kMaxPredicted = 4096;
+
+  /// A missile that is ahead of the render clock.
+  struct Ahead {
+    MissileId id = MissileId::none;
+    TickTime time = 0;
+  };
+
+  /// Both must outlive it.
+  MissileClocks(const RoomSpec& room, ShipId own_id, const Obstacles& obstacles);
+
+  /// Shows a shot before the server has heard of it. `missile` has no id yet.
+  void predict(ShotId shot, const MissileView& missile, double lead);
+
+  /// Names an accepted shot's missiles, or withdraws a refused one's. Appends each change of id.
+  void on_answer(const ShotNews& news, std::vector<std::pair<MissileId, MissileId>>& renamed);
+  void on_shot_end(ShotId shot, Tick tick);
+
+  /// Moves and adds missiles in `world`, whose ships are as they will be drawn.
+  void apply(const FrameClocks& clocks, const OwnShip& own_ship, World& world);
+
+  /// As of the last apply(), by id.
+  [[nodiscard]] std::span<const Ahead> ahead() const { return ahead_; }
+
+ private:
+  struct Timed {
+    MissileId id = MissileId::none;
+    double lead = 0;     ///< Ticks ahead of the render clock.
+    float farthest = 0;  ///< That it has been from its target.
+
+    /// What it is flown from: the server's state if the render clock has reached that, or our own.
+    MissileView base;
+    Tick base_tick{};
+    bool is_local = false;
+    int salvo_index = 0;
+    std::optional<Tick> shot_ended;
+
+    Slot target = Slot::none;  ///< Its target's place in the world's ships.
+    Pose before;               ///< At the ticks on either side of its own time.
+    Pose after;
+  };
+
+  void hide_unnamed(World& world) const;
+  void follow(const FrameClocks& clocks, const World& world);
+  [[nodiscard]] bool is_over(const Timed& local, const FrameClocks& clocks,
+                             const World& world) const;
+  void ease(Timed& timed, const FrameClocks& clocks) const;
+  void fly_ahead(const FrameClocks& clocks, const OwnShip& own_ship, const World& world);
+  void aim_targets(Tick tick, const FrameClocks& clocks, const OwnShip& own_ship,
+                   const World& world);
+  MissileView draw(Timed& timed, const FrameClocks& clocks, const OwnShip& own_ship,
+                   const World& world) const;
+  [[nodiscard]] ShipView ship_at(const ShipView& drawn, TickTime time, const FrameClocks& clocks,
+                                 const OwnShip& own_ship) const;
+
+  const RoomSpec& room_;
+  ShipId own_id_;
+  const Obstacles& obstacles_;
+  MissileId next_predicted_ = kFirstPredictedMissile;
+  std::vector<Timed> timed_;  ///< By id.
+  std::vector<Ahead> ahead_;
+
+  std::vector<Timed> followed_;
+  std::vector<Slot> chased_;
+  Swarm swarm_;
+  Targets targets_;
+};
+
+}  // namespace homing
