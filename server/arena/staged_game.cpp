@@ -197,6 +197,7 @@ void StagedGame::settle() {
 }
 
 void StagedGame::take_commands(std::vector<Command>& commands) {
+  settle();
   commands.clear();
   commands.reserve(commands_.capacity());
   commands.swap(commands_);
