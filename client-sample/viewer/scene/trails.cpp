@@ -8,11 +8,11 @@
 namespace homing::viewer {
 namespace {
 
-/// With more trails than this, those that do not concern the player grow shorter.
-constexpr float kFullLengthTrails = 1500;
-constexpr float kFewestBeatsShown = 7;
+/// Beyond this many trails, those that do not concern the player are short.
+constexpr std::uint32_t kLongTrails = 1000;
+constexpr float kShortTrailBeats = 6;
 constexpr float kPixelsPerSegment = 9;
-constexpr float kShortestTrailPixels = 6;
+constexpr float kShortestTrailPixels = 14;
 constexpr float kTrailWidth = 0.05F;
 
 }  // namespace
@@ -43,6 +43,7 @@ void Trails::update(const Frame& frame) {
     const bool faded = beat_ - trail.head_beat > kBeatsKept;
     if (faded) {
       free_paths_.push_back(trail.path);
+      std::ranges::push_heap(free_paths_, std::greater{});
     }
     return faded;
   });
@@ -71,6 +72,7 @@ Trails::Trail Trails::inherit_or_start(const MissileView& missile) {
     free_paths_.push_back(static_cast<std::uint32_t>(paths_.size()));
     paths_.emplace_back();
   }
+  std::ranges::pop_heap(free_paths_, std::greater{});
   const Trail trail{.first_beat = static_cast<std::int64_t>(beat_),
                     .head_beat = beat_,
                     .head = missile.pose.position,
@@ -98,24 +100,22 @@ void Trails::extend(Trail& trail, const MissileView& missile) {
 }
 
 void Trails::draw(Painter& painter, const Frame& frame) const {
-  constexpr float kAllBeats = kBeatsKept - 1;
-  const float crowding = std::max(1.0F, static_cast<float>(size()) / kFullLengthTrails);
-  const float crowded_beats = std::max(kFewestBeatsShown, kAllBeats / crowding);
   for (const auto* trails : {&flying_, &fading_}) {
     for (const Trail& trail : *trails) {
-      draw_trail(painter, frame.room, trail, trail.concerns_player ? kAllBeats : crowded_beats);
+      draw_trail(painter, frame.room, trail);
     }
   }
 }
 
-void Trails::draw_trail(Painter& painter, const RoomSpec& room, const Trail& trail,
-                        float beats_shown) const {
+void Trails::draw_trail(Painter& painter, const RoomSpec& room, const Trail& trail) const {
+  const bool is_long = trail.concerns_player || trail.path < kLongTrails;
+  const float beats_shown = is_long ? kBeatsKept - 1 : kShortTrailBeats;
   const float beat_metres = trail.speed / static_cast<float>(kBeatsPerSecond);
   const Camera& camera = painter.camera();
   const float pixels_per_metre = painter.pixels(trail.head, 1);
   const float beat_pixels = beat_metres * pixels_per_metre;
-  if (beat_pixels * beats_shown < kShortestTrailPixels ||
-      !camera.sees(camera.to_view(trail.head), 1 + beat_metres * beats_shown)) {
+  const bool too_small = !is_long && beat_pixels * beats_shown < kShortestTrailPixels;
+  if (too_small || !camera.sees(camera.to_view(trail.head), 1 + beat_metres * beats_shown)) {
     return;
   }
 

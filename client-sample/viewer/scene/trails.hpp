@@ -39,15 +39,15 @@ class Trails {
   static Trail take(Trail& trail);
   Trail inherit_or_start(const MissileView& missile);
   void extend(Trail& trail, const MissileView& missile);
-  void draw_trail(Painter& painter, const RoomSpec& room, const Trail& trail,
-                  float beats_shown) const;
+  void draw_trail(Painter& painter, const RoomSpec& room, const Trail& trail) const;
 
   double beat_ = 0;
   std::vector<Trail> flying_;  ///< By rising missile id, like the world's missiles.
   std::vector<Trail> previous_;
   std::vector<Trail> fading_;
   std::vector<Path> paths_;
-  std::vector<std::uint32_t> free_paths_;
+  std::vector<std::uint32_t>
+      free_paths_;  ///< A heap, lowest first: the low places make long trails.
 };
 
 }  // namespace homing::viewer
