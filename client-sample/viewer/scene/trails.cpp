@@ -136,10 +136,10 @@ void Trails::draw_trail(Painter& painter, const RoomSpec& room, const Trail& tra
   const Pixel colour = to_pixel(look.colour);
 
   BeamEnd from = end_at(trail.head, trail.head_beat);
-  for (std::int64_t beat = newest & -stride; from.strength > 0 && beat + stride > oldest;
-       beat -= stride) {
+  for (std::int64_t beat = newest & -stride; from.strength > 0; beat -= stride) {
     const std::int64_t kept = std::max(beat, oldest);
-    const BeamEnd to = end_at(paths_[trail.path][kept % kBeatsKept], static_cast<double>(kept));
+    BeamEnd to = end_at(paths_[trail.path][kept % kBeatsKept], static_cast<double>(kept));
+    to.strength = kept == oldest ? 0 : to.strength;
     painter.beam(from, to, colour);
     from = to;
   }
