@@ -22,8 +22,5 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   endif()
 endif()
 
-if(NOT TARGET homing_client_core)
-  return()
-endif()
 add_executable(homing-client main.cpp game.cpp play_in_window.cpp print_worlds.cpp window.cpp)
 target_link_libraries(homing-client PRIVATE homing_viewer homing_client homing_options homing_world_json)

@@ -1,6 +1,3 @@
-if(NOT TARGET homing_client_core)
-  return()
-endif()
 add_library(homing_c SHARED c_api.cpp c_structs.cpp)
 target_include_directories(homing_c
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client-sample/client/include>)
