@@ -1,0 +1,168 @@
+#include "bots/play/bot.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "bots/play/piloting.hpp"
+
+namespace homing::bots {
+namespace {
+
+/// How long after its missile must have expired a shot's end is still awaited.
+constexpr Duration kPatience = std::chrono::seconds(5);
+
+Duration from_milliseconds(float milliseconds) {
+  return from_seconds(milliseconds / 1000.0);
+}
+
+}  // namespace
+
+Bot::Bot(const ClientOptions& options, Dice dice, Network& network, Meter& meter)
+    : meter_(meter),
+      shots_(meter.results().shots),
+      dice_(dice),
+      options_(options),
+      network_(network) {
+  join(Time::clock::now());
+}
+
+void Bot::tend(Time now) {
+  if (phase_ == Phase::leaving && is_settled(now)) {
+    client_.reset();
+    shots_.abandon();
+    last_action_ = now + pause_;
+    enter(Phase::away, now);
+  } else if (phase_ == Phase::away && now >= last_action_) {
+    join(now);
+  } else if (phase_ == Phase::playing || phase_ == Phase::leaving) {
+    follow(course_, *client_, dice_, now);
+  }
+}
+
+void Bot::finish(Time now) {
+  if (transport_ && phase_ != Phase::gone && phase_ != Phase::lost) {
+    BotCounts& counts = meter_.results().bots;
+    ++(transport_ == Transport::udp ? counts.on_udp : counts.on_tcp);
+  }
+  client_.reset();
+  enter(Phase::gone, now);
+}
+
+bool Bot::is_settled(Time now) const {
+  if (shots_.is_settled() || phase_ == Phase::gone) {
+    return true;
+  }
+  const auto longest = std::ranges::max_element(client_->room().weapons, {}, &WeaponSpec::lifetime);
+  return now > last_action_ + from_seconds(longest->lifetime) + kPatience;
+}
+
+bool Bot::fire(WeaponIndex weapon, ShipId target, Time due) {
+  const auto ship = client_->newest_own_ship();
+  const ShotId shot = ship ? client_->fire(weapon, nose_of(ship->pose), target) : ShotId::none;
+  if (shot == ShotId::none) {
+    return false;
+  }
+  shots_.sent(shot, due);
+  last_action_ = Time::clock::now();
+  return true;
+}
+
+void Bot::drop(Duration pause) {
+  const Time now = Time::clock::now();
+  client_->drop(std::chrono::ceil<std::chrono::milliseconds>(pause));
+  dropped_at_ = now;
+  last_action_ = now + pause;
+  gap_is_asked_for_ = true;
+  enter(Phase::dropping, now);
+}
+
+void Bot::rejoin(Duration pause) {
+  pause_ = pause;
+  enter(Phase::leaving, Time::clock::now());
+}
+
+void Bot::join(Time now) {
+  client_.emplace(options_, network_);
+  client_->on_update([this] { take_update(); });
+  seen_ = {};
+  course_ = Controls{};
+  gap_is_asked_for_ = true;
+  enter(Phase::joining, now);
+}
+
+void Bot::enter(Phase phase, Time now) {
+  const auto in_game = [](Phase any) { return any == Phase::playing || any == Phase::leaving; };
+  meter_.count_playing(int{in_game(phase)} - int{in_game(phase_)}, now);
+  meter_.count_joining(int{phase == Phase::joining} - int{phase_ == Phase::joining});
+  phase_ = phase;
+}
+
+void Bot::take_update() {
+  const Time now = Time::clock::now();
+  follow_status(now);
+  measure(now);
+}
+
+void Bot::follow_status(Time now) {
+  const ClientStatus& status = client_->status();
+  Results& results = meter_.results();
+
+  if (status.state == ClientState::playing) {
+    if (phase_ == Phase::joining) {
+      ++results.sessions.joined;
+      results.bots.connected += transport_ ? 0 : 1;
+      enter(Phase::playing, now);
+    } else if (phase_ == Phase::dropping || phase_ == Phase::lost) {
+      ++results.sessions.resumed;
+      last_action_ = now;
+      enter(Phase::playing, now);
+    }
+    transport_ = status.transport;
+    return;
+  }
+
+  const bool closed = status.state == ClientState::closed;
+  const bool was_in_game = phase_ == Phase::playing || phase_ == Phase::leaving;
+  if (closed && phase_ == Phase::joining) {
+    ++results.sessions.failed;
+    complain("could not join");
+  } else if ((was_in_game || (closed && phase_ == Phase::dropping)) && !was_dropped_) {
+    was_dropped_ = true;
+    ++results.bots.dropped;
+    complain("dropped unasked");
+  }
+  if (closed || was_in_game) {
+    enter(closed ? Phase::gone : Phase::lost, now);
+  }
+}
+
+void Bot::measure(Time now) {
+  Latencies& latencies = meter_.latencies();
+  client_->take_shot_news(news_);
+  for (const ShotNews& news : news_) {
+    // A shot that was under way when the script cut the connection says nothing about the server.
+    const auto latency = shots_.take(news, now);
+    if (latency && now - *latency >= dropped_at_) {
+      latencies.fire_ack.record(*latency);
+    }
+  }
+
+  const ClientStats stats = client_->stats();
+  meter_.count_bytes(stats.bytes_received - seen_.bytes_received);
+  if (stats.round_trips != seen_.round_trips) {
+    latencies.round_trip.record(from_milliseconds(stats.last_round_trip_ms));
+  }
+  if (stats.snapshots != seen_.snapshots && !std::exchange(gap_is_asked_for_, false)) {
+    latencies.snapshot_gap.record_with_missed(from_milliseconds(stats.last_snapshot_gap_ms),
+                                              from_seconds(1.0 / client_->room().snapshot_rate));
+  }
+  seen_ = stats;
+}
+
+void Bot::complain(const std::string& what) {
+  const ClientStatus& status = client_->status();
+  const std::string reason = status.close_reason.empty() ? "" : " (" + status.close_reason + ")";
+  meter_.results().problems.add(what + reason + ": " + status.message);
+}
+
+}  // namespace homing::bots

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "bots/play/autopilot.hpp"
+#include "bots/play/dice.hpp"
+#include "bots/play/meter.hpp"
+#include "bots/play/shot_ledger.hpp"
+#include "homing/client.hpp"
+
+namespace homing::bots {
+
+/// One simulated player: a real client, the course it flies, and the measuring of what it is sent.
+class Bot {
+ public:
+  /// Starts to join. The references must outlive it.
+  Bot(const ClientOptions& options, Dice dice, Network& network, Meter& meter);
+
+  /// Steers, and carries on with rejoining. Call it ten times a second or more.
+  void tend(Time now);
+
+  /// Counts its transport and leaves.
+  void finish(Time now);
+
+  /// Only then may a script use the rest of this class.
+  [[nodiscard]] bool is_playing() const { return phase_ == Phase::playing; }
+  [[nodiscard]] bool is_gone() const { return phase_ == Phase::gone; }
+
+  /// No shot is open, or none that can still be expected to end.
+  [[nodiscard]] bool is_settled(Time now) const;
+  [[nodiscard]] int unanswered_shots() const { return shots_.unanswered(); }
+
+  Client& client() { return *client_; }
+  Dice& dice() { return dice_; }
+  void set_course(const Course& course) { course_ = course; }
+
+  /// Along the nose. False if nothing was sent. The answer's latency counts from `due`.
+  bool fire(WeaponIndex weapon, ShipId target, Time due);
+
+  void drop(Duration pause);
+
+  /// Waits for its open shots, leaves, and joins as a new player after `pause`.
+  void rejoin(Duration pause);
+
+ private:
+  enum class Phase : std::uint8_t { joining, playing, dropping, lost, leaving, away, gone };
+
+  void join(Time now);
+  void enter(Phase phase, Time now);
+  void take_update();
+  void follow_status(Time now);
+  void measure(Time now);
+  void complain(const std::string& what);
+
+  Phase phase_ = Phase::away;
+  std::optional<Client> client_;
+  Meter& meter_;
+  ShotLedger shots_;
+  std::vector<ShotNews> news_;
+  ClientStats seen_;
+  Course course_;
+  Dice dice_;
+  std::optional<Transport> transport_;  ///< When it last played.
+  Time last_action_{};                  ///< The newest shot, or the end of the newest absence.
+  Time dropped_at_{};
+  Duration pause_{};
+  bool gap_is_asked_for_ = true;
+  bool was_dropped_ = false;
+  const ClientOptions& options_;
+  Network& network_;
+};
+
+}  // namespace homing::bots

@@ -1,0 +1,87 @@
+#include "bots/play/piloting.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <glm/ext/quaternion_common.hpp>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+#include <numbers>
+
+namespace homing::bots {
+namespace {
+
+/// The stick is set to close an angle in this time. Less would overshoot at 150 ms round trip.
+constexpr float kSettlingSeconds = 0.5F;
+
+constexpr float kLockMargin = 0.85F;
+
+float turn_radius(const ShipSpec& ship) {
+  return ship.speed / glm::radians(std::max(ship.turn_rate, 1.0F));
+}
+
+float angle_off_nose(const Pose& pose, glm::vec3 direction) {
+  const glm::vec3 nose = nose_of(pose);
+  return std::atan2(glm::length(glm::cross(nose, direction)), glm::dot(nose, direction));
+}
+
+}  // namespace
+
+glm::vec3 nose_of(const Pose& pose) {
+  return pose.rotation * glm::vec3(0, 0, 1);
+}
+
+Controls steer_along(const Pose& pose, glm::vec3 direction, const ShipSpec& ship) {
+  const glm::vec3 local = glm::conjugate(pose.rotation) * direction;
+  const float full_stick = glm::radians(std::max(ship.turn_rate, 1.0F)) * kSettlingSeconds;
+  const auto stick = [&](float angle) { return std::clamp(angle / full_stick, -1.0F, 1.0F); };
+
+  // The turn is about the one axis that takes the nose straight to the direction.
+  const float sideways = std::sqrt(local.x * local.x + local.y * local.y);
+  const float turn = stick(std::atan2(sideways, local.z));
+  if (sideways == 0) {
+    return {.yaw = turn, .throttle = 1};
+  }
+  return {.pitch = turn * local.y / sideways, .yaw = turn * local.x / sideways, .throttle = 1};
+}
+
+Controls steer_to(const Pose& pose, glm::vec3 point, const ShipSpec& ship) {
+  const glm::vec3 way = point - pose.position;
+  Controls controls = steer_along(pose, way, ship);
+  if (glm::length(way) < 3 * turn_radius(ship)) {
+    controls.throttle = std::max(std::cos(angle_off_nose(pose, way)), 0.1F);
+  }
+  return controls;
+}
+
+bool can_lock(const Pose& pose, glm::vec3 target, const WeaponSpec& weapon) {
+  const glm::vec3 way = target - pose.position;
+  const bool in_angle = weapon.lock_angle >= 180 ||
+                        glm::degrees(angle_off_nose(pose, way)) <= kLockMargin * weapon.lock_angle;
+  return in_angle && glm::length(way) <= kLockMargin * weapon.lock_range;
+}
+
+glm::vec3 dodge_direction(const Pose& pose, glm::vec3 missile) {
+  const glm::vec3 approach = pose.position - missile;
+  const glm::vec3 across = glm::cross(glm::cross(approach, nose_of(pose)), approach);
+  return glm::length(across) > 1e-3F ? glm::normalize(across) : pose.rotation * glm::vec3(1, 0, 0);
+}
+
+glm::vec3 random_direction(Dice& dice) {
+  const float height = dice.between(-1, 1);
+  const float bearing = dice.between(0, 2 * std::numbers::pi_v<float>);
+  const float radius = std::sqrt(1 - height * height);
+  return {radius * std::cos(bearing), height, radius * std::sin(bearing)};
+}
+
+glm::vec3 away_from_walls(glm::vec3 heading, glm::vec3 position, const RoomSpec& room) {
+  const float half = room.level.size / 2;
+  const float limit = std::max(half - 2 * turn_radius(room.ship), half / 2);
+  for (int axis = 0; axis < 3; ++axis) {
+    if (std::abs(position[axis]) > limit && heading[axis] * position[axis] > 0) {
+      heading[axis] = -heading[axis];
+    }
+  }
+  return heading;
+}
+
+}  // namespace homing::bots

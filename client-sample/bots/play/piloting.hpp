@@ -1,0 +1,29 @@
+#pragma once
+
+// How a bot turns its stick. It knows its ship only as the server last told it.
+
+#include "bots/play/dice.hpp"
+#include "homing/specs.hpp"
+
+namespace homing::bots {
+
+glm::vec3 nose_of(const Pose& pose);
+
+/// Turns toward `direction` at full throttle.
+Controls steer_along(const Pose& pose, glm::vec3 direction, const ShipSpec& ship);
+
+/// Also slows down for a point that it would otherwise circle.
+Controls steer_to(const Pose& pose, glm::vec3 point, const ShipSpec& ship);
+
+/// With a margin, since both ships will have moved when the server judges the shot.
+bool can_lock(const Pose& pose, glm::vec3 target, const WeaponSpec& weapon);
+
+/// Across a missile's line of approach, on the side that needs the least turning.
+glm::vec3 dodge_direction(const Pose& pose, glm::vec3 missile);
+
+glm::vec3 random_direction(Dice& dice);
+
+/// `heading`, mirrored at every wall that it would soon run into.
+glm::vec3 away_from_walls(glm::vec3 heading, glm::vec3 position, const RoomSpec& room);
+
+}  // namespace homing::bots

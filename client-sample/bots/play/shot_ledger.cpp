@@ -1,0 +1,46 @@
+#include "bots/play/shot_ledger.hpp"
+
+#include <algorithm>
+
+namespace homing::bots {
+
+void ShotLedger::sent(ShotId shot, Time due) {
+  open_.push_back({shot, due});
+  ++unanswered_;
+  ++counts_.sent;
+}
+
+std::optional<Duration> ShotLedger::take(const ShotNews& news, Time now) {
+  const bool is_end = news.kind == ShotNews::Kind::ended;
+  const auto shot = std::ranges::lower_bound(open_, news.shot, {}, &OpenShot::id);
+  if (shot == open_.end() || shot->id != news.shot || shot->accepted != is_end) {
+    ++counts_.duplicated;
+    return std::nullopt;
+  }
+
+  if (is_end) {
+    ++counts_.ended;
+    counts_.hit += news.hits > 0 ? 1 : 0;
+    open_.erase(shot);
+    return std::nullopt;
+  }
+
+  const Duration latency = now - shot->due;
+  --unanswered_;
+  if (news.kind == ShotNews::Kind::accepted) {
+    ++counts_.accepted;
+    shot->accepted = true;
+  } else {
+    ++counts_.refused;
+    ++counts_.refusals[news.refusal];
+    open_.erase(shot);
+  }
+  return latency;
+}
+
+void ShotLedger::abandon() {
+  open_.clear();
+  unanswered_ = 0;
+}
+
+}  // namespace homing::bots
