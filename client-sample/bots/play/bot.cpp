@@ -40,7 +40,7 @@ void Bot::tend(Time now) {
 }
 
 void Bot::finish(Time now) {
-  if (transport_ && phase_ != Phase::gone && phase_ != Phase::lost) {
+  if (has_played() && phase_ != Phase::gone && phase_ != Phase::lost) {
     BotCounts& counts = meter_.results().bots;
     ++(transport_ == Transport::udp ? counts.on_udp : counts.on_tcp);
   }
@@ -93,7 +93,9 @@ void Bot::join(Time now) {
 void Bot::enter(Phase phase, Time now) {
   const auto in_game = [](Phase any) { return any == Phase::playing || any == Phase::leaving; };
   meter_.count_playing(int{in_game(phase)} - int{in_game(phase_)}, now);
-  meter_.count_joining(int{phase == Phase::joining} - int{phase_ == Phase::joining});
+  if (!has_played()) {
+    meter_.count_joining(int{phase == Phase::joining} - int{phase_ == Phase::joining});
+  }
   phase_ = phase;
 }
 
@@ -110,7 +112,7 @@ void Bot::follow_status(Time now) {
   if (status.state == ClientState::playing) {
     if (phase_ == Phase::joining) {
       ++results.sessions.joined;
-      results.bots.connected += transport_ ? 0 : 1;
+      results.bots.connected += has_played() ? 0 : 1;
       enter(Phase::playing, now);
     } else if (phase_ == Phase::dropping || phase_ == Phase::lost) {
       ++results.sessions.resumed;

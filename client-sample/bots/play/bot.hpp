@@ -46,6 +46,8 @@ class Bot {
  private:
   enum class Phase : std::uint8_t { joining, playing, dropping, lost, leaving, away, gone };
 
+  [[nodiscard]] bool has_played() const { return transport_.has_value(); }
+
   void join(Time now);
   void enter(Phase phase, Time now);
   void take_update();

@@ -22,6 +22,7 @@ class Meter {
   void count_playing(int change, Time now);
   [[nodiscard]] int playing() const { return playing_; }
 
+  /// Only first joins count: among many bots that rejoin, some always are.
   void count_joining(int change) { joining_ += change; }
   [[nodiscard]] int joining() const { return joining_; }
 

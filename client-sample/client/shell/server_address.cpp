@@ -41,7 +41,8 @@ ServerAddress parse_server_address(std::string_view text) {
   } else if (std::ranges::count(text, ':') > 1) {
     refuse_address(text, "an IPv6 address goes in brackets, as in [::1]:7777");
   }
-  if (host.empty() || (!rest.empty() && rest.front() != ':')) {
+  if (host.empty() || host.find_first_of("[]") != std::string_view::npos ||
+      (!rest.empty() && rest.front() != ':')) {
     refuse_address(text, "write it as HOST:PORT, as in 127.0.0.1:7777");
   }
 

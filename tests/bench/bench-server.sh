@@ -1,0 +1,57 @@
+# shellcheck shell=bash
+# Sourced by the benchmarks that run a real server: starts one, reads it, and cleans up.
+
+scratch=$(mktemp -d)
+server_pid=
+bots_pid=
+
+clean_up() {
+  for pid in $bots_pid $server_pid; do
+    { kill -KILL "$pid" && wait "$pid"; } 2>/dev/null || continue
+  done
+  rm -rf "$scratch"
+}
+trap clean_up EXIT
+trap 'exit 130' INT TERM
+
+# start_server COMMAND...: runs it on free loopback ports, and sets server_pid, port and admin_port.
+start_server() {
+  "$@" --bind 127.0.0.1 --port 0 --admin-port 0 --threads 1 2>"$scratch/server.log" &
+  server_pid=$!
+  for _ in $(seq 300); do
+    port=$(sed -n 's/.*listening on [0-9.]*:\([0-9]*\).*/\1/p' "$scratch/server.log")
+    admin_port=$(sed -n 's/.*admin HTTP on port \([0-9]*\).*/\1/p' "$scratch/server.log")
+    [[ -n $port && -n $admin_port ]] && return
+    kill -0 "$server_pid" 2>/dev/null || break
+    sleep 0.1
+  done
+  echo "the server did not start:" >&2
+  cat "$scratch/server.log" >&2
+  exit 1
+}
+
+# Prints the server's metrics. It asks through bash itself, so that no curl is needed.
+scrape() {
+  local connection
+  exec {connection}<>"/dev/tcp/127.0.0.1/$admin_port"
+  printf 'GET /metrics HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n' >&"$connection"
+  cat <&"$connection"
+  exec {connection}>&-
+}
+
+# metric NAME: sums the series of one metric in the scrape on standard input.
+metric() {
+  awk -v name="$1" '$1 == name || index($1, name "{") == 1 { sum += $NF } END { printf "%.3f\n", sum }'
+}
+
+# status_kb PID FIELD: such as VmRSS.
+status_kb() {
+  awk -v field="$2:" '$1 == field { print $2 }' "/proc/$1/status"
+}
+
+# reported GROUP KEY: a figure of the bots' JSON report, which has one key a line.
+reported() {
+  awk -F '[ ":,]+' -v group="$1" -v key="${2:-}" '
+    /^  "/ { inside = $2 == group; if (inside && key == "") print $3 }
+    /^    "/ && inside && $2 == key { print $3 }' "$scratch/report.json"
+}
