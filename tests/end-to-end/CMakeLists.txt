@@ -1,1 +1,7 @@
 add_subdirectory(support)
+
+if(HOMING_BOTS)
+  find_package(nlohmann_json REQUIRED)
+  homing_test(load SOURCES bots_test.cpp LIBRARIES end_to_end_support nlohmann_json::nlohmann_json)
+  add_dependencies(load_tests homing-bots)
+endif()
