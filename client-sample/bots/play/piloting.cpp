@@ -14,6 +14,7 @@ namespace {
 constexpr float kSettlingSeconds = 0.5F;
 
 constexpr float kLockMargin = 0.85F;
+constexpr float kLeastThrottle = 0.05F;
 
 float turn_radius(const ShipSpec& ship) {
   return ship.speed / glm::radians(std::max(ship.turn_rate, 1.0F));
@@ -47,8 +48,10 @@ Controls steer_along(const Pose& pose, glm::vec3 direction, const ShipSpec& ship
 Controls steer_to(const Pose& pose, glm::vec3 point, const ShipSpec& ship) {
   const glm::vec3 way = point - pose.position;
   Controls controls = steer_along(pose, way, ship);
-  if (glm::length(way) < 3 * turn_radius(ship)) {
-    controls.throttle = std::max(std::cos(angle_off_nose(pose, way)), 0.1F);
+  const float braking_distance = 3 * turn_radius(ship);
+  if (glm::length(way) < braking_distance) {
+    const float ahead = glm::dot(way, nose_of(pose));
+    controls.throttle = std::max(ahead / braking_distance, kLeastThrottle);
   }
   return controls;
 }
