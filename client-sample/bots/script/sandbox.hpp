@@ -23,7 +23,7 @@ struct ScriptError : std::runtime_error {
 class Sandbox {
  public:
   /// A turn lasts from one wait to the next. The memory is shared by all bots.
-  static constexpr int kMaxInstructionsPerTurn = 10'000'000;
+  static constexpr int kMaxInstructionsPerTurn = 2'000'000;
   static constexpr std::size_t kMaxMemoryBytes = std::size_t{256} << 20U;
 
   /// A Lua thread, kept from the collector for as long as this lives.
