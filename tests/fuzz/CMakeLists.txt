@@ -24,6 +24,8 @@ homing_fuzzer(hello LIBRARIES homing_lobby OpenSSL::Crypto)
 homing_fuzzer(settings LIBRARIES homing_settings)
 if(TARGET homing_options)
   homing_fuzzer(net_conditions LIBRARIES homing_options)
+endif()
+
 homing_fuzzer(server_address LIBRARIES homing_client)
 if(HOMING_BOTS)
   homing_fuzzer(threshold LIBRARIES homing_bots_results)
