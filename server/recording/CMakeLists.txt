@@ -1,0 +1,18 @@
+find_package(spdlog REQUIRED)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+
+set(schemas ${PROJECT_SOURCE_DIR}/protocol/schema)
+set(generated ${PROJECT_BINARY_DIR}/generated/schema)
+add_custom_command(
+  OUTPUT ${generated}/recording_generated.h
+  COMMAND ${FLATC} --cpp --scoped-enums -I ${schemas} -o ${generated}
+          ${CMAKE_CURRENT_SOURCE_DIR}/recording.fbs
+  DEPENDS recording.fbs ${schemas}/homing.fbs
+  COMMENT "Generating the recording format's code")
+
+homing_library(recording
+  chunk.cpp chunk_file.cpp chunk_reading.cpp chunk_writing.cpp missile_story.cpp playback.cpp
+  recorder.cpp recording_thread.cpp replay.cpp ${generated}/recording_generated.h)
+target_link_libraries(homing_recording
+  PUBLIC homing_arena
+  PRIVATE homing_wire homing_world_json PkgConfig::zstd spdlog::spdlog Threads::Threads)

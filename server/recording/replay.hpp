@@ -16,7 +16,10 @@ struct ReplayOptions {
 };
 
 /// Re-runs a recording. What was asked for goes to `out`, and the verdict to `log`. Returns the
-/// program's exit code: 0 if every checksum matched, else 1.
+/// program's exit code: 0 if every checksum matched, 2 if the file cannot be opened, and else 1.
 int replay(const ReplayOptions& options, std::ostream& out, std::ostream& log);
+
+/// The same for a file that is already open.
+int replay(std::istream& file, const ReplayOptions& options, std::ostream& out, std::ostream& log);
 
 }  // namespace homing

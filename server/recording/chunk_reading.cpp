@@ -1,0 +1,166 @@
+#include "recording/chunk.hpp"
+#include "schema/recording_generated.h"
+#include "wire/convert.hpp"
+#include "wire/handshake.hpp"
+#include "wire/message.hpp"
+
+namespace homing {
+namespace {
+
+namespace rec = fb::rec;
+
+/// A copy of a struct field, or zeros if it is missing.
+template <typename Struct>
+Struct or_zeros(const Struct* field) {
+  Struct copy;
+  if (field != nullptr) {
+    std::memcpy(static_cast<void*>(&copy), static_cast<const void*>(field), sizeof copy);
+  }
+  return copy;
+}
+
+Pose from_stored(const rec::Pose& pose) {
+  return {from_wire(pose.position()), from_wire(pose.rotation())};
+}
+
+TrackPoint from_stored(const rec::Point& point) {
+  return {point.x(), point.y(), point.z()};
+}
+
+ShipSpec from_stored(const fb::ShipSpec& spec) {
+  return {spec.radius(), spec.speed(), spec.turn_rate(), spec.health()};
+}
+
+std::optional<Command> read_command(const rec::Command& stored) {
+  const ShipId ship{stored.ship()};
+  const command::Fire fire{ship, stored.weapon(), Aim{stored.aim()}, ShipId{stored.other()}};
+  switch (stored.verb()) {
+    case rec::Verb::AddShip:
+      return command::AddShip{ship, std::string(text_of(stored.name())), stored.team(),
+                              stored.is_player(), from_stored(or_zeros(stored.spec()))};
+    case rec::Verb::RemoveShip:
+      return command::RemoveShip{ship};
+    case rec::Verb::Spawn:
+      return command::Spawn{ship, from_stored(or_zeros(stored.pose()))};
+    case rec::Verb::Destroy:
+      return command::Destroy{ship, ShipId{stored.other()}};
+    case rec::Verb::Steer:
+      return command::Steer{ship, from_wire(or_zeros(stored.stick()))};
+    case rec::Verb::Move:
+      return command::Move{ship, from_stored(or_zeros(stored.pose()))};
+    case rec::Verb::SetHealth:
+      return command::SetHealth{ship, stored.health()};
+    case rec::Verb::SetScore:
+      return command::SetScore{ship, stored.score()};
+    case rec::Verb::SetTeam:
+      return command::SetTeam{ship, stored.team()};
+    case rec::Verb::DeclareWin:
+      return command::DeclareWin{ship};
+    case rec::Verb::Fire:
+      return fire;
+    case rec::Verb::AnswerShot:
+      return command::AnswerShot{fire, ShotId{stored.shot()}, Refusal{stored.refusal()}};
+  }
+  return std::nullopt;
+}
+
+Ship read_ship(const rec::Ship& stored) {
+  return {.entry = {.id = ShipId{stored.id()},
+                    .name = std::string(text_of(stored.name())),
+                    .team = stored.team(),
+                    .is_player = stored.is_player(),
+                    .radius = stored.radius(),
+                    .full_health = stored.full_health(),
+                    .health = stored.health(),
+                    .score = stored.score(),
+                    .alive = stored.alive()},
+          .spec = from_stored(or_zeros(stored.spec())),
+          .life = stored.life(),
+          .slot = Slot{stored.slot()},
+          .pose = from_stored(or_zeros(stored.pose())),
+          .point = from_stored(or_zeros(stored.point())),
+          .step = from_stored(or_zeros(stored.step())),
+          .stick = from_wire(or_zeros(stored.stick())),
+          .born = Tick{stored.born()}};
+}
+
+/// Arena::restore judges whether the state is possible.
+ArenaState read_keyframe(const rec::Keyframe& stored) {
+  ArenaState state{.tick = Tick{stored.tick()}, .next_missile = MissileId{stored.next_missile()}};
+  if (stored.ships() != nullptr) {
+    for (const rec::Ship* ship : *stored.ships()) {
+      state.ships.push_back(read_ship(*ship));
+    }
+  }
+  for_each_struct(stored.slots(), [&](const rec::Slot& slot) {
+    state.slots_free_from.push_back(Tick{slot.free_from()});
+  });
+  for_each_struct(stored.missiles(), [&](const rec::Missile& missile) {
+    state.missiles.push_back({MissileId{missile.id()}, Tick{missile.launched()},
+                              ShipId{missile.owner()}, Slot{missile.target_slot()},
+                              from_stored(missile.pose()), missile.weapon()});
+  });
+  return state;
+}
+
+std::optional<RecordingHeader> read_header(const rec::Header& stored) {
+  MessageReader reader;
+  const fb::ServerMessage* message = reader.read_from_server(bytes_of(stored.welcome()));
+  const fb::Welcome* body = message != nullptr ? message->body_as_Welcome() : nullptr;
+  std::optional<Welcome> welcome = body != nullptr ? read_welcome(*body) : std::nullopt;
+  if (!welcome) {
+    return std::nullopt;
+  }
+  return RecordingHeader{stored.motion_version(), std::move(welcome->room_name),
+                         std::move(welcome->room), stored.missiles_per_room()};
+}
+
+bool read_steps(const rec::Chunk& stored, Chunk& chunk) {
+  std::uint64_t commands = 0;
+  for_each_struct(stored.steps(), [&](const rec::Step& step) {
+    chunk.steps.push_back({step.commands(), step.digest()});
+    commands += step.commands();
+  });
+
+  bool whole = true;
+  for_each_struct(stored.checksums(), [&](const rec::Checksum& checksum) {
+    const std::uint64_t step =
+        static_cast<std::uint64_t>(checksum.tick()) - static_cast<std::uint64_t>(chunk.first_tick);
+    whole = whole && step < chunk.steps.size();
+    if (whole) {
+      chunk.steps[step].checksum = checksum.value();
+    }
+  });
+
+  for (std::uint32_t i = 0; stored.commands() != nullptr && i < stored.commands()->size(); ++i) {
+    if (auto command = read_command(*stored.commands()->Get(i))) {
+      chunk.commands.push_back(std::move(*command));
+    }
+  }
+  return whole && commands == chunk.commands.size();
+}
+
+}  // namespace
+
+std::optional<Chunk> decode_chunk(std::span<const std::uint8_t> bytes) {
+  constexpr flatbuffers::uoffset_t kMostDepth = 8;
+  const auto most_tables = static_cast<flatbuffers::uoffset_t>(bytes.size() / 8);
+  flatbuffers::Verifier verifier(bytes.data(), bytes.size(), kMostDepth, most_tables);
+  if (!rec::VerifyChunkBuffer(verifier)) {
+    return std::nullopt;
+  }
+  const rec::Chunk& stored = *rec::GetChunk(bytes.data());
+
+  Chunk chunk{.first_tick = Tick{stored.first_tick()},
+              .has_keyframe = stored.keyframe() != nullptr,
+              .last = stored.last()};
+  if (stored.header() != nullptr) {
+    chunk.header = read_header(*stored.header());
+  }
+  if (chunk.has_keyframe) {
+    chunk.keyframe = read_keyframe(*stored.keyframe());
+  }
+  return read_steps(stored, chunk) ? std::optional(std::move(chunk)) : std::nullopt;
+}
+
+}  // namespace homing

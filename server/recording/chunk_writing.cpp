@@ -1,0 +1,189 @@
+#include "recording/chunk.hpp"
+#include "schema/recording_generated.h"
+#include "wire/convert.hpp"
+#include "wire/handshake.hpp"
+
+namespace homing {
+namespace {
+
+namespace rec = fb::rec;
+using flatbuffers::FlatBufferBuilder;
+using flatbuffers::Offset;
+
+rec::Pose to_stored(const Pose& pose) {
+  return {to_wire(pose.position), to_wire(pose.rotation)};
+}
+
+rec::Point to_stored(TrackPoint point) {
+  return {point.x, point.y, point.z};
+}
+
+fb::ShipSpec to_stored(const ShipSpec& spec) {
+  return {spec.radius, spec.speed, spec.turn_rate, spec.health};
+}
+
+std::uint32_t to_stored(ShipId ship) {
+  return static_cast<std::uint32_t>(ship);
+}
+
+/// Writes one command's table.
+class CommandWriter {
+ public:
+  CommandWriter(FlatBufferBuilder& builder, Offset<flatbuffers::String> name)
+      : table_(builder), name_(name) {}
+
+  void operator()(const command::AddShip& add) {
+    start(rec::Verb::AddShip, add.ship);
+    const fb::ShipSpec spec = to_stored(add.spec);
+    table_.add_spec(&spec);
+    table_.add_name(name_);
+    table_.add_team(add.team);
+    table_.add_is_player(add.is_player);
+  }
+
+  void operator()(const command::RemoveShip& remove) { start(rec::Verb::RemoveShip, remove.ship); }
+  void operator()(const command::DeclareWin& win) { start(rec::Verb::DeclareWin, win.ship); }
+  void operator()(const command::Spawn& spawn) { place(rec::Verb::Spawn, spawn.ship, spawn.pose); }
+  void operator()(const command::Move& move) { place(rec::Verb::Move, move.ship, move.pose); }
+  void operator()(const command::Fire& fire) { shoot(rec::Verb::Fire, fire); }
+
+  void operator()(const command::Destroy& destroy) {
+    start(rec::Verb::Destroy, destroy.ship);
+    table_.add_other(to_stored(destroy.by));
+  }
+
+  void operator()(const command::Steer& steer) {
+    start(rec::Verb::Steer, steer.ship);
+    const fb::Stick stick = to_wire(steer.stick);
+    table_.add_stick(&stick);
+  }
+
+  void operator()(const command::SetHealth& set) {
+    start(rec::Verb::SetHealth, set.ship);
+    table_.add_health(set.health);
+  }
+
+  void operator()(const command::SetScore& set) {
+    start(rec::Verb::SetScore, set.ship);
+    table_.add_score(set.score);
+  }
+
+  void operator()(const command::SetTeam& set) {
+    start(rec::Verb::SetTeam, set.ship);
+    table_.add_team(set.team);
+  }
+
+  void operator()(const command::AnswerShot& answer) {
+    shoot(rec::Verb::AnswerShot, answer.fire);
+    table_.add_shot(static_cast<std::uint64_t>(answer.shot));
+    table_.add_refusal(static_cast<std::uint8_t>(answer.refusal));
+  }
+
+  Offset<rec::Command> finish() { return table_.Finish(); }
+
+ private:
+  void start(rec::Verb verb, ShipId ship) {
+    table_.add_ship(to_stored(ship));
+    table_.add_verb(verb);
+  }
+
+  void place(rec::Verb verb, ShipId ship, const Pose& pose) {
+    start(verb, ship);
+    const rec::Pose stored = to_stored(pose);
+    table_.add_pose(&stored);
+  }
+
+  void shoot(rec::Verb verb, const command::Fire& fire) {
+    table_.add_other(to_stored(fire.target));
+    table_.add_aim(static_cast<std::uint32_t>(fire.aim));
+    start(verb, fire.ship);
+    table_.add_weapon(fire.weapon);
+  }
+
+  rec::CommandBuilder table_;
+  Offset<flatbuffers::String> name_;
+};
+
+Offset<rec::Command> write_command(FlatBufferBuilder& builder, const Command& command) {
+  const auto* add = std::get_if<command::AddShip>(&command);
+  CommandWriter writer(builder, add != nullptr ? builder.CreateString(add->name) : 0);
+  std::visit(writer, command);
+  return writer.finish();
+}
+
+Offset<rec::Ship> write_ship(FlatBufferBuilder& builder, const Ship& ship) {
+  const RosterEntry& entry = ship.entry;
+  const fb::ShipSpec spec = to_stored(ship.spec);
+  const rec::Pose pose = to_stored(ship.pose);
+  const rec::Point point = to_stored(ship.point);
+  const rec::Point step = to_stored(ship.step);
+  const fb::Stick stick = to_wire(ship.stick);
+  return rec::CreateShip(
+      builder, to_stored(entry.id), builder.CreateString(entry.name), entry.team, entry.is_player,
+      entry.radius, entry.full_health, entry.health, entry.score, entry.alive, &spec, ship.life,
+      static_cast<std::int32_t>(ship.slot), &pose, &point, &step, &stick, count(ship.born));
+}
+
+Offset<rec::Keyframe> write_keyframe(FlatBufferBuilder& builder, const ArenaState& state) {
+  std::vector<Offset<rec::Ship>> ships;
+  ships.reserve(state.ships.size());
+  for (const Ship& ship : state.ships) {
+    ships.push_back(write_ship(builder, ship));
+  }
+
+  std::vector<rec::Slot> slots;
+  slots.reserve(state.slots_free_from.size());
+  for (const Tick free_from : state.slots_free_from) {
+    slots.emplace_back(count(free_from));
+  }
+
+  std::vector<rec::Missile> missiles;
+  missiles.reserve(state.missiles.size());
+  for (const Missile& missile : state.missiles) {
+    missiles.emplace_back(static_cast<std::uint64_t>(missile.id), count(missile.launched),
+                          to_stored(missile.owner), static_cast<std::int32_t>(missile.target),
+                          to_stored(missile.pose), missile.weapon);
+  }
+  return rec::CreateKeyframeDirect(builder, count(state.tick),
+                                   static_cast<std::uint64_t>(state.next_missile), &ships, &slots,
+                                   &missiles);
+}
+
+Offset<rec::Header> write_header(FlatBufferBuilder& builder, const RecordingHeader& header) {
+  const auto frame = to_frame(Welcome{.room_name = header.room_name, .room = header.room});
+  const Bytes welcome = Bytes(frame).subspan(kFramePrefixBytes);
+  return rec::CreateHeader(builder, header.motion_version,
+                           builder.CreateVector(welcome.data(), welcome.size()),
+                           header.missiles_per_room);
+}
+
+}  // namespace
+
+std::vector<std::uint8_t> encode_chunk(const Chunk& chunk) {
+  FlatBufferBuilder builder;
+  // Otherwise a health of -0 is left out, as equal to the default, and comes back with other bits.
+  builder.ForceDefaults(true);
+
+  std::vector<rec::Step> steps;
+  std::vector<rec::Checksum> checksums;
+  for (const RecordedStep& step : chunk.steps) {
+    if (step.checksum) {
+      checksums.emplace_back(count(chunk.first_tick) + std::ssize(steps), *step.checksum);
+    }
+    steps.emplace_back(step.commands, step.digest);
+  }
+
+  std::vector<Offset<rec::Command>> commands;
+  commands.reserve(chunk.commands.size());
+  for (const Command& command : chunk.commands) {
+    commands.push_back(write_command(builder, command));
+  }
+
+  const auto header = chunk.header ? write_header(builder, *chunk.header) : 0;
+  const auto keyframe = chunk.has_keyframe ? write_keyframe(builder, chunk.keyframe) : 0;
+  builder.Finish(rec::CreateChunkDirect(builder, header, count(chunk.first_tick), &steps, &commands,
+                                        &checksums, keyframe, chunk.last));
+  return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
+}
+
+}  // namespace homing

@@ -1,0 +1,178 @@
+#include "recording/missile_story.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <array>
+#include <glm/geometric.hpp>
+#include <glm/trigonometric.hpp>
+#include <ostream>
+
+#include "motion/trig.hpp"
+#include "recording/playback.hpp"
+
+namespace homing {
+namespace {
+
+constexpr int kPathRowsPerSecond = 4;
+
+std::string in_words(glm::vec3 v) {
+  return fmt::format("({:.2f}, {:.2f}, {:.2f})", v.x, v.y, v.z);
+}
+
+std::string in_words(const Arena& arena, ShipId id) {
+  const Ship* ship = arena.find(id);
+  return fmt::format("ship {}{}", static_cast<std::uint32_t>(id),
+                     ship != nullptr ? " " + quoted_name(ship->entry.name) : "");
+}
+
+std::string_view in_words(Law law) {
+  constexpr auto kNames =
+      std::to_array<std::string_view>({"slerp", "pursuit", "lead", "proportional"});
+  return kNames.at(static_cast<std::size_t>(law));
+}
+
+std::string bearing_of(const Ship& target, const Missile& missile) {
+  const glm::vec3 line = to_metres(target.point) - missile.pose.position;
+  const float range = glm::length(line);
+  const float cosine = range > 0 ? glm::dot(line, nose_of(missile.pose.rotation)) / range : 1;
+  return fmt::format("{:.2f} m away, {:.0f} degrees off the nose", range,
+                     glm::degrees(arc_cosine(cosine)));
+}
+
+void tell(std::ostream& out, std::string_view topic, Tick tick, std::string_view text) {
+  out << fmt::format("{:<8} tick {}: {}\n", topic, count(tick), text);
+}
+
+/// The least length of a line that changes evenly from `before` to `after`.
+float least_length(glm::vec3 before, glm::vec3 after) {
+  const glm::vec3 change = after - before;
+  const float squared = glm::dot(change, change);
+  const float share = squared > 0 ? std::clamp(-glm::dot(before, change) / squared, 0.0F, 1.0F) : 0;
+  return glm::length(before + change * share);
+}
+
+}  // namespace
+
+void MissileStory::watch(const Arena& arena, const TickReport& report) {
+  if (ended_) {
+    return;
+  }
+  const std::optional<Missile> missile = arena.missiles().find(id_);
+  if (!missile) {
+    const auto end = std::ranges::find(report.missile_ends, id_, &Event::missile);
+    if (latest_ && end != report.missile_ends.end()) {
+      tell_end(arena, *end);
+    }
+    return;
+  }
+
+  if (!latest_) {
+    tell_start(arena, *missile);
+  } else {
+    if (missile->target != latest_->target) {
+      tell_new_target(arena, *missile);
+    }
+    note_approach(arena, missile->target, missile->pose.position);
+    const int interval = std::max(arena.room().tick_rate / kPathRowsPerSecond, 1);
+    if ((arena.tick() - missile->launched) % interval == 0) {
+      tell_position(arena, *missile);
+    }
+  }
+  latest_ = missile;
+  latest_tick_ = arena.tick();
+}
+
+bool MissileStory::finish() {
+  if (latest_ && !ended_) {
+    tell_closest_approach();
+    tell(out_, "end", latest_tick_, "still flying, and the recording holds no more of it");
+  }
+  return latest_.has_value();
+}
+
+void MissileStory::tell_start(const Arena& arena, const Missile& missile) {
+  const WeaponSpec& weapon = arena.room().weapons[missile.weapon];
+  out_ << fmt::format("missile {}: weapon {}, law {}, turning at {} degrees a second\n",
+                      static_cast<std::uint64_t>(id_), quoted_name(weapon.name),
+                      in_words(weapon.law), weapon.turn_rate);
+
+  const std::string place = missile.launched == arena.tick()
+                                ? fmt::format("from {} along {}", in_words(missile.pose.position),
+                                              in_words(nose_of(missile.pose.rotation)))
+                                : "before what the recording holds";
+  tell(out_, "launch", missile.launched,
+       fmt::format("fired by {} {}", in_words(arena, missile.owner), place));
+
+  const Ship* target = arena.in_slot(missile.target);
+  tell(out_, "lock", arena.tick(),
+       target != nullptr ? in_words(arena, target->entry.id) + ", " + bearing_of(*target, missile)
+                         : "no target");
+}
+
+void MissileStory::tell_new_target(const Arena& arena, const Missile& missile) {
+  const Ship* target = arena.in_slot(missile.target);
+  const bool hovers = arena.room().weapons[missile.weapon].on_target_lost == OnTargetLost::hover;
+  const std::string outcome = target != nullptr ? "now chases " + in_words(arena, target->entry.id)
+                                                : (hovers ? "hovers" : "coasts");
+  tell(out_, "lock", arena.tick(), "its target is gone, and it " + outcome);
+}
+
+void MissileStory::tell_position(const Arena& arena, const Missile& missile) {
+  const Ship* target = arena.in_slot(missile.target);
+  tell(out_, "path", arena.tick(),
+       fmt::format("at {}, {:.1f} m/s{}", in_words(missile.pose.position),
+                   arena.view_of(missile).speed,
+                   target != nullptr ? ", target " + bearing_of(*target, missile) : ""));
+}
+
+void MissileStory::tell_end(const Arena& arena, const Event& end) {
+  std::string outcome = "expired";
+  if (end.type == EventType::hit) {
+    outcome = "hit " + in_words(arena, end.ship);
+  } else if (end.type == EventType::blocked) {
+    outcome = "struck an obstacle";
+  } else if (end.type == EventType::detonated) {
+    outcome = "lost its target and blew up";
+  }
+
+  const Ship* target = arena.in_slot(latest_->target);
+  if (target != nullptr && target->entry.id == end.ship) {
+    keep_if_closest(arena, *target, glm::length(end.offset));
+  } else if (end.type == EventType::expired) {
+    note_approach(arena, latest_->target, end.position);
+  }
+  tell_closest_approach();
+
+  const double seconds = static_cast<double>(end.tick - latest_->launched) / arena.room().tick_rate;
+  tell(out_, "end", end.tick,
+       fmt::format("{} at {}, after {:.2f} s", outcome, in_words(end.position), seconds));
+  ended_ = true;
+}
+
+void MissileStory::tell_closest_approach() {
+  if (closest_) {
+    tell(out_, "closest", closest_->tick,
+         fmt::format("{:.2f} m from the centre of {}; a hit takes {:.2f} m", closest_->metres,
+                     closest_->ship, closest_->hit_radius));
+  }
+}
+
+/// Both moved during the tick, and may have been nearest in the middle of it.
+void MissileStory::note_approach(const Arena& arena, Slot target, glm::vec3 position) {
+  const Ship* ship = arena.in_slot(target);
+  if (ship != nullptr && arena.tick() == latest_tick_ + 1) {
+    const glm::vec3 centre = to_metres(ship->point);
+    const glm::vec3 before = centre - to_metres(ship->step) - latest_->pose.position;
+    keep_if_closest(arena, *ship, least_length(before, centre - position));
+  }
+}
+
+void MissileStory::keep_if_closest(const Arena& arena, const Ship& ship, float metres) {
+  if (!closest_ || metres < closest_->metres) {
+    closest_ = {metres, arena.tick(), in_words(arena, ship.entry.id),
+                ship.spec.radius + arena.room().weapons[latest_->weapon].radius};
+  }
+}
+
+}  // namespace homing
