@@ -14,10 +14,10 @@ TEST(Chunk, EveryKindOfCommandComesBackAsItWas) {
   Chunk chunk{.first_tick = Tick{1LL << 40},
               .commands = {command::AddShip{ship, std::string("a\0b", 3), 2, true, {1, 2, 3, 4}},
                            command::RemoveShip{ship}, command::Spawn{ship, pose},
-                           command::Destroy{ship, ShipId{8}}, command::Steer{ship, {-1, 2, -3, 250}},
-                           command::Move{ship, pose}, command::SetHealth{ship, -0.0F},
-                           command::SetScore{ship, -5}, command::SetTeam{ship, 3},
-                           command::DeclareWin{ship}, fire,
+                           command::Destroy{ship, ShipId{8}},
+                           command::Steer{ship, {-1, 2, -3, 250}}, command::Move{ship, pose},
+                           command::SetHealth{ship, -0.0F}, command::SetScore{ship, -5},
+                           command::SetTeam{ship, 3}, command::DeclareWin{ship}, fire,
                            command::AnswerShot{fire, ShotId{1ULL << 40}, Refusal::cooldown}}};
   ASSERT_EQ(chunk.commands.size(), std::variant_size_v<Command>);
   chunk.steps = {{5, 123}, {0, 456, 1ULL << 60}, {7, 789}};

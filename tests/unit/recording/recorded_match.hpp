@@ -76,10 +76,10 @@ inline std::string bytes_in(const std::filesystem::path& path) {
 }
 
 inline testing::AssertionResult mentions(const std::string& text, const std::string& part) {
-  return text.find(part) != std::string::npos
-             ? testing::AssertionSuccess()
-             : testing::AssertionFailure() << "no '" << part << "' in:\n"
-                                           << text;
+  return text.find(part) != std::string::npos ? testing::AssertionSuccess()
+                                              : testing::AssertionFailure()
+                                                    << "no '" << part << "' in:\n"
+                                                    << text;
 }
 
 class RecordingFolder : public testing::Test {

@@ -98,7 +98,8 @@ TEST_F(Replay, PrintsTheMatchAtEverySnapshotTickAndEachEventOnce) {
   const std::string sparse = replay_bytes(bytes, {.print = true, .print_every = 50}).out;
   EXPECT_EQ(lines_in(sparse).size(), 6U);
   std::size_t printed_hits = 0;
-  for (auto at = sparse.find("\"hit\""); at != std::string::npos; at = sparse.find("\"hit\"", ++at)) {
+  for (auto at = sparse.find("\"hit\""); at != std::string::npos;
+       at = sparse.find("\"hit\"", ++at)) {
     ++printed_hits;
   }
   EXPECT_GT(hits, 0U);
@@ -133,8 +134,8 @@ TEST_F(Replay, DamageIsReportedWithItsTickAndPlayGoesOnFromTheNextKeyframe) {
 
   const ReplayOutcome outcome = replay_bytes(bytes, {.print = true});
   EXPECT_EQ(outcome.code, 1);
-  EXPECT_TRUE(
-      mentions(outcome.log, "damaged after tick " + std::to_string(count(chunks[3].first_tick - 1))));
+  EXPECT_TRUE(mentions(outcome.log,
+                       "damaged after tick " + std::to_string(count(chunks[3].first_tick - 1))));
   EXPECT_EQ(lines_in(outcome.out).back(), lines_in(whole).back());
 }
 
@@ -152,7 +153,8 @@ TEST_F(Replay, NoDamagedByteGoesUnnoticedAndChangesTheMatch) {
 TEST_F(Replay, AFileCutAtAnyByteSaysSoAndPlaysWhatItHolds) {
   const std::string bytes = record(duel_with_target_at({0, 0, 2}), 130);
   const std::string whole = replay_bytes(bytes, {.print = true}).out;
-  const std::size_t first_chunk_end = file_of(std::span<const Chunk>(chunks_in(bytes)).first(1)).size();
+  const std::size_t first_chunk_end =
+      file_of(std::span<const Chunk>(chunks_in(bytes)).first(1)).size();
   for (std::size_t size = recording_preamble().size(); size < bytes.size(); size += 3) {
     const ReplayOutcome outcome = replay_bytes(bytes.substr(0, size), {.print = true});
     ASSERT_TRUE(mentions(outcome.log, "cut short"));
