@@ -33,25 +33,43 @@ HWY_INLINE AxisPlace place_on_axis(const ObstacleGrid::Occupancy& grid, int axis
 }  // namespace
 
 /// Lists the living rows whose moves are in occupied cells, with those cells.
-std::size_t scan_kernel(const ObstacleGrid::Occupancy& grid, const FlownRows& rows, float radius,
+std::size_t scan_kernel(ObstacleGrid::Occupancy grid, FlownRows rows, float radius,
                         std::int32_t* found_rows, std::int32_t* found_cells) {
-  std::size_t total = 0;
-  for (std::size_t row = 0; row < rows.size; row += kLanes) {
+  alignas(64) std::array<std::int32_t, kBlockRows> cells;
+  alignas(64) std::array<std::int32_t, kBlockRows> words;
+  const std::size_t size = hwy::RoundUpTo(rows.size, kRowPadding);
+
+  for (std::size_t row = 0; row < size; row += kLanes) {
     const AxisPlace x = place_on_axis(grid, 0, rows.from_x + row, rows.x + row, radius);
     const AxisPlace y = place_on_axis(grid, 1, rows.from_y + row, rows.y + row, radius);
     const AxisPlace z = place_on_axis(grid, 2, rows.from_z + row, rows.z + row, radius);
     const Ints cell =
         (z.cell * hn::Set(kInts, grid.cells.y) + y.cell) * hn::Set(kInts, grid.cells.x) + x.cell;
-
-    const Ints word = hn::GatherIndex(kInts, grid.bits, hn::ShiftRight<5>(cell));
-    const auto occupied = hn::TestBit(word >> hn::And(cell, hn::Set(kInts, 31)), hn::Set(kInts, 1));
     const auto spills = hn::RebindMask(kInts, hn::Or(x.spills, hn::Or(y.spills, z.spills)));
-    const auto living = hn::LoadU(kInts, rows.targets + row) > hn::Set(kInts, kRemovedRow);
-    const auto keep = hn::And(living, hn::Or(occupied, spills));
-    hn::CompressStore(hn::IfThenElse(spills, hn::Set(kInts, kSeveralCells), cell), keep, kInts,
-                      found_cells + total);
-    total += hn::CompressStore(hn::Iota(kInts, static_cast<std::int32_t>(row)), keep, kInts,
-                               found_rows + total);
+    hn::Store(hn::IfThenElse(spills, hn::Set(kInts, kSeveralCells), cell), kInts, &cells[row]);
+    hn::Store(hn::ShiftRight<5>(cell), kInts, &words[row]);
+  }
+
+  // Plain loads, as in the guidance kernel, are faster than a gather instruction.
+  for (std::size_t first = 0; first < size; first += kRowPadding) {
+#pragma GCC unroll 16
+    for (std::size_t lane = 0; lane < kRowPadding; ++lane) {
+      words[first + lane] = grid.bits[words[first + lane]];
+    }
+  }
+
+  std::size_t total = 0;
+  Ints numbers = hn::Iota(kInts, 0);
+  for (std::size_t row = 0; row < size; row += kLanes) {
+    const Ints cell = hn::Load(kInts, &cells[row]);
+    const Ints bit = hn::Load(kInts, &words[row]) >> hn::And(cell, hn::Set(kInts, 31));
+    const auto near =
+        hn::Or(hn::TestBit(bit, hn::Set(kInts, 1)), cell == hn::Set(kInts, kSeveralCells));
+    const auto keep =
+        hn::And(near, hn::LoadU(kInts, rows.targets + row) > hn::Set(kInts, kRemovedRow));
+    hn::CompressStore(cell, keep, kInts, found_cells + total);
+    total += hn::CompressStore(numbers, keep, kInts, found_rows + total);
+    numbers += hn::Set(kInts, kLanes);
   }
   return total;
 }
