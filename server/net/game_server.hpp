@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "link/tls_context.hpp"
+#include "net/game_port.hpp"
+#include "ops/monitor.hpp"
+#include "session/host.hpp"
+
+namespace homing {
+
+/// The network thread and the workers.
+///
+///   Listener -> Connections -+                              +-> WorkerOutbox -> Connections
+///                            +-> Router -> WorkerInbox -> Worker
+///             DatagramPump --+                              +-> DatagramSender
+class GameServer {
+ public:
+  /// Starts a worker for each of the monitor's. `settings` and `monitor` must outlive it.
+  GameServer(const Settings& settings, GamePort port, const TlsContext& tls,
+             const HostOptions& options, Monitor& monitor);
+  ~GameServer();
+
+  /// Makes the calling thread the network thread. Once `drain_request` is readable it admits no
+  /// more clients, and stops when the last has gone or the drain time is up. False if it stopped
+  /// because a worker failed.
+  bool run(int drain_request);
+
+ private:
+  class Loop;
+  std::unique_ptr<Loop> loop_;
+};
+
+}  // namespace homing

@@ -1,0 +1,88 @@
+#include "net/router.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include "ops/log.hpp"
+
+namespace homing {
+
+Router::Router(const Settings& settings, std::vector<WorkerInbox*> inboxes,
+               ServerCounters& counters)
+    : lobby_(settings, static_cast<int>(inboxes.size())),
+      inboxes_(std::move(inboxes)),
+      counters_(counters) {}
+
+std::variant<SessionId, Goodbye> Router::admit(ConnectionId connection, Bytes message,
+                                               const std::string& peer) {
+  const Admission admission = lobby_.admit(connection, message, WallTime::clock::now());
+  if (const auto* goodbye = std::get_if<Goodbye>(&admission)) {
+    return *goodbye;
+  }
+  const auto& [ticket, worker] = std::get<Admitted>(admission);
+
+  Destination& destination = destinations_[ticket.credentials.session];
+  destination = {.inbox = inboxes_[worker],
+                 .who = (ticket.spectator ? "spectator " : "player ") + quote_for_log(ticket.name),
+                 .room = quote_for_log(ticket.room)};
+  destination.inbox->post(ticket);
+
+  counters_.joins += ticket.resumes ? 0 : 1;
+  spdlog::info("{} {} room {} from {}", destination.who, ticket.resumes ? "resumed in" : "joined",
+               destination.room, peer);
+  return ticket.credentials.session;
+}
+
+bool Router::route_frame(SessionId session, ConnectionId connection, Bytes message, Time arrived) {
+  const auto found = destinations_.find(session);
+  if (found == destinations_.end()) {
+    return true;
+  }
+  Destination& destination = found->second;
+  return destination.inbox->add_frame(destination.frames, session, connection, message, arrived);
+}
+
+void Router::route_datagram(const Route& route, Bytes datagram, Time arrived) {
+  const SessionId session = session_of(datagram);
+  if (session == SessionId::none || datagram.size() > kMaxDatagramBytes) {
+    ++counters_.cut_off_datagrams;
+    return;
+  }
+  const auto found = destinations_.find(session);
+  if (found == destinations_.end()) {
+    ++counters_.unroutable_datagrams;
+    return;
+  }
+  Destination& destination = found->second;
+  if (!destination.inbox->add_datagram(destination.datagrams, route, datagram, arrived)) {
+    ++counters_.worker_queue_drops;
+  }
+}
+
+void Router::route_stream_closed(SessionId session, ConnectionId connection) {
+  if (const auto found = destinations_.find(session); found != destinations_.end()) {
+    found->second.inbox->post(mail::StreamClosed{session, connection});
+  }
+}
+
+void Router::deliver_by(Time deadline) {
+  for (WorkerInbox* inbox : inboxes_) {
+    inbox->deliver_by(deadline);
+  }
+}
+
+void Router::session_ended(const mail::SessionEnded& letter) {
+  if (lobby_.session_ended(letter.session, letter.connection)) {
+    const Destination& destination = destinations_.at(letter.session);
+    spdlog::info("{} left room {} ({})", destination.who, destination.room, name_of(letter.reason));
+    destinations_.erase(letter.session);
+  }
+}
+
+void Router::begin_drain(Time deadline) {
+  lobby_.begin_drain();
+  for (WorkerInbox* inbox : inboxes_) {
+    inbox->post(mail::Drain{deadline});
+  }
+}
+
+}  // namespace homing

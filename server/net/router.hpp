@@ -1,0 +1,54 @@
+#pragma once
+
+#include <unordered_map>
+#include <variant>
+#include <vector>
+
+#include "lobby/lobby.hpp"
+#include "net/worker_inbox.hpp"
+#include "ops/monitor.hpp"
+
+namespace homing {
+
+/// The network thread's way to the workers: admits clients, and passes on what they send.
+class Router {
+ public:
+  /// A worker that will wake within this time anyway, for a tick, is not woken for input.
+  static constexpr Duration kInputPatience = std::chrono::milliseconds(4);
+
+  /// There is an inbox for each worker. Everything given must outlive it.
+  Router(const Settings& settings, std::vector<WorkerInbox*> inboxes, ServerCounters& counters);
+
+  /// `message` is the stream's first frame. `peer` is for the log.
+  std::variant<SessionId, Goodbye> admit(ConnectionId connection, Bytes message,
+                                         const std::string& peer);
+
+  /// False if the stream has outrun its worker, which it cannot survive: frames are never lost.
+  bool route_frame(SessionId session, ConnectionId connection, Bytes message, Time arrived);
+  void route_datagram(const Route& route, Bytes datagram, Time arrived);
+  void route_stream_closed(SessionId session, ConnectionId connection);
+
+  /// Sees that the workers take what was routed to them by `deadline`.
+  void deliver_by(Time deadline);
+
+  void session_ended(const mail::SessionEnded& letter);
+  void begin_drain(Time deadline);
+
+  [[nodiscard]] const Lobby& lobby() const { return lobby_; }
+
+ private:
+  struct Destination {
+    WorkerInbox* inbox = nullptr;
+    WorkerInbox::Share datagrams;
+    WorkerInbox::Share frames;
+    std::string who;  ///< For the log.
+    std::string room;
+  };
+
+  Lobby lobby_;
+  std::vector<WorkerInbox*> inboxes_;
+  ServerCounters& counters_;
+  std::unordered_map<SessionId, Destination> destinations_;
+};
+
+}  // namespace homing

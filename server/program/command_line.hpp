@@ -1,0 +1,37 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "lobby/token.hpp"
+#include "settings/load.hpp"
+
+namespace homing {
+
+constexpr int kExitSuccess = 0;
+constexpr int kExitFailure = 1;
+constexpr int kExitBadUsage = 2;
+
+/// What the server's command line asks for.
+struct Invocation {
+  enum class Action : std::uint8_t { serve, config, health, token, replay };
+
+  Action action = Action::serve;
+  SettingsSources sources;
+
+  Claims claims;
+  std::int64_t ttl_seconds = 3600;
+
+  std::string recording;
+  bool print = false;
+  std::int64_t print_every = 0;  ///< 0 if it was not given.
+  std::uint64_t missile = 0;
+};
+
+/// Gives an exit code instead when it has printed the help, the version or a mistake.
+std::variant<Invocation, int> parse_server_command_line(int argc, char** argv);
+
+}  // namespace homing

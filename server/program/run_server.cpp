@@ -1,0 +1,85 @@
+#include <iostream>
+
+#include "homing/server.hpp"
+#include "lobby/name_rules.hpp"
+#include "ops/admin.hpp"
+#include "program/command_line.hpp"
+#include "program/serve.hpp"
+
+namespace homing {
+namespace {
+
+int print_result(const std::string& text) {
+  if (!(std::cout << text << std::flush)) {
+    throw std::runtime_error("cannot write to standard output");
+  }
+  return kExitSuccess;
+}
+
+int check_health(const Settings& settings) {
+  if (const std::optional<std::string> problem = health_problem(settings.server)) {
+    throw std::runtime_error(*problem);
+  }
+  return kExitSuccess;
+}
+
+void require_good_name(const char* flag, const std::string& name, int max_length) {
+  if (const std::optional<std::string> problem = name_problem(name, max_length)) {
+    throw SettingsError(flag + (" " + *problem));
+  }
+}
+
+int print_token(const Invocation& invocation, const Settings& settings) {
+  const Claims& claims = invocation.claims;
+  if (settings.auth.secret.empty()) {
+    throw SettingsError(
+        "a token needs the server's secret: set auth.secret, auth.secret_file or "
+        "HOMING_AUTH__SECRET");
+  }
+  require_good_name("--name", claims.name, settings.limits.name_length);
+  if (!claims.room.empty()) {
+    require_good_name("--room", claims.room, settings.limits.name_length);
+  }
+  if (!claims.team.empty()) {
+    require_good_name("--team", claims.team, static_cast<int>(claims.team.size()));
+  }
+
+  const WallTime expires = WallTime::clock::now() + std::chrono::seconds(invocation.ttl_seconds);
+  return print_result(make_token(claims, expires, settings.auth.secret) + "\n");
+}
+
+int carry_out(const Invocation& invocation, RulesFactory make_rules) {
+  switch (invocation.action) {
+    case Invocation::Action::config:
+      return print_result(to_toml(load_settings(invocation.sources)));
+    case Invocation::Action::health:
+      return check_health(load_settings(invocation.sources));
+    case Invocation::Action::token:
+      return print_token(invocation, load_settings(invocation.sources));
+    case Invocation::Action::replay:
+      throw std::runtime_error("this build cannot replay");
+    case Invocation::Action::serve:
+      break;
+  }
+  return serve(load_settings(invocation.sources), std::move(make_rules));
+}
+
+}  // namespace
+
+int run_server(int argc, char** argv, RulesFactory make_rules) {
+  try {
+    const std::variant<Invocation, int> parsed = parse_server_command_line(argc, argv);
+    if (const int* exit_code = std::get_if<int>(&parsed)) {
+      return *exit_code;
+    }
+    return carry_out(std::get<Invocation>(parsed), std::move(make_rules));
+  } catch (const SettingsError& error) {
+    std::cerr << error.what() << '\n';
+    return kExitBadUsage;
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return kExitFailure;
+  }
+}
+
+}  // namespace homing
