@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string>
 
-#include "arena/game_settings.hpp"
+#include "homing/game_settings.hpp"
 
 namespace homing {
 

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "include/homing/game_settings.hpp"
