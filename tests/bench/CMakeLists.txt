@@ -2,3 +2,9 @@
 add_executable(guidance_bench guidance_bench.cpp)
 target_include_directories(guidance_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(guidance_bench PRIVATE homing_motion homing_slerp_reference benchmark::benchmark)
+
+add_executable(tick_bench tick_bench.cpp watched_room.cpp)
+target_include_directories(tick_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(tick_bench PRIVATE HOMING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
+target_link_libraries(tick_bench PRIVATE homing_session homing_client_core homing_settings
+                      homing_slerp_reference Threads::Threads)

@@ -1,0 +1,224 @@
+// What a whole tick costs without sockets, as ratios measured in one run.
+//
+//   tick_bench [scale] [threads] [obstacles]     all three if none is named
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <deque>
+#include <iostream>
+#include <numeric>
+#include <random>
+#include <set>
+#include <thread>
+
+#include "bench/watched_room.hpp"
+#include "motion/simd.hpp"
+#include "motion/slerp_reference.hpp"
+#include "settings/load.hpp"
+
+namespace homing {
+namespace {
+
+/// The two sides of a ratio take turns this often, so that both meet the same noise.
+constexpr int kRounds = 15;
+
+/// Missiles last 10 s, so their number is steady after this many ticks.
+constexpr int kWarmUpTicks = 720;
+
+double median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return values[values.size() / 2];
+}
+
+/// The `swarm` workload with its drones firing `scale` times as fast.
+Settings swarm_times(int scale) {
+  Settings settings = load_settings({.file = HOMING_TESTS_DIR "/workloads/swarm.toml"});
+  settings.game.drones.at(0).fire_rate *= static_cast<float>(scale);
+  settings.game.missiles_per_room *= scale;
+  settings.limits.bytes_per_second = 0;
+  return settings;
+}
+
+/// The readable glm law alone, on a copy of an arena's missiles: CPU seconds for each.
+double time_scalar_law(const Arena& arena) {
+  struct Flight {
+    Pose pose;
+    glm::vec3 target;
+  };
+  std::vector<Missile> missiles;
+  arena.missiles().list(missiles);
+  std::vector<Flight> flights;
+  flights.reserve(missiles.size());
+  for (const Missile& missile : missiles) {
+    flights.push_back({missile.pose, to_metres(arena.in_slot(missile.target)->point)});
+  }
+
+  const WeaponSpec& weapon = arena.room().weapons[0];
+  const float dt = 1 / static_cast<float>(arena.room().tick_rate);
+  const double start = thread_cpu_seconds();
+  for (Flight& flight : flights) {
+    flight.pose = slerp_reference(flight.pose, flight.target, weapon.speed, weapon.turn_rate, dt);
+  }
+  return (thread_cpu_seconds() - start) / static_cast<double>(flights.size());
+}
+
+/// A warm room and the CPU time of each of its ticks.
+struct TimedRoom {
+  explicit TimedRoom(const Settings& settings) : room(settings) { room.run(kWarmUpTicks); }
+
+  void time_round(int ticks) {
+    for (int tick = 0; tick < ticks; ++tick) {
+      tick_seconds.push_back(room.run(1));
+    }
+  }
+
+  [[nodiscard]] std::size_t missiles() const { return room.arena().missiles().size(); }
+
+  /// The mean, since the rare slow ticks count too.
+  [[nodiscard]] double per_tick() const {
+    return std::reduce(tick_seconds.begin(), tick_seconds.end()) /
+           static_cast<double>(tick_seconds.size());
+  }
+  [[nodiscard]] double per_missile() const { return per_tick() / static_cast<double>(missiles()); }
+
+  WatchedRoom room;
+  std::vector<double> tick_seconds;
+};
+
+void measure_scale() {
+  TimedRoom small(swarm_times(10));
+  TimedRoom large(swarm_times(100));
+  std::vector<double> small_law;
+  std::vector<double> large_law;
+  for (int round = 0; round < kRounds; ++round) {
+    small.time_round(60);
+    small_law.push_back(time_scalar_law(small.room.arena()));
+    large.time_round(60);
+    large_law.push_back(time_scalar_law(large.room.arena()));
+  }
+  small.room.check_client();
+  large.room.check_client();
+
+  std::puts("\nmissiles  ms a tick  ns a missile  scalar law alone, ns  law / tick");
+  for (const auto& [timed, law] :
+       {std::pair(&small, median(small_law)), {&large, median(large_law)}}) {
+    std::printf("%8zu  %9.2f  %12.1f  %20.1f  %10.2f\n", timed->missiles(), timed->per_tick() * 1e3,
+                timed->per_missile() * 1e9, law * 1e9, law / timed->per_missile());
+  }
+  std::printf("a missile among 1,000,000 costs %.2f times one among 100,000\n",
+              large.per_missile() / small.per_missile());
+  std::printf("a tick of 1,000,000 takes %.0f%% of 1/60 s, and the slowest took %.0f%%\n",
+              large.per_tick() * 60 * 100, std::ranges::max(large.tick_seconds) * 60 * 100);
+}
+
+/// Wall-clock seconds in which `threads` threads tick every room `ticks` times.
+double time_on_threads(std::deque<TimedRoom>& rooms, std::size_t threads, int ticks) {
+  const auto work = [&](std::size_t first) {
+    for (int tick = 0; tick < ticks; ++tick) {
+      for (std::size_t index = first; index < rooms.size(); index += threads) {
+        rooms[index].room.run(1);
+      }
+    }
+  };
+
+  const auto start = std::chrono::steady_clock::now();
+  {
+    std::vector<std::jthread> workers;
+    workers.reserve(threads);
+    for (std::size_t first = 0; first < threads; ++first) {
+      workers.emplace_back(work, first);
+    }
+  }
+  return to_seconds(std::chrono::steady_clock::now() - start);
+}
+
+void measure_threads() {
+  constexpr int kRooms = 16;
+  constexpr int kTicks = 120;
+  std::deque<TimedRoom> rooms;
+  for (int room = 0; room < kRooms; ++room) {
+    rooms.emplace_back(swarm_times(1));
+  }
+
+  std::vector<double> one;
+  std::vector<double> two;
+  for (int round = 0; round < kRounds; ++round) {
+    one.push_back(kRooms * kTicks / time_on_threads(rooms, 1, kTicks));
+    two.push_back(kRooms * kTicks / time_on_threads(rooms, 2, kTicks));
+  }
+  for (TimedRoom& timed : rooms) {
+    timed.room.check_client();
+  }
+
+  std::printf("\n%d rooms of swarm and their clients, by the wall clock: needs two idle cores\n",
+              kRooms);
+  std::printf("1 thread: %.0f ticks a second; 2 threads: %.0f; ratio %.2f\n", median(one),
+              median(two), median(two) / median(one));
+}
+
+/// Half are spheres and half are boxes at any angle, from 2 to 8 m across, all over the arena.
+void scatter_obstacles(Level& level, int count) {
+  std::mt19937 random(1);
+  const auto between = [&](float low, float high) {
+    return low + (high - low) * static_cast<float>(random() % 10000) / 10000;
+  };
+  const auto in_cube = [&](float low, float high) {
+    return glm::vec3{between(low, high), between(low, high), between(low, high)};
+  };
+
+  const float half = level.size / 2;
+  for (int pair = 0; pair < count / 2; ++pair) {
+    level.spheres.push_back({in_cube(-half, half), between(1, 4)});
+    level.boxes.push_back(
+        {in_cube(-half, half), in_cube(2, 8), pose_facing({}, in_cube(-1, 1)).rotation});
+  }
+}
+
+void measure_obstacles() {
+  Settings with_obstacles = swarm_times(1);
+  scatter_obstacles(with_obstacles.game.room.level, 1000);
+  TimedRoom open(swarm_times(1));
+  TimedRoom cluttered(with_obstacles);
+  for (int round = 0; round < kRounds; ++round) {
+    open.time_round(300);
+    cluttered.time_round(300);
+  }
+  open.room.check_client();
+  cluttered.room.check_client();
+
+  std::puts("\nobstacles  missiles  us a tick");
+  std::printf("%9d  %8zu  %9.1f\n", 0, open.missiles(), open.per_tick() * 1e6);
+  std::printf("%9d  %8zu  %9.1f\n", 1000, cluttered.missiles(), cluttered.per_tick() * 1e6);
+  std::printf("obstacles make a tick cost %.2f times as much, and a missile %.2f times\n",
+              cluttered.per_tick() / open.per_tick(), cluttered.per_missile() / open.per_missile());
+}
+
+}  // namespace
+}  // namespace homing
+
+int main(int argc, char** argv) try {
+  const std::set<std::string> all{"scale", "threads", "obstacles"};
+  const std::set<std::string> chosen =
+      argc > 1 ? std::set<std::string>(argv + 1, argv + argc) : all;
+  if (!std::ranges::includes(all, chosen)) {
+    std::cerr << "usage: tick_bench [scale] [threads] [obstacles]\n";
+    return 2;
+  }
+
+  std::printf("The server's side of a whole tick, with one compact client, on %s\n",
+              homing::instruction_set().c_str());
+  if (chosen.contains("scale")) {
+    homing::measure_scale();
+  }
+  if (chosen.contains("threads")) {
+    homing::measure_threads();
+  }
+  if (chosen.contains("obstacles")) {
+    homing::measure_obstacles();
+  }
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}
