@@ -57,6 +57,7 @@ struct RoomStatus {
   ByTransport clients;  ///< Dropped ones excluded.
   std::size_t ships = 0;
   std::size_t missiles = 0;
+  std::size_t longest_backlog_bytes = 0;  ///< Waiting to be sent to one client.
 };
 
 }  // namespace homing

@@ -107,6 +107,7 @@ RoomStatus Room::status() const {
                     .missiles = arena().missiles().size()};
   for (const auto& session : sessions_) {
     (session->ship() != ShipId::none ? status.players : status.spectators)++;
+    status.longest_backlog_bytes = std::max(status.longest_backlog_bytes, session->backlog_bytes());
     if (!session->is_connected()) {
       status.dropped++;
     } else {

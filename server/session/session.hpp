@@ -42,6 +42,7 @@ class Session {
   [[nodiscard]] ConnectionId connection() const { return connection_; }
   [[nodiscard]] bool is_connected() const { return channel_.has_value(); }
   [[nodiscard]] bool is_on_udp() const { return channel_ && channel_->is_on_udp(); }
+  [[nodiscard]] std::size_t backlog_bytes() const { return outbox_.waiting_bytes(); }
   [[nodiscard]] std::optional<CloseReason> ended() const { return ended_; }
 
  private:

@@ -8,3 +8,6 @@ target_include_directories(tick_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(tick_bench PRIVATE HOMING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(tick_bench PRIVATE homing_session homing_client_core homing_settings
                       homing_slerp_reference Threads::Threads)
+
+add_executable(replication_bench replication_bench.cpp)
+target_link_libraries(replication_bench PRIVATE simulation)

@@ -1,0 +1,252 @@
+#include "simulation/chaos.hpp"
+
+#include <deque>
+#include <set>
+
+#include "client/replica/by_id.hpp"
+#include "simulation/meters.hpp"
+#include "simulation/pilot.hpp"
+
+namespace homing::sim {
+namespace {
+
+constexpr Duration kStorm = 12s;
+constexpr Duration kLongestHealing = 60s;
+
+WeaponSpec random_weapon(Dice& dice) {
+  const auto number = [&](double low, double high) {
+    return static_cast<float>(dice.between(low, high));
+  };
+  return {.name = "weapon",
+          .law = static_cast<Law>(dice.below(4)),
+          .speed = number(5, 20),
+          .turn_rate = number(90, 360),
+          .lifetime = number(0.5, 3),
+          .damage = number(0, 60),
+          .cooldown = number(0, 0.3),
+          .lock_angle = 180,
+          .on_target_lost = static_cast<OnTargetLost>(dice.below(4)),
+          .break_orbit = dice.chance(0.5),
+          .acceleration = dice.chance(0.3) ? number(1, 20) : 0,
+          .top_speed = 30,
+          .homing_delay = dice.chance(0.3) ? number(0, 0.5) : 0,
+          .salvo = dice.chance(0.3) ? 3 : 1,
+          .spread = number(0, 30),
+          .blast_radius = dice.chance(0.3) ? 2.0F : 0};
+}
+
+Settings random_settings(Dice& dice, std::uint64_t seed) {
+  constexpr auto kRates =
+      std::to_array<std::pair<int, int>>({{60, 20}, {30, 10}, {30, 30}, {64, 16}});
+  Settings settings;
+  GameSettings& game = settings.game;
+  std::tie(game.room.tick_rate, game.room.snapshot_rate) = kRates[dice.below(kRates.size())];
+  game.seed = seed;
+  game.respawn_seconds = 1;
+  game.room.level = {.size = 24, .spheres = {{.centre = {4, 0, 0}, .radius = 2}}};
+  game.room.weapons = {random_weapon(dice), random_weapon(dice)};
+  game.drones = {{.count = 3, .fire_rate = static_cast<float>(dice.between(0, 4))}};
+  settings.view_radius = dice.chance(0.25) ? 10 : 0;
+  return settings;
+}
+
+/// Near enough to where 32-bit counters wrap that the match crosses it.
+HostOptions random_first_counts(Dice& dice) {
+  constexpr std::int64_t kWrap = std::int64_t{1} << 32U;
+  return dice.chance(0.5)
+             ? HostOptions{}
+             : HostOptions{.first = {Tick{kWrap - 300}, ShipId{kWrap - 3}, MissileId{kWrap - 50}}};
+}
+
+/// One player, and the rules that must hold for it.
+class Contestant {
+ public:
+  Contestant(Simulation& simulation, Dice& dice, std::vector<std::string>& broken)
+      : player(simulation.add_player(
+            {.transport = dice.chance(0.2) ? Transport::tcp : Transport::automatic,
+             .encoding = dice.chance(0.3) ? Encoding::plain : Encoding::compact})),
+        pilot(player, dice.below(1 << 30), dice.between(1, 10)),
+        simulation_(simulation),
+        broken_(broken) {
+    player.clock_rate = dice.between(0.998, 1.002);
+    player.on_frame.emplace_back([this](const World& world) { watch(world); });
+    player.core.on_snapshot([this](const World& world) { compare(world); });
+  }
+
+  [[nodiscard]] bool has_converged() const {
+    const auto roster = player.core.roster();
+    return player.is_playing() && open_shots() == 0 && agreeing_snapshots_ >= 20 &&
+           std::ranges::equal(roster, simulation_.arena().ships(), {}, {}, &Ship::entry);
+  }
+
+  void check_at_the_end(const std::map<std::pair<ShipId, ShotId>, std::vector<Refusal>>& verdicts) {
+    expect(player.is_playing(), "is not playing: " + player.core.status().message);
+    expect(player.ship() == first_ship_, "lost its ship");
+    expect(has_converged(), "did not converge: " + std::to_string(open_shots()) + " open shots; " +
+                                last_difference_);
+    expect(player.core.stats().checksum_failures == 0, "failed a checksum");
+
+    std::map<ShotId, std::string> stories;
+    for (const ShotNews& news : player.news) {
+      stories[news.shot] += "ARE"[static_cast<int>(news.kind)];
+      const auto fired = verdicts.find({player.ship(), news.shot});
+      const bool is_true = fired == verdicts.end() ? news.refusal == Refusal::stale
+                                                   : fired->second == std::vector{news.refusal};
+      expect(news.kind == ShotNews::Kind::ended || is_true,
+             "had a shot judged twice or misreported");
+    }
+    expect(stories.size() == pilot.shots.size(), "has news of a different number of shots");
+    for (const auto& [shot, story] : stories) {
+      expect(story == "R" || story == "AE",
+             "had a shot that was not refused, or accepted and ended, "
+             "but " +
+                 story);
+    }
+  }
+
+  Player& player;
+  Pilot pilot;
+
+ private:
+  void expect(bool holds, const std::string& otherwise) {
+    if (!holds) {
+      broken_.push_back("ship " + std::to_string(static_cast<std::uint32_t>(first_ship_)) + " " +
+                        otherwise);
+    }
+  }
+
+  [[nodiscard]] std::ptrdiff_t open_shots() const {
+    return std::ssize(pilot.shots) - std::ranges::count_if(player.news, [](const ShotNews& news) {
+             return news.kind != ShotNews::Kind::accepted;
+           });
+  }
+
+  void watch(const World& world) {
+    first_ship_ = first_ship_ == ShipId::none ? player.ship() : first_ship_;
+    const std::pair time(world.tick, world.fraction);
+    if (time < std::exchange(last_time_, time)) {
+      expect(false, "saw the render clock run backward");
+    }
+    for (const MissileView& missile : world.missiles) {
+      const glm::vec3 p = missile.pose.position;
+      if (!std::isfinite(p.x + p.y + p.z) || ended_.contains(missile.id)) {
+        expect(false, "drew a missile that had ended, or was nowhere");
+      }
+    }
+    for (const Event& event : world.events) {
+      const bool is_end = event.type >= EventType::hit && event.type <= EventType::detonated;
+      if (is_end && !ended_.insert(event.missile).second) {
+        expect(false, "saw a missile end twice");
+      }
+    }
+  }
+
+  /// With a view radius, what the client has must be exact, but it need not have everything.
+  void compare(const World& world) {
+    const World* truth = simulation_.truth().at(world.tick);
+    if (truth == nullptr) {
+      return;
+    }
+    World expected = *truth;
+    if (simulation_.settings().view_radius > 0) {
+      std::erase_if(expected.ships, [&](const ShipView& ship) {
+        return ship.id != player.ship() && find_by_id(world.ships, ship.id) == nullptr;
+      });
+      std::erase_if(expected.missiles, [&](const MissileView& missile) {
+        return missile.owner != player.ship() && find_by_id(world.missiles, missile.id) == nullptr;
+      });
+    }
+    const std::string found = difference(world, expected);
+    agreeing_snapshots_ = found.empty() ? agreeing_snapshots_ + 1 : 0;
+    last_difference_ = found.empty() ? last_difference_ : found;
+  }
+
+  Simulation& simulation_;
+  std::vector<std::string>& broken_;
+  ShipId first_ship_ = ShipId::none;
+  std::pair<Tick, float> last_time_;
+  std::set<MissileId> ended_;
+  int agreeing_snapshots_ = 0;
+  std::string last_difference_;
+};
+
+/// Each fault lasts until the player's next one.
+void strike(Simulation& simulation, Player& player, Dice& dice) {
+  player.path = {.faults = player.path.faults};
+  switch (dice.below(10)) {
+    case 0:
+      player.path.partitioned = true;
+      break;
+    case 1:
+      player.path.holds_down = true;
+      break;
+    case 2:
+      (dice.chance(0.5) ? player.path.drops_udp_up : player.path.drops_udp_down) = true;
+      break;
+    case 3:
+      player.route.remote_port++;
+      break;
+    case 4:
+      player.core.drop(dice.up_to(2s), player.now());
+      break;
+    case 5:
+      player.vanish(dice.up_to(1s));
+      break;
+    case 6:
+      simulation.stall_server(dice.up_to(1s));
+      break;
+    default: {
+      const Duration latency = dice.up_to(dice.chance(0.3) ? 1000ms : 150ms);
+      player.path.faults = {.latency = latency,
+                            .jitter = dice.up_to(std::min<Duration>(latency, 200ms)),
+                            .loss = dice.between(0, 0.3),
+                            .duplicates = dice.between(0, 0.25)};
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> play_through_chaos(std::uint64_t seed) {
+  Dice dice(seed);
+  std::vector<std::string> broken;
+  const Settings settings = random_settings(dice, seed);
+  Simulation simulation(settings, seed, random_first_counts(dice));
+  simulation.truth().keep(64);
+
+  std::map<std::pair<ShipId, ShotId>, std::vector<Refusal>> verdicts;
+  simulation.truth().on_step = [&](const TickReport& report) {
+    for (const Verdict& verdict : report.verdicts) {
+      verdicts[{verdict.ship, verdict.shot}].push_back(verdict.refusal);
+    }
+    const RoomStatus room = simulation.host().rooms().front();
+    if (room.longest_backlog_bytes > 3U * settings.limits.bytes_per_second && broken.empty()) {
+      broken.emplace_back("a client's backlog passed its limit");
+    }
+  };
+
+  std::deque<Contestant> contestants;
+  for (std::size_t i = 2 + dice.below(2); i > 0; i--) {
+    contestants.emplace_back(simulation, dice, broken);
+  }
+  simulation.run_for(300ms);
+
+  for (const Time end = simulation.now() + kStorm; simulation.now() < end;) {
+    strike(simulation, contestants[dice.below(contestants.size())].player, dice);
+    simulation.run_for(dice.up_to(1s));
+  }
+
+  for (Contestant& contestant : contestants) {
+    contestant.player.path = {.faults = {.latency = 20ms}};
+    contestant.pilot.fires = false;
+  }
+  simulation.run_for(2s);
+  simulation.run_until([&] { return std::ranges::all_of(contestants, &Contestant::has_converged); },
+                       kLongestHealing);
+  for (Contestant& contestant : contestants) {
+    contestant.check_at_the_end(verdicts);
+  }
+  return broken;
+}
+
+}  // namespace homing::sim
