@@ -5,3 +5,11 @@ if(HOMING_BOTS)
   homing_test(load SOURCES bots_test.cpp LIBRARIES end_to_end_support nlohmann_json::nlohmann_json)
   add_dependencies(load_tests homing-bots)
 endif()
+
+if(HOMING_BOTS)
+  find_package(nlohmann_json REQUIRED)
+  homing_test(operating
+    SOURCES operating_test.cpp
+    LIBRARIES end_to_end_support ops_peers nlohmann_json::nlohmann_json)
+  add_dependencies(operating_tests homing-bots)
+endif()
