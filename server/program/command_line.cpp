@@ -72,15 +72,13 @@ void add_token_flags(CLI::App& app, Invocation& invocation) {
       ->check(from_one_to(kTenYears));
 }
 
-void add_replay_flags(CLI::App& app, Invocation& invocation) {
-  app.add_option("FILE", invocation.recording, "A file that --record wrote")
-      ->type_name("")
-      ->required();
-  app.add_flag("--print", invocation.print, "Write each snapshot tick as a line of JSON");
-  app.add_option("--print-every", invocation.print_every, "Print only multiples of this tick")
+void add_replay_flags(CLI::App& app, ReplayOptions& replay) {
+  app.add_option("FILE", replay.file, "A file that --record wrote")->type_name("")->required();
+  app.add_flag("--print", replay.print, "Write each snapshot tick as a line of JSON");
+  app.add_option("--print-every", replay.print_every, "Print only multiples of this tick")
       ->type_name("TICKS")
       ->check(from_one_to(INT32_MAX));
-  app.add_option("--missile", invocation.missile, "Explain one missile, from launch to end")
+  app.add_option("--missile", replay.missile, "Explain one missile, from launch to end")
       ->type_name("ID")
       ->check(from_one_to(INT64_MAX));
 }
@@ -111,7 +109,7 @@ void add_subcommands(CLI::App& app, Invocation& invocation, SettingsFlags& flags
                        "$ replay FILE\n"
                        "$ replay FILE --missile 901\n"
                        "$ replay FILE --print --print-every 60"),
-                   invocation);
+                   invocation.replay);
 }
 
 }  // namespace
@@ -140,6 +138,7 @@ std::variant<Invocation, int> parse_server_command_line(int argc, char** argv) {
 
   flags.assignments.insert(flags.assignments.end(), flags.shorthands.begin(),
                            flags.shorthands.end());
+  invocation.replay.print |= invocation.replay.print_every > 0;
   invocation.sources = {flags.file, process_environment(), flags.assignments};
   return invocation;
 }

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <chrono>
 #include <cstdint>
-#include <optional>
-#include <string>
 #include <variant>
 
 #include "lobby/token.hpp"
+#include "recording/replay.hpp"
 #include "settings/load.hpp"
 
 namespace homing {
@@ -25,10 +23,7 @@ struct Invocation {
   Claims claims;
   std::int64_t ttl_seconds = 3600;
 
-  std::string recording;
-  bool print = false;
-  std::int64_t print_every = 0;  ///< 0 if it was not given.
-  std::uint64_t missile = 0;
+  ReplayOptions replay;
 };
 
 /// Gives an exit code instead when it has printed the help, the version or a mistake.

@@ -57,7 +57,7 @@ int carry_out(const Invocation& invocation, RulesFactory make_rules) {
     case Invocation::Action::token:
       return print_token(invocation, load_settings(invocation.sources));
     case Invocation::Action::replay:
-      throw std::runtime_error("this build cannot replay");
+      return replay(invocation.replay, std::cout, std::cerr);
     case Invocation::Action::serve:
       break;
   }

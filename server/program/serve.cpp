@@ -11,6 +11,7 @@
 #include "ops/log.hpp"
 #include "program/command_line.hpp"
 #include "program/stop_signal.hpp"
+#include "recording/recorder.hpp"
 
 namespace homing {
 namespace {
@@ -60,6 +61,17 @@ TlsContext server_tls(const Settings& settings) {
   }
 }
 
+std::unique_ptr<Recorder> start_recorder(const RecordSettings& settings, ServerCounters& counters) {
+  if (settings.directory.empty()) {
+    return nullptr;
+  }
+  try {
+    return std::make_unique<Recorder>(settings.directory, counters.recording_failures);
+  } catch (const std::runtime_error& error) {
+    throw SettingsError(std::string("record.directory: ") + error.what());
+  }
+}
+
 void claim_descriptors(const Limits& limits) {
   const std::uint64_t allowed = raise_descriptor_limit();
   const auto wanted = static_cast<std::uint64_t>(limits.clients) + limits.pending_handshakes;
@@ -88,10 +100,16 @@ bool start_and_run(const Settings& settings, RulesFactory make_rules, const Stop
   Monitor monitor(workers, to_text(tls.fingerprint()));
   const AdminServer admin(settings.server, monitor);
 
+  HostOptions options{.make_rules = std::move(make_rules)};
+  const std::unique_ptr<Recorder> recorder = start_recorder(settings.record, monitor.counters);
+  if (recorder) {
+    options.make_observer = [&](const std::string& room) { return recorder->observe(room); };
+  }
+
   spdlog::info("homing {} with {} worker thread{}", HOMING_VERSION, workers,
                workers == 1 ? "" : "s");
   log_receive_buffer(port);
-  GameServer server(settings, std::move(port), tls, {.make_rules = std::move(make_rules)}, monitor);
+  GameServer server(settings, std::move(port), tls, options, monitor);
 
   spdlog::info("{}certificate fingerprint (SHA-256): {}",
                settings.tls.certificate.empty() ? "self-signed " : "", monitor.fingerprint());
