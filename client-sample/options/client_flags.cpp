@@ -40,16 +40,16 @@ void add_network_flags(CLI::App& app, ClientFlags& flags) {
   };
   app.add_option_function<std::string>("--transport", set_transport,
                                        "auto prefers UDP and falls back to TCP (auto)")
-      ->check(CLI::IsMember({"auto", "udp", "tcp"}))
-      ->type_name("");
+      ->check(CLI::IsMember({"auto", "udp", "tcp"}).description(""))
+      ->type_name("auto|udp|tcp");
 
   const auto set_encoding = [&flags](const std::string& word) {
     flags.encoding = word == "plain" ? Encoding::plain : Encoding::compact;
   };
   app.add_option_function<std::string>("--encoding", set_encoding,
                                        "How snapshots are sent (compact)")
-      ->check(CLI::IsMember({"compact", "plain"}))
-      ->type_name("");
+      ->check(CLI::IsMember({"compact", "plain"}).description(""))
+      ->type_name("compact|plain");
 
   const auto set_net = [&flags](const std::string& text) {
     try {
