@@ -100,5 +100,37 @@ TEST(CSharp, TheBindingMatchesTheHeaderAndAllocatesNothingInAFrame) {
 
 #endif
 
+#ifdef HOMING_HAS_NPM
+
+TEST(TypeScript, TheExampleJoinsFiresAndSeesItsHit) {
+  // Built in a copy, so that testing leaves nothing in the checkout.
+  const ScratchFolder copy;
+  const std::string folder = copy.path() / "client-sample/examples/typescript";
+  for (const char* part : {"protocol/schema", "client-sample/examples/typescript",
+                           "client-sample/examples/typescript/src"}) {
+    std::filesystem::create_directories(copy.path() / part);
+    std::filesystem::copy(std::filesystem::path(HOMING_TESTS_DIR) / ".." / part,
+                          copy.path() / part);
+  }
+  const Finished installed = run(
+      {"npm", "ci", "--prefix", folder, "--prefer-offline", "--no-audit", "--no-update-notifier"});
+  ASSERT_EQ(installed.exit_code, 0) << installed.log;
+  const Finished built = run({"npm", "run", "build", "--prefix", folder, "--no-update-notifier"});
+  ASSERT_EQ(built.exit_code, 0) << built.output << built.log;
+
+  ServerProcess server(drone_astern());
+  const std::string script = folder + "/dist/src/first-hit.js";
+  const Finished example = run({"node", script, server.address(), server.fingerprint()});
+  EXPECT_EQ(example.exit_code, 0) << example.log;
+  EXPECT_TRUE(mentions(example.output, "is chasing ship 1")) << example.output;
+  EXPECT_TRUE(mentions(example.output, "hit ship 1")) << example.output;
+
+  const Finished misled = run({"node", script, server.address(), std::string(64, '0')});
+  EXPECT_EQ(misled.exit_code, 1);
+  EXPECT_TRUE(mentions(misled.log, "another fingerprint")) << misled.log;
+}
+
+#endif
+
 }  // namespace
 }  // namespace homing::test
