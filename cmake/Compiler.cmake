@@ -23,6 +23,11 @@ else()
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 endif()
 
+if(CMAKE_UNITY_BUILD)
+  # A unity build includes each source file, so GCC takes its anonymous namespace for a header's.
+  add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endif()
+
 if(HOMING_SANITIZERS)
   add_compile_options(-fsanitize=${HOMING_SANITIZERS} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
