@@ -21,9 +21,11 @@ Crowd::Crowd(const Plan& plan, Sandbox& sandbox, Meter& meter)
     : plan_(plan), sandbox_(sandbox), meter_(meter) {}
 
 void Crowd::resize(int target, Time now) {
-  if (size() < target && now >= next_join_ && meter_.joining() < kMaxJoining) {
+  // Joins that a slow step held up are made good, or a busy crowd would never fill.
+  next_join_ = started_ == 0 ? now : std::max(next_join_, now - kMaxJoining * kJoinInterval);
+  while (size() < target && now >= next_join_ && meter_.joining() < kMaxJoining) {
     seat_one(now);
-    next_join_ = now + kJoinInterval;
+    next_join_ += kJoinInterval;
   }
   while (size() > target) {
     seated_.back()->behaviour.reset();

@@ -7,13 +7,17 @@ scenario {
 
 local function attack(bot, enemy)
   local weapons = bot:weapons()
-  local weapon = weapons[math.random(#weapons)]
-  for _ = 1, math.random(3) do
-    if not bot:lock(enemy, weapon.name) then
-      return
+  bot.ready_at = bot.ready_at or {}
+  for _ = 1, 4 do
+    local weapon = weapons[math.random(#weapons)]
+    if bot:time() >= (bot.ready_at[weapon.name] or 0) then
+      if not bot:lock(enemy, weapon.name) then
+        return
+      end
+      bot:fire(enemy, weapon.name)
+      bot.ready_at[weapon.name] = bot:time() + weapon.cooldown + 0.1
     end
-    bot:fire(enemy, weapon.name)
-    bot:wait(weapon.cooldown + 0.1)
+    bot:wait(0.2)
   end
 end
 
@@ -24,7 +28,7 @@ group {
     if enemy then
       attack(bot, enemy)
     else
-      bot:fire()
+      bot:fire() -- alone in the room
     end
 
     local missile = bot:incoming()

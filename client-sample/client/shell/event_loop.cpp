@@ -6,9 +6,9 @@
 namespace homing {
 namespace {
 
-/// Enough for one client to empty a full receive buffer, and for each of many to have its turn.
-constexpr std::size_t kHandlersPerPoll = 4096;
-constexpr std::size_t kHandlersPerAlarm = 4;
+/// Once every client has had its turn, a poll keeps reading for at most this long.
+constexpr Duration kOvertime = std::chrono::milliseconds(4);
+constexpr std::size_t kHandlersPerAlarm = 2;
 
 }  // namespace
 
@@ -46,9 +46,13 @@ void EventLoop::serve_sockets(Duration wait) {
   if (wait > Duration::zero() && io_.run_one_for(wait) == 0) {
     return;
   }
-  std::size_t allowance = kHandlersPerPoll + kHandlersPerAlarm * alarms_.size();
-  while (allowance > 0 && io_.poll_one() > 0) {
-    --allowance;
+  for (std::size_t left = kHandlersPerAlarm * alarms_.size(); left > 0; --left) {
+    if (io_.poll_one() == 0) {
+      return;
+    }
+  }
+  const Time end = Time::clock::now() + kOvertime;
+  while (io_.poll_one() > 0 && Time::clock::now() < end) {
   }
 }
 
