@@ -56,6 +56,17 @@ float bracket_radius(const Sighting& ship) {
   return ship.radius * 1.5F + 8;
 }
 
+/// Keeps a player who has lost sight of everyone from flying on into empty space.
+void point_to_nearest_ship(Pen& pen, const Frame& frame, const Camera& camera) {
+  const auto range = [&](const ShipView& ship) {
+    return std::pair(frame.is_own(ship.id), glm::distance(ship.pose.position, camera.eye()));
+  };
+  const auto nearest = std::ranges::min_element(frame.world.ships, {}, range);
+  if (frame.ship(frame.own) != nullptr && !frame.is_own(nearest->id)) {
+    draw_pointer(pen, camera, nearest->pose.position, 275, kMuted);
+  }
+}
+
 void draw_label(Pen& pen, const Frame& frame, const RosterEntry& entry, glm::vec2 at) {
   const TextStyle style{glm::mix(ship_colour(frame, entry.id), kWhite, 0.35F), 12, Align::centre};
   pen.text(at - glm::vec2(0, 10), pen.fitted(entry.name, 160, style), style);
@@ -73,6 +84,9 @@ void draw_ship_labels(Pen& pen, const Frame& frame, const Camera& camera, ShipId
     if (entry != nullptr && sighting && !sighting->hidden && !frame.is_own(ship.id)) {
       seen.emplace_back(entry, *sighting);
     }
+  }
+  if (seen.empty()) {
+    point_to_nearest_ship(pen, frame, camera);
   }
   std::ranges::sort(seen, std::greater{}, [&](const auto& ship) {
     return std::pair(ship.first->id == hovered, ship.second.radius);
