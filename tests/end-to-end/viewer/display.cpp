@@ -24,7 +24,10 @@ VirtualDisplay::~VirtualDisplay() {
 }
 
 ProcessOptions VirtualDisplay::process_options() const {
-  return {.environment = {"DISPLAY=" + name_, "SDL_VIDEODRIVER=x11"}};
+  // SDL never shuts libdbus down, which the address sanitizer would report as our leak.
+  const std::string suppressions = folder_.write("leaks", "leak:libdbus-1\n");
+  return {.environment = {"DISPLAY=" + name_, "SDL_VIDEODRIVER=x11",
+                          "LSAN_OPTIONS=suppressions=" + suppressions}};
 }
 
 std::string VirtualDisplay::focus_window(const std::string& title_pattern) const {
