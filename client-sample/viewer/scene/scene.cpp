@@ -10,6 +10,7 @@ namespace {
 
 constexpr float kMissileHalfLength = 0.17F;
 constexpr float kMinMissileBodyPixels = 4;
+constexpr float kGhostMissileRadius = 0.3F;
 constexpr Colour kGhostColour{0.3F, 0.75F, 0.45F};
 
 bool is_fighter(const Frame& frame, ShipId ship) {
@@ -91,7 +92,11 @@ void draw_ghosts(Painter& painter, const Frame& frame, const World& ghosts) {
                  to_pixel(kGhostColour));
   }
   for (const MissileView& missile : ghosts.missiles) {
-    painter.glow(missile.pose.position, kMissileHalfLength, kGhostColour);
+    if (painter.pixels(missile.pose.position, kGhostMissileRadius) > kMinMissileBodyPixels) {
+      painter.ring(missile.pose, kGhostMissileRadius, 0, kGhostColour);
+    } else {
+      painter.glow(missile.pose.position, kGhostMissileRadius, kGhostColour);
+    }
   }
 }
 
