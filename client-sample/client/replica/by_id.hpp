@@ -9,7 +9,7 @@ namespace homing {
 
 /// Null if it is not there.
 template <typename List, typename Id>
-auto* find_by_id(List& list, Id id) {
+auto* find_by_id(List&& list, Id id) {
   const auto found = std::partition_point(std::begin(list), std::end(list),
                                           [&](const auto& item) { return item.id < id; });
   return found != std::end(list) && found->id == id ? &*found : nullptr;

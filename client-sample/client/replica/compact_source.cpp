@@ -111,7 +111,7 @@ void CompactSource::jump_to(const TrackTable& tracks, Tick verifiable_from) {
   has_confirmed_ = true;
   has_provisional_ = false;
   is_captured_ = false;
-  told_early_.clear();
+  std::erase_if(told_early_, [&](const auto& told) { return told.second <= tracks.tick(); });
   blocks_.forget_through(tracks.tick());
 }
 
@@ -184,7 +184,7 @@ void CompactSource::step_confirmed() {
 
   confirmed_.step();
   for (const Event& event : confirmed_.events()) {
-    if (told_early_.empty() || told_early_.erase(key_of(event)) == 0) {
+    if (event.type == EventType::left_view || told_early_.erase(key_of(event)) == 0) {
       events_.add(event);
     }
   }
@@ -214,7 +214,7 @@ void CompactSource::step_provisional() {
   provisional_.step();
   for (const Event& event : provisional_.events()) {
     const bool is_certain = event.type != EventType::expired && event.type != EventType::left_view;
-    if (is_certain && told_early_.insert(key_of(event)).second) {
+    if (is_certain && told_early_.emplace(key_of(event), event.tick).second) {
       events_.add(event);
     }
   }

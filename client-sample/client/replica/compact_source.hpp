@@ -1,7 +1,7 @@
 #pragma once
 
 #include <deque>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "client/replica/block_store.hpp"
 #include "client/replica/event_queue.hpp"
@@ -65,7 +65,7 @@ class CompactSource final : public WorldSource {
   Replica provisional_;
 
   /// Launches and ends that the provisional replica has told of, and the confirmed one must not.
-  std::unordered_set<std::uint64_t> told_early_;
+  std::unordered_map<std::uint64_t, Tick> told_early_;
 
   bool is_captured_ = false;
   World from_;

@@ -85,6 +85,7 @@ void PlainSource::note(const Event& event) {
                       event.type != EventType::left_view;
   if (is_end && ends_.size() < kMaxKnownEnds) {
     ends_.emplace(event.missile, event);
+    to_.parts_received = 0;  // It may be carrying that missile on.
   }
 }
 

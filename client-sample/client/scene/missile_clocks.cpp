@@ -47,7 +47,8 @@ void MissileClocks::on_answer(const ShotNews& news,
     return timed.base.shot == news.shot && timed.id >= kFirstPredictedMissile;
   };
   std::erase_if(timed_, [&](const Timed& timed) {
-    return is_of_shot(timed) && timed.salvo_index >= news.missiles;
+    return is_of_shot(timed) && (timed.salvo_index >= news.missiles ||
+ std::ranges::count(ended_unnamed_, id_after(news.first_missile, timed.salvo_index)) > 0);
   });
   for (Timed& timed : timed_) {
     if (is_of_shot(timed)) {
@@ -87,14 +88,24 @@ void MissileClocks::apply(const FrameClocks& clocks, const OwnShip& own_ship, Wo
 }
 
 // When an answer is late, the server's missile would otherwise fly beside the predicted one.
-void MissileClocks::hide_unnamed(World& world) const {
+void MissileClocks::hide_unnamed(World& world) {
   const auto oldest = std::ranges::lower_bound(timed_, kFirstPredictedMissile, {}, &Timed::id);
-  if (oldest != timed_.end()) {
-    std::erase_if(world.missiles, [&](const MissileView& missile) {
-      return missile.owner == own_id_ && missile.shot == ShotId::none &&
-             missile.launched >= oldest->base.launched;
-    });
+  if (oldest == timed_.end()) {
+    ended_unnamed_.clear();
+    return;
   }
+
+  std::erase_if(world.missiles, [&](const MissileView& missile) {
+    return missile.owner == own_id_ && missile.shot == ShotId::none &&
+           missile.launched >= oldest->base.launched;
+  });
+  for (const Event& event : world.events) {
+    if (event.by == own_id_ && event.type != EventType::launch) {
+      ended_unnamed_.push_back(event.missile);
+    }
+  }
+  const auto excess = std::max<std::ptrdiff_t>(std::ssize(ended_unnamed_) - std::ptrdiff_t{kMaxPredicted}, 0);
+  ended_unnamed_.erase(ended_unnamed_.begin(), ended_unnamed_.begin() + excess);
 }
 
 void MissileClocks::follow(const FrameClocks& clocks, const World& world) {

@@ -68,7 +68,7 @@ class MissileClocks {
     Pose after;
   };
 
-  void hide_unnamed(World& world) const;
+  void hide_unnamed(World& world);
   void follow(const FrameClocks& clocks, const World& world);
   [[nodiscard]] bool is_over(const Timed& local, const FrameClocks& clocks,
                              const World& world) const;
@@ -87,6 +87,9 @@ class MissileClocks {
   MissileId next_predicted_ = kFirstPredictedMissile;
   std::vector<Timed> timed_;  ///< By id.
   std::vector<Ahead> ahead_;
+
+  /// Own missiles that ended while some shot awaited its answer, and so may yet get a name.
+  std::vector<MissileId> ended_unnamed_;
 
   std::vector<Timed> followed_;
   std::vector<Slot> chased_;

@@ -173,7 +173,7 @@ Smoother::Frame Scene::advance_render_clock(Time now) {
   const bool was_running = render_clock_.is_running();
   const TickTime before = render_clock_.time();
   const bool jumped = render_clock_.advance(
-      now, arrivals_.arriving(now) - arrivals_.delay(),
+      now, std::max(arrivals_.arriving(now) - arrivals_.delay(), 1.0),
       time_of(newest_snapshot_) + kLongestExtrapolationSeconds * room_.tick_rate);
 
   const TickTime render = render_clock_.time();
