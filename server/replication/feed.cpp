@@ -90,8 +90,9 @@ Feed::Plan Feed::plan_compact(Broadcast& broadcast, double payload, double backl
       whole_share <= 1 ? kMaxSlots : how_many(payload * kShipsShare, per_track, 2);
 
   const double tracks = static_cast<double>(view_.ships().size()) * per_track;
-  const double for_missiles =
-      std::min(payload - tracks, kMaxFillBytesPerSecond / broadcast.room().snapshot_rate);
+  const double most =
+      broadcast.whole_block_bytes() * 2 + kMaxFillBytesPerSecond / broadcast.room().snapshot_rate;
+  const double for_missiles = std::min(payload - tracks, most);
   return {.capacity = {.ships = ships,
                        .missiles = kUnlimitedMissiles,
                        .newcomers = how_many(for_missiles * intervals_per_choice(broadcast.room()),

@@ -75,7 +75,7 @@ void View::take_spawned_ships(const IntervalLog& log, const Viewpoint& viewpoint
                               const Capacity& capacity) {
   ships_.insert(viewpoint.slot);
   for (const TrackRun& run : log.block().runs) {
-    if (run.starts &&
+    if (run.starts && std::ranges::count(choice_.near_ships, run.slot) == 0 &&
         glm::distance(to_metres(run.before.point), viewpoint.position) <= viewpoint.radius &&
         ships_.insert(run.slot, capacity.ships)) {
       choice_.near_ships.push_back(run.slot);

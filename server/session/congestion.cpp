@@ -18,9 +18,9 @@ constexpr double kGrowthBytes = 1000;
 constexpr Duration kShortestPeriod = milliseconds(400);
 constexpr Duration kStandingQueue = milliseconds(100);
 constexpr Duration kOutage = milliseconds(500);
-constexpr int kCutsToDrainAQueue = 2;
 
-constexpr double kRandomLoss = 0.1;
+/// A little over the 10% that must never count.
+constexpr double kRandomLoss = 0.125;
 constexpr std::uint32_t kLossSampleDatagrams = 400;
 
 }  // namespace
@@ -32,7 +32,6 @@ Congestion::Congestion(int budget_bytes_per_second, Time now)
 
 void Congestion::on_round_trip(Duration sample) {
   period_fastest_ = std::min(period_fastest_.value_or(sample), sample);
-  path_fastest_ = std::min(path_fastest_.value_or(sample), sample);
 }
 
 void Congestion::on_report(std::uint32_t newest, std::uint32_t received, Time now) {
@@ -53,7 +52,7 @@ bool Congestion::update(Time now, Duration round_trip) {
   }
 
   const bool was_settling = std::exchange(is_settling_, false);
-  const bool congested = !was_settling && (has_standing_queue() || is_loss_heavy());
+  const bool congested = !was_settling && (has_growing_queue() || is_loss_heavy());
   if (congested) {
     const double used = std::min(static_cast<double>(sent_bytes_) / to_seconds(period), rate_);
     rate_ = std::min(std::max(used * kCut, kLowestRate), budget_);
@@ -78,21 +77,19 @@ bool Congestion::is_loss_heavy() const {
   return lost > sent * kRandomLoss + 4 * std::sqrt(sent * kRandomLoss * (1 - kRandomLoss)) + 4;
 }
 
-// Jitter delays some messages. A queue delays even the fastest.
-bool Congestion::has_standing_queue() {
-  const Duration queue = period_fastest_ ? *period_fastest_ - *path_fastest_ : Duration::zero();
-  if (queue < kStandingQueue) {
-    queued_periods_ = 0;
+// Jitter delays some messages, and a queue delays even the fastest. A delay that has been cut for
+// once and has not grown since is not ours: it is a longer route, or a busy client.
+bool Congestion::has_growing_queue() {
+  if (!period_fastest_) {
     return false;
   }
-
-  // A delay that sending less does not move is a longer route.
-  if (++queued_periods_ > kCutsToDrainAQueue &&
-      std::chrono::abs(queue - last_queue_) < kStandingQueue / 2) {
-    path_fastest_ = period_fastest_;
+  const Duration lasting = std::min(*period_fastest_, last_period_fastest_);
+  last_period_fastest_ = *period_fastest_;
+  unqueued_ = std::min(unqueued_, *period_fastest_);
+  if (lasting - unqueued_ < kStandingQueue) {
     return false;
   }
-  last_queue_ = queue;
+  unqueued_ = *period_fastest_;
   return true;
 }
 

@@ -10,7 +10,7 @@ namespace homing {
 /// The byte rate that a client's path carries, up to its budget.
 ///
 /// Radio links lose datagrams without being full, so loss alone means little. The rate falls when
-/// a queue stands in the path, or when loss is clearly above 10%.
+/// a queue grows in the path, or when loss is clearly above 10%.
 class Congestion {
  public:
   /// 0 is no budget.
@@ -34,7 +34,7 @@ class Congestion {
   };
 
   [[nodiscard]] bool is_loss_heavy() const;
-  bool has_standing_queue();
+  bool has_growing_queue();
 
   double budget_;
   double rate_;
@@ -48,9 +48,8 @@ class Congestion {
   Time latest_at_;
 
   std::optional<Duration> period_fastest_;
-  std::optional<Duration> path_fastest_;
-  Duration last_queue_{};
-  int queued_periods_ = 0;
+  Duration last_period_fastest_{};
+  Duration unqueued_ = Duration::max() / 2;  ///< The fastest since the last cut for delay.
 };
 
 }  // namespace homing

@@ -10,3 +10,5 @@ add_test(NAME Chaos.TwoHundredSeedsKeepEveryRule COMMAND chaos 200)
 homing_test(simulation
   SOURCES compact_test.cpp interest_test.cpp network_test.cpp raw_session_test.cpp sight_test.cpp
   LIBRARIES simulation)
+# The tests' own code is not where their time goes, and it compiles twice as fast like this.
+target_compile_options(simulation_tests PRIVATE -O0)

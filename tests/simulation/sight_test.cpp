@@ -179,7 +179,7 @@ TEST_P(Sight, SnapshotsHeldForTwoSecondsCauseOneResyncAndThenSteadyMotion) {
   simulation.run_for(2s);
   EXPECT_EQ(steps.back(), 0);
   player.path.holds_down = false;
-  simulation.run_for(100ms);
+  EXPECT_TRUE(simulation.run_until([&] { return player.core.stats().clock_resyncs > 0; }, 400ms));
   const auto held = std::ssize(steps);
   const ExactnessMeter meter(simulation, player);
   simulation.run_for(5s);

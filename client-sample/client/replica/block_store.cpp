@@ -10,8 +10,8 @@ BlockStore::Result BlockStore::add(const fb::Fragment& fragment) {
     return Result::refused;
   }
 
-  const auto [place, is_new] = entries_.try_emplace(Tick{fragment.tick()});
-  Entry& entry = place->second;
+  Entry& entry = entries_.try_emplace(entries_.end(), Tick{fragment.tick()})->second;
+  const bool is_new = entry.cost == 0;
   const auto charge = [&](std::size_t bytes) {
     entry.cost += bytes;
     cost_ += bytes;

@@ -11,6 +11,7 @@ namespace homing {
 namespace {
 
 constexpr int kSnapshotsKeptSeconds = 3;
+constexpr int kLongestPlainGapSeconds = 2;
 constexpr std::size_t kMaxGatheredEntities = 4 << 20;
 constexpr std::size_t kMaxKnownEnds = 1 << 20;
 
@@ -119,7 +120,9 @@ Bracket PlainSource::seek(Tick tick) {
     gatherings_.erase(gatherings_.begin());
   }
 
-  if (from_.world.tick == Tick{}) {
+  // Across a longer gap the ends of its missiles may have been forgotten.
+  if (from_.world.tick == Tick{} ||
+      tick - from_.world.tick > kLongestPlainGapSeconds * tick_rate_) {
     return {};
   }
   return {&from_.world, gatherings_.empty() ? nullptr : &to_.world};
