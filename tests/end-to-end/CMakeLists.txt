@@ -20,3 +20,8 @@ if(TARGET homing-server)
     add_subdirectory(viewer)
   endif()
 endif()
+
+homing_test(server_end_to_end
+  SOURCES guards_test.cpp network_test.cpp party.cpp play_test.cpp raw_client.cpp relay.cpp
+          running_test.cpp
+  LIBRARIES end_to_end_support homing_client homing_link homing_wire)
