@@ -182,22 +182,27 @@ TEST(Guards, AnUnprovenAddressIsSentNoMoreThanItSent) {
   const Descriptor socket = connect_socket(SOCK_DGRAM, server.port());
   Sealer sealer(client.credentials.session, client.credentials.client_key);
 
-  // A ping for each of the stream's next 20 messages, which takes several snapshots.
   std::size_t sent = 0;
   std::size_t received = 0;
   DatagramBuffer buffer;
-  for (int i = 0; i < 20; ++i) {
-    const Bytes ping = sealer.seal(ping_message(), buffer);
+  const auto take_replies = [&] {
+    ssize_t size = 0;
+    while ((size = recv(socket.get(), buffer.data(), buffer.size(), MSG_DONTWAIT)) > 0) {
+      received += size;
+    }
+    return received;
+  };
+
+  // Ever longer pings, over several snapshots. The first are too short to earn a challenge.
+  for (std::size_t padding = 0; padding < 40; padding += 2) {
+    const Bytes ping = sealer.seal(ping_message(padding), buffer);
     send_datagram(socket, ping);
     sent += ping.size();
     ASSERT_NE(client.next(), nullptr);
-    for (ssize_t size = 0; (size = recv(socket.get(), buffer.data(), buffer.size(),
-                                        received ? MSG_DONTWAIT : 0)) > 0;) {
-      received += size;
-    }
-    ASSERT_LE(received, sent);
+    ASSERT_LE(take_replies(), sent);
   }
-  EXPECT_GT(received, 0U);
+  EXPECT_TRUE(eventually([&] { return take_replies() > 0; }));
+  EXPECT_LE(received, sent);
 }
 
 TEST(Guards, FramesMayBeSplitAnywhereOrComeTogether) {
