@@ -3,7 +3,8 @@
 namespace homing {
 namespace {
 
-constexpr Duration kNap = std::chrono::milliseconds(2);
+/// Input is half this late on average. A default receive buffer holds this much of a full server's.
+constexpr Duration kNap = std::chrono::milliseconds(4);
 
 /// After this many batches the streams get their turn.
 constexpr int kBatchesPerTurn = 16;

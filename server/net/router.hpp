@@ -13,8 +13,8 @@ namespace homing {
 /// The network thread's way to the workers: admits clients, and passes on what they send.
 class Router {
  public:
-  /// A worker that will wake within this time anyway, for a tick, is not woken for input.
-  static constexpr Duration kInputPatience = std::chrono::milliseconds(4);
+  /// Input acts at a tick, so a worker that will wake for one within this time is left asleep.
+  static constexpr Duration kInputPatience = std::chrono::milliseconds(20);
 
   /// There is an inbox for each worker. Everything given must outlive it.
   Router(const Settings& settings, std::vector<WorkerInbox*> inboxes, ServerCounters& counters);
