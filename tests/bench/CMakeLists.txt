@@ -11,3 +11,7 @@ target_link_libraries(tick_bench PRIVATE homing_session homing_client_core homin
 
 add_executable(replication_bench replication_bench.cpp)
 target_link_libraries(replication_bench PRIVATE simulation)
+
+pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
+add_executable(enet_baseline enet_baseline.cpp)
+target_link_libraries(enet_baseline PRIVATE PkgConfig::enet homing_world)

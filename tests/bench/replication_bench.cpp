@@ -4,6 +4,7 @@
 //   replication_bench [NAME]    only the cases whose name holds NAME
 
 #include <cstdio>
+#include <deque>
 #include <iostream>
 
 #include "simulation/meters.hpp"
@@ -90,6 +91,39 @@ void measure(const Case& workload_case) {
   std::fflush(stdout);
 }
 
+/// Server microseconds a second for each of 32 more clients. A longer lifetime in a wide arena
+/// gives more missiles for the same launches, and so for the same bytes.
+void measure_work_per_client(float lifetime, float view_radius) {
+  Settings settings = workload("swarm", {"arena.size=2000", "limits.missiles_per_room=100000"});
+  settings.game.room.weapons[0].lifetime = lifetime;
+  settings.view_radius = view_radius;
+
+  constexpr int kAdded = 32;
+  std::deque<Simulation> simulations;
+  for (const int clients : {1, 1 + kAdded}) {
+    Simulation& simulation = simulations.emplace_back(settings);
+    for (int i = 0; i < clients; i++) {
+      simulation.add_player({.spectate = view_radius == 0, .predict = false}).draws = false;
+    }
+    simulation.run_for(from_seconds(lifetime + 2));
+  }
+
+  // In turns, and by the median, so that a busy machine weighs on both alike.
+  std::vector<double> differences;
+  for (int second = 0; second < 31; second++) {
+    const Duration before = simulations[1].server_work() - simulations[0].server_work();
+    simulations[0].run_for(1s);
+    simulations[1].run_for(1s);
+    differences.push_back(
+        to_seconds(simulations[1].server_work() - simulations[0].server_work() - before));
+  }
+  std::ranges::sort(differences);
+  std::printf(R"({"case":"work per client","view_radius":%.0f,"missiles":%zu,"us_per_s":%.0f})"
+              "\n",
+              view_radius, simulations[0].arena().missiles().size(),
+              differences[differences.size() / 2] / kAdded * 1e6);
+}
+
 }  // namespace
 }  // namespace homing::sim
 
@@ -97,6 +131,12 @@ int main(int argc, char** argv) try {
   for (const homing::sim::Case& workload_case : homing::sim::cases()) {
     if (argc < 2 || workload_case.name.find(argv[1]) != std::string::npos) {
       homing::sim::measure(workload_case);
+    }
+  }
+  if (argc < 2 || std::string_view(argv[1]) == "work") {
+    for (const float view_radius : {0.0F, 100.0F}) {
+      homing::sim::measure_work_per_client(10, view_radius);
+      homing::sim::measure_work_per_client(40, view_radius);
     }
   }
   return 0;

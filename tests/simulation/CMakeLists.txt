@@ -12,3 +12,35 @@ homing_test(simulation
   LIBRARIES simulation)
 # The tests' own code is not where their time goes, and it compiles twice as fast like this.
 target_compile_options(simulation_tests PRIVATE -O0)
+
+# The chaos run must be able to fail. Each of these builds it with one piece of the product broken,
+# and passes only if some seed notices. The broken object comes first on the link line, and wins.
+function(plant_fault name file right wrong)
+  set(source ${PROJECT_SOURCE_DIR}/${file})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  file(READ ${source} text)
+  string(REPLACE "${right}" "${wrong}" broken "${text}")
+  if(broken STREQUAL text)
+    message(FATAL_ERROR "${file} no longer holds '${right}': plant ${name} somewhere else")
+  endif()
+  file(GENERATE OUTPUT ${name}.cpp CONTENT "${broken}")
+
+  add_executable(chaos_${name} chaos_main.cpp ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  set_target_properties(chaos_${name} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  target_compile_options(chaos_${name} PRIVATE -w -O0)
+  target_link_libraries(chaos_${name} PRIVATE simulation)
+  target_link_options(chaos_${name} PRIVATE LINKER:--allow-multiple-definition)
+  add_test(NAME Chaos.Notices.${name} COMMAND chaos_${name} 8)
+  set_tests_properties(Chaos.Notices.${name} PROPERTIES PASS_REGULAR_EXPRESSION "seed [0-9]+ FAILED")
+endfunction()
+
+if(NOT HOMING_SANITIZERS)
+  plant_fault(shots_fired_twice server/session/shot_ledger.cpp
+              "if (is_next &&" "if (")
+  plant_fault(parcels_opened_twice client-sample/client/core/inbox.cpp
+              "if (!receipts_.accept(parcel.number()))" "if (!receipts_.accept(parcel.number()) && false)")
+  plant_fault(parcels_never_resent server/replication/outbox.cpp
+              "set_lost(i, true)" "set_acknowledged(i)")
+  plant_fault(targets_never_lost client-sample/client/replica/replica.cpp
+              "if (!ended_tracks_.empty())" "if (false)")
+endif()

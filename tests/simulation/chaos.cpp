@@ -69,6 +69,7 @@ class Contestant {
         simulation_(simulation),
         broken_(broken) {
     player.clock_rate = dice.between(0.998, 1.002);
+    player.frame = dice.chance(0.1) ? player.frame : 30ms + dice.up_to(90ms);
     player.on_frame.emplace_back([this](const World& world) { watch(world); });
     player.core.on_snapshot([this](const World& world) { compare(world); });
   }

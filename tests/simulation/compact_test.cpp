@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include "motion/simd.hpp"
 #include "simulation/scenes.hpp"
 
 namespace homing::sim {
@@ -125,6 +126,23 @@ TEST(Compact, AgreesWithPlainOverBothTransportsThroughRetargetingDeathAndRespawn
         EventType::detonated, EventType::spawned, EventType::destroyed}) {
     EXPECT_GT(std::ranges::count(meters.front().events, type, &Event::type), 0) << name_of(type);
   }
+}
+
+TEST(Compact, IsExactBetweenAServerAndAClientOnDifferentInstructionSets) {
+  const std::vector<std::string> sets = instruction_sets();
+  const std::string first = instruction_set();
+  for (const Settings& settings : {workload("fast"), slaughter()}) {
+    for (std::size_t i = 0; i < sets.size(); i++) {
+      Simulation simulation(settings);
+      simulation.on_server_turn = [&](bool server) {
+        EXPECT_TRUE(use_instruction_set(sets[server ? i : (i + 1) % sets.size()]));
+      };
+      const ExactnessMeter meter(simulation, simulation.join(kWatcher));
+      simulation.run_for(3s);
+      expect_exact(meter);
+    }
+  }
+  use_instruction_set(first);
 }
 
 TEST(Compact, IsExactForShipsThatJinkInEveryTick) {

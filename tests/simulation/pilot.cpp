@@ -17,7 +17,7 @@ void Pilot::play(const World& world) {
     next_turn_ = player_.now() + 100ms + dice_.up_to(900ms);
   }
 
-  if (!fires || !dice_.chance(shots_per_second_ / 60)) {
+  if (!fires || !dice_.chance(shots_per_second_ * to_seconds(player_.frame))) {
     return;
   }
   const ShipView* own = find_by_id(world.ships, player_.ship());

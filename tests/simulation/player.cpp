@@ -6,8 +6,6 @@ namespace {
 /// Far from the server's clock, so that nothing can pass by comparing the two.
 constexpr Duration kClockOffset = 1234567s;
 
-constexpr Duration kFrame = 16'667us;
-
 }  // namespace
 
 Stream::Stream(LinkFaults faults, std::uint64_t seed)
@@ -20,7 +18,7 @@ Player::Player(const ClientOptions& options, const Path& first_path, std::uint64
       seed_(seed * 1000),
       now_(now),
       local_now_(now + kClockOffset),
-      next_frame_(now + seed * 7'919us % kFrame),
+      next_frame_(now + seed * 7'919us % frame),
       udp_up_(SimulatedLink::Kind::datagrams, path.faults, seed_++),
       udp_down_(SimulatedLink::Kind::datagrams, path.faults, seed_++),
       world_(&core.sample(local_now_)) {}
@@ -40,7 +38,7 @@ void Player::vanish(Duration pause) {
 void Player::run_frame(Time now) {
   local_now_ += from_seconds(to_seconds(now - now_) * clock_rate);
   now_ = now;
-  next_frame_ = now + kFrame;
+  next_frame_ = now + frame;
 
   udp_up_.set_faults(path.faults);
   udp_down_.set_faults(path.faults);
@@ -121,8 +119,8 @@ void Player::close_stream(bool /*flush*/) {
   }
 }
 
-void Player::send_stream(Bytes frame) {
-  streams_.back()->up.send(frame, now_);
+void Player::send_stream(Bytes bytes) {
+  streams_.back()->up.send(bytes, now_);
 }
 
 // The source port travels in front, since it may have changed by the time the datagram arrives.

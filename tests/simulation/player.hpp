@@ -68,6 +68,7 @@ class Player final : ClientOutput {
   Path path;
   Route route;
   double clock_rate = 1;
+  Duration frame = 16'667us;
   bool draws = true;
   std::vector<std::function<void(const World&)>> on_frame;
 
@@ -90,7 +91,7 @@ class Player final : ClientOutput {
 
   void open_stream() override;
   void close_stream(bool flush) override;
-  void send_stream(Bytes frame) override;
+  void send_stream(Bytes bytes) override;
   void send_datagram(Bytes datagram) override;
 
   std::uint64_t seed_;

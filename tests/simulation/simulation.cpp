@@ -82,7 +82,9 @@ void Simulation::step(Time limit) {
   now_ = std::max(now_, next);
 
   if (now_ >= server_due) {
+    on_server_turn(true);
     run_server();
+    on_server_turn(false);
   }
   for (const auto& player : players_) {
     if (player->next_frame_ <= now_) {

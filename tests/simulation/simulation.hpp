@@ -39,6 +39,9 @@ class Simulation final : HostOutput {
   /// Real time spent inside the Host.
   [[nodiscard]] Duration server_work() const { return server_work_; }
 
+  /// Called with true before the server runs, and with false after.
+  std::function<void(bool)> on_server_turn = [](bool) {};
+
   /// Sees every datagram that the server sends.
   std::function<void(const Route&, Bytes)> on_datagram;
 

@@ -9,7 +9,7 @@ namespace {
 constexpr int kLongestGapSeconds = 6;
 
 /// The render clock is never further than this behind the head.
-constexpr int kLongestDelaySeconds = 2;
+constexpr int kLongestDelaySeconds = 3;
 
 std::uint64_t key_of(const Event& event) {
   return static_cast<std::uint64_t>(event.missile) * 2 + (event.type == EventType::launch ? 1 : 0);

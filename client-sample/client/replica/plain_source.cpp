@@ -100,7 +100,9 @@ void PlainSource::forget_old() {
 
   if (newest_ - ends_swept_at_ >= tick_rate_) {
     ends_swept_at_ = newest_;
-    std::erase_if(ends_, [&](const auto& end) { return end.second.tick < oldest; });
+    std::erase_if(ends_, [&](const auto& end) {
+      return oldest - end.second.tick > kLongestPlainGapSeconds * tick_rate_;
+    });
   }
 }
 

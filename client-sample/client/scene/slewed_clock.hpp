@@ -30,8 +30,12 @@ class SlewedClock {
     const double error = target - (time_ + elapsed);
     const double slew = std::clamp(error / tick_rate_ / kSettleSeconds, -kMostSlowing, kMostHurry);
     const double correction = std::clamp(slew * elapsed, -std::abs(error), std::abs(error));
-    const bool jumps = error > kJumpSeconds * tick_rate_ && target <= limit;
-    time_ = jumps ? target : std::max(time_, std::min(time_ + elapsed + correction, limit));
+
+    // It waits for the limit to reach the target, so that one stall makes one jump.
+    const double reachable = std::min(target, limit);
+    const double patience = target <= limit ? kJumpSeconds : kLongestLagSeconds;
+    const bool jumps = reachable - (time_ + elapsed) > patience * tick_rate_;
+    time_ = jumps ? reachable : std::max(time_, std::min(time_ + elapsed + correction, limit));
     return jumps;
   }
 
@@ -40,6 +44,7 @@ class SlewedClock {
   static constexpr double kMostSlowing = 0.5;
   static constexpr double kMostHurry = 0.25;
   static constexpr double kJumpSeconds = 0.5;
+  static constexpr double kLongestLagSeconds = 2;
 
   int tick_rate_;
   TickTime time_ = 0;

@@ -1,0 +1,1 @@
+homing_test(wire SOURCES block_test.cpp wire_test.cpp LIBRARIES homing_compact)

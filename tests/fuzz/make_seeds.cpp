@@ -1,0 +1,77 @@
+// Writes the first inputs of the client_messages and server_messages fuzzers, from a real exchange.
+//   make_seeds tests/fuzz/corpus
+
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <utility>
+
+#include "client/core/client_core.hpp"
+#include "simulation/raw_session.hpp"
+
+namespace homing {
+namespace {
+
+void write_record(std::ofstream& file, int control, Bytes frame) {
+  const Bytes message = frame.subspan(kFramePrefixBytes);
+  file << static_cast<char>(control) << static_cast<char>(message.size())
+       << static_cast<char>(message.size() >> 8U);
+  file.write(reinterpret_cast<const char*>(message.data()), std::ssize(message));
+}
+
+struct Recorded final : ClientOutput {
+  void open_stream() override {}
+  void close_stream(bool /*flush*/) override {}
+  void send_stream(Bytes frame) override { frames.emplace_back(frame.begin(), frame.end()); }
+  void send_datagram(Bytes /*datagram*/) override {}
+
+  std::vector<std::vector<std::uint8_t>> frames;
+};
+
+void write_seeds(const std::filesystem::path& corpus, bool compact) {
+  const auto open = [&](const char* fuzzer) {
+    std::filesystem::create_directories(corpus / fuzzer);
+    return std::ofstream(corpus / fuzzer / (compact ? "compact" : "plain"), std::ios::binary);
+  };
+  std::ofstream to_client = open("client_messages");
+  std::ofstream to_server = open("server_messages");
+
+  Settings settings;
+  settings.game.room.level = {.size = 6, .spheres = {{.centre = {2, 2, 2}}}};
+  settings.game.room.weapons[0] = {
+      .lifetime = 0.4F, .damage = 100, .lock_angle = 180, .on_target_lost = OnTargetLost::retarget};
+  settings.game.drones = {{.count = 2, .fire_rate = 6}};
+  sim::RawSession session(settings, compact);
+  Recorded output;
+  ClientCore core({.transport = Transport::tcp}, output, session.now);
+  core.advance(session.now);
+
+  for (int snapshot = 0; snapshot < 12; snapshot++) {
+    const bool fires = snapshot % 4 == 3;
+    for (const auto& frame : std::exchange(session.frames, {})) {
+      write_record(to_client, 5 * 8 + (fires ? 128 : 0), frame);
+      core.handle_stream(frame, session.now);
+    }
+    if (fires) {
+      core.fire(0, {0, 0, 1}, ShipId{1}, session.now);
+    }
+    core.advance(session.now);
+    for (const auto& frame : std::exchange(output.frames, {})) {
+      write_record(to_server, 3 * 4 + snapshot % 2, frame);
+      session.send(Bytes(frame).subspan(kFramePrefixBytes));
+    }
+    session.run_ticks(3);
+  }
+}
+
+}  // namespace
+}  // namespace homing
+
+int main(int argc, char** argv) try {
+  homing::write_seeds(argc > 1 ? argv[1] : ".", true);
+  homing::write_seeds(argc > 1 ? argv[1] : ".", false);
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,103 @@
+#include "compact/block.hpp"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace homing {
+namespace {
+
+constexpr BlockShape kShape{.last_tick = Tick{90000}, .steps = 3, .weapons = 3};
+
+/// With only the fields that are sent, and numbers of every size.
+Block random_block(std::mt19937& random) {
+  const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
+  const auto number = [&] { return static_cast<std::int32_t>(random()) >> below(32); };
+  const auto point = [&] { return TrackPoint{number(), number(), number()}; };
+  const auto attitude = [&] { return Attitude{number(), number(), number(), number()}; };
+
+  Block block{.restarts = below(2) == 0};
+  int slot = below(3);
+  for (int runs = 1 + below(5); runs > 0; runs--, slot += 1 + below(900)) {
+    TrackRun run{.slot = Slot{slot}, .starts = below(2) == 0, .first_bend = block.bends.size()};
+    if (run.starts) {
+      run.before = {ShipId{static_cast<std::uint32_t>(random()) | 1U},
+                    3,
+                    point(),
+                    point(),
+                    attitude(),
+                    attitude()};
+      run.first_step = below(3);
+    }
+    run.points = below(4 - run.first_step);
+    run.turn_change = attitude();
+    std::generate_n(std::back_inserter(block.bends), run.points, point);
+    block.runs.push_back(run);
+  }
+
+  const Slot known = block.runs.back().slot;
+  std::uint64_t id = std::uint64_t{random()} << below(16);
+  for (int i = below(4), step = 0; i > 0;
+       i--, id += 1 + below(5000), step = std::min(step + below(2), 2)) {
+    block.evictions.push_back(MissileId{id});
+    block.retargets.push_back({MissileId{id}, 0, known});
+    block.retargets.push_back({MissileId{id}, 2, Slot::none});
+    block.ends.push_back(below(2) == 0
+                             ? BlockEnd{MissileId{id}, below(3), EventType::hit, known, point()}
+                             : BlockEnd{MissileId{id}, 1, EventType::blocked, Slot::none, point()});
+    block.launches.push_back({MissileId{id}, step, Slot::none, ShipId{5}, point(), known, 2,
+                              Aim{static_cast<std::uint32_t>(random())}});
+    block.adoptions.push_back({MissileId{id},
+                               kShape.last_tick - below(28000),
+                               ShipId{8},
+                               known,
+                               {{0.1F, -3e5F, 1e-9F}},
+                               1});
+  }
+  if (below(2) == 0) {
+    block.checksum = random();
+  }
+  return block;
+}
+
+TEST(Block, ReadsBackAsItWasWritten) {
+  std::mt19937 random(1);
+  std::vector<std::uint8_t> bytes;
+  for (int i = 0; i < 2000; i++) {
+    const Block original = random_block(random);
+    Block written = original;
+    write_block(written, kShape, bytes);
+    Block read;
+    ASSERT_TRUE(read_block(bytes, kShape, read)) << i;
+    ASSERT_TRUE(read == original && written == original) << i;
+    ASSERT_EQ(block_restarts(bytes), original.restarts);
+  }
+}
+
+TEST(Block, CutShortAnywhereIsRefused) {
+  std::mt19937 random(2);
+  Block block = random_block(random);
+  std::vector<std::uint8_t> bytes;
+  write_block(block, kShape, bytes);
+  for (std::size_t size = 0; size < bytes.size(); size++) {
+    EXPECT_FALSE(read_block(Bytes(bytes).first(size), kShape, block)) << size;
+  }
+}
+
+// Released clients read these bytes. If they must change, raise kMotionVersion.
+TEST(Block, LayoutIsPinnedToTheMotionVersion) {
+  std::mt19937 random(3);
+  std::vector<std::uint8_t> bytes;
+  std::uint32_t hash = 0;
+  for (int i = 0; i < 50; i++) {
+    Block block = random_block(random);
+    write_block(block, kShape, bytes);
+    for (const std::uint8_t byte : bytes) {
+      hash = hash * 31 + byte;
+    }
+  }
+  EXPECT_EQ(std::pair(kMotionVersion, hash), std::pair(1U, 620635367U));
+}
+
+}  // namespace
+}  // namespace homing
