@@ -5,7 +5,9 @@ project(homing VERSION 1.0.0 LANGUAGES C CXX
 option(HOMING_SERVER "Build the server" ON)
 option(HOMING_VIEWER "Build the SDL client" ON)
 option(HOMING_BOTS "Build the load tester" ON)
-option(HOMING_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+cmake_dependent_option(HOMING_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
+                       HOMING_SERVER OFF)
 
 include(cmake/Compiler.cmake)
 
@@ -14,6 +16,7 @@ add_subdirectory(client-sample)
 if(HOMING_SERVER)
   add_subdirectory(server)
 endif()
+include(cmake/Install.cmake)
 if(HOMING_TESTS)
   enable_testing()
   add_subdirectory(tests)

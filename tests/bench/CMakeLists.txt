@@ -15,3 +15,8 @@ target_link_libraries(replication_bench PRIVATE simulation)
 pkg_check_modules(enet REQUIRED IMPORTED_TARGET libenet)
 add_executable(enet_baseline enet_baseline.cpp)
 target_link_libraries(enet_baseline PRIVATE PkgConfig::enet homing_world)
+
+find_package(fmt REQUIRED)
+add_executable(guidance_figures guidance_figures.cpp)
+target_include_directories(guidance_figures PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(guidance_figures PRIVATE homing_motion fmt::fmt)

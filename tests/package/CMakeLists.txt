@@ -1,0 +1,7 @@
+# A program built outside cannot link with libraries that are instrumented.
+if(HOMING_BOTS AND NOT HOMING_SANITIZERS AND NOT HOMING_FUZZ)
+  add_test(NAME Package.InstallsAndPlaysOutsideTheCheckout
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-package ${PROJECT_BINARY_DIR})
+  set_tests_properties(Package.InstallsAndPlaysOutsideTheCheckout PROPERTIES
+    LABELS package TIMEOUT 900 ENVIRONMENT "CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
+endif()
