@@ -88,7 +88,8 @@ void draw_paths(const char* file) {
   }
   const std::array panels{
       Panel{"A target crossing at 4 m/s", {-5, 0, 15}, {4, 0, 0}, {3, 0, 8}, 20, laws},
-      Panel{"A target crossing astern at 3 m/s", {4, 0, -5}, {-3, 0, 0}, {0.7F, 0, -1.7F}, 10, laws},
+      Panel{
+          "A target crossing astern at 3 m/s", {4, 0, -5}, {-3, 0, 0}, {0.7F, 0, -1.7F}, 10, laws},
       Panel{"A still target 1.9 m abeam",
             {1.9F, 0, 0},
             glm::vec3(0),
