@@ -41,15 +41,25 @@ class BitWriter {
  public:
   static constexpr bool kReads = false;
 
-  explicit BitWriter(std::vector<std::uint8_t>& bytes) : bytes_(bytes) { bytes_.clear(); }
+  explicit BitWriter(std::vector<std::uint8_t>& bytes) : bytes_(bytes) {}
 
   template <typename Value>
   void fixed(const Value& value, int bits) {
-    pending_ |= low_bits(static_cast<std::uint64_t>(value), bits) << pending_bits_;
-    for (pending_bits_ += bits; pending_bits_ >= 8; pending_bits_ -= 8) {
-      bytes_.push_back(static_cast<std::uint8_t>(pending_));
-      pending_ >>= 8U;
+    if (written_ + sizeof pending_ > bytes_.size()) {
+      bytes_.resize(2 * bytes_.size() + 256);
     }
+
+    // The whole word is stored each time, and its unfinished byte is stored again by the next call.
+    const std::uint64_t word = pending_ | low_bits(static_cast<std::uint64_t>(value), bits) << pending_bits_;
+    const int word_bits = pending_bits_ + bits;
+    if constexpr (std::endian::native == std::endian::little) {
+      std::memcpy(bytes_.data() + written_, &word, sizeof word);
+    } else {
+      store_little_endian(word, std::span(bytes_).subspan(written_));
+    }
+    written_ += word_bits / 8;
+    pending_ = word >> (word_bits / 8 * 8);
+    pending_bits_ = word_bits % 8;
   }
 
   template <typename Value>
@@ -68,12 +78,13 @@ class BitWriter {
   }
 
   /// Pads the last byte.
-  void finish() { fixed(0, (8 - pending_bits_) % 8); }
+  void finish() { bytes_.resize(written_ + (pending_bits_ > 0 ? 1 : 0)); }
 
-  [[nodiscard]] std::size_t bytes_written() const { return bytes_.size(); }
+  [[nodiscard]] std::size_t bytes_written() const { return written_; }
 
  private:
   std::vector<std::uint8_t>& bytes_;
+  std::size_t written_ = 0;
   std::uint64_t pending_ = 0;
   int pending_bits_ = 0;
 };

@@ -139,7 +139,10 @@ void Feed::post_view_block(Broadcast& broadcast, bool restarts, Outbox& outbox) 
   Broadcast::Scratch& scratch = broadcast.scratch();
   Block& block = scratch.news.block;
   block.restarts = restarts;
-  if (broadcast.is_turn(1)) {
+  if (view_.missiles().size() == broadcast.arena().missiles().size()) {
+    broadcast.whole_block();
+    block.checksum = broadcast.log().block().checksum;
+  } else if (broadcast.is_turn(1)) {
     block.checksum = 0;
     for (const MissileId id : view_.missiles()) {
       *block.checksum += checksum(*broadcast.arena().missiles().find(id));
@@ -210,7 +213,10 @@ void Feed::prepare_next(Broadcast& broadcast, const Plan& plan) {
     return;
   }
 
-  if (chooses) {
+  const bool has_no_choice = view_radius_ == 0 && view_.ships().size() <= plan.capacity.ships &&
+                             view_.missiles().size() <= plan.capacity.missiles &&
+                             view_.has_everything(arena, broadcast.log());
+  if (chooses && !has_no_choice) {
     view_.choose(arena, broadcast.index(), viewpoint(arena), plan.capacity, broadcast.is_turn(1));
   }
 }

@@ -133,8 +133,12 @@ bool Channel::take_commands(const fb::Commands& commands, bool by_udp, Time now)
   return reading.is_newest;
 }
 
-void Channel::begin_tick(Tick tick, Time now) {
+void Channel::begin_tick(Tick tick, bool is_late, Time now) {
   tick_ = tick;
+  // Backing off would give clients views of their own, and make an overloaded server busier still.
+  if (is_late) {
+    congestion_.excuse_period();
+  }
   if (congestion_.update(now, round_trip_.smoothed())) {
     wiring_.stats.back_offs++;
   }

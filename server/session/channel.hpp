@@ -30,7 +30,7 @@ class Channel {
   bool take_commands(const fb::Commands& commands, bool by_udp, Time now);
 
   /// Call every tick, before sending.
-  void begin_tick(Tick tick, Time now);
+  void begin_tick(Tick tick, bool is_late, Time now);
 
   [[nodiscard]] bool is_paced_to_send() const { return bytes_.tokens() > 0; }
   [[nodiscard]] bool is_window_open() const;

@@ -24,6 +24,9 @@ class Congestion {
   /// Takes Commands.newest_datagram and datagrams_received.
   void on_report(std::uint32_t newest, std::uint32_t received, Time now);
 
+  /// The server has fallen behind, so this period's delays and losses may be its own.
+  void excuse_period() { is_settling_ = true; }
+
   /// Call every tick. True if it has just backed off.
   bool update(Time now, Duration round_trip);
 
@@ -41,7 +44,7 @@ class Congestion {
 
   Time period_start_;
   std::size_t sent_bytes_ = 0;
-  bool is_settling_ = false;  ///< This period still shows the rate before the last cut.
+  bool is_settling_ = false;  ///< This period says nothing about the present rate.
 
   Report counted_from_;
   Report latest_;

@@ -27,7 +27,7 @@ Room::Room(std::string name, const HostOptions& options, Wiring& wiring, Time fi
       last_tick_at_(now) {}
 
 void Room::tick(Time now) {
-  count_tick(now);
+  const bool is_late = count_tick(now);
   for (const auto& session : sessions_) {
     session->steer_and_fire(match_);
   }
@@ -43,17 +43,18 @@ void Room::tick(Time now) {
     if (is_snapshot_tick) {
       session->post_snapshot(broadcast_);
     }
-    session->send(now);
+    session->send(is_late, now);
     session->check_timeouts(now);
   }
 }
 
-void Room::count_tick(Time now) {
+bool Room::count_tick(Time now) {
   const TickSchedule::Lateness lateness = schedule_.take(now);
   wiring_.stats.ticks++;
   wiring_.stats.overruns += lateness.skipped + (lateness.overran ? 1 : 0);
   wiring_.stats.skipped_ticks += lateness.skipped;
   last_tick_at_ = now;
+  return lateness.overran;
 }
 
 void Room::settle_shots(const TickReport& report) {

@@ -30,7 +30,8 @@ class Room {
   [[nodiscard]] RoomStatus status() const;
 
  private:
-  void count_tick(Time now);
+  /// True if the tick is a whole tick late.
+  bool count_tick(Time now);
   void settle_shots(const TickReport& report);
   [[nodiscard]] Session* pilot_of(ShipId ship) const;
 

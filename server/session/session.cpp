@@ -12,6 +12,9 @@ namespace {
 constexpr double kLongestBacklogSeconds = 2;
 constexpr double kMaxBacklogBytes = 8 << 20;
 
+/// An answer rides with the snapshot that holds its launch, unless snapshots are rarer than this.
+constexpr int kSnapshotRateToCarryAnswers = 20;
+
 }  // namespace
 
 Session::Session(const Ticket& ticket, ShipId ship, const Arena& arena, Wiring& wiring, Time now)
@@ -168,12 +171,14 @@ void Session::post_snapshot(Broadcast& broadcast) {
   }
 }
 
-void Session::send(Time now) {
+void Session::send(bool is_late, Time now) {
   if (!channel_) {
     return;
   }
-  shots_.post_answers(outbox_);
-  channel_->begin_tick(arena_.tick(), now);
+  if (wiring_.settings.game.room.snapshot_rate < kSnapshotRateToCarryAnswers) {
+    shots_.post_answers(outbox_);
+  }
+  channel_->begin_tick(arena_.tick(), is_late, now);
   outbox_.find_losses(now, channel_->round_trip());
 
   // The status goes even when the window is shut, to draw the acknowledgement that opens it.

@@ -32,7 +32,7 @@ class Session {
   void steer_and_fire(Match& match);
   ShotLedger& shots() { return shots_; }
   void post_snapshot(Broadcast& broadcast);
-  void send(Time now);
+  void send(bool is_late, Time now);
   void check_timeouts(Time now);
 
   [[nodiscard]] SessionId id() const { return id_; }

@@ -56,6 +56,7 @@ struct ClientCore::State final : Connection::Listener {
   std::optional<ShipView> own_state;
 
   Time commands_due;
+  Time sent_commands_at;
   Time hurried_at;
   bool is_urgent = false;
   std::vector<fb::Stick> sticks_sent;
@@ -175,7 +176,12 @@ void ClientCore::State::send_commands(Time now) {
   shots.choose(room / sizeof(fb::Shot), shots_sent);
 
   auto& builder = connection.fresh_builder();
-  const fb::Stamp stamp = round_trip.stamp(now);
+  // After a slow frame the server's stamp has lain unread for a time that we do not know. Echoing it
+  // would look like a queue in the network.
+  const fb::Stamp measured = round_trip.stamp(now);
+  const bool is_late = now - sent_commands_at > 2 * kCommandInterval;
+  const fb::Stamp stamp = is_late ? fb::Stamp(measured.sent_us(), 0, 0) : measured;
+  sent_commands_at = now;
   const auto ahead_field = ahead.empty() ? 0 : builder.CreateVector(ahead.data(), ahead.size());
   const auto inputs_field = sticks_sent.empty() ? 0 : builder.CreateVectorOfStructs(sticks_sent);
   const auto shots_field = shots_sent.empty() ? 0 : builder.CreateVectorOfStructs(shots_sent);
