@@ -81,6 +81,7 @@ struct BlockEnd {
 /// Runs are ordered by slot, and the other lists by missile id.
 struct Block {
   bool restarts = false;  ///< Forget every ship and missile first.
+  bool anchors = false;   ///< Every run with points has its `before`, so a reader can start here.
   std::vector<TrackRun> runs;
   std::vector<TrackPoint> bends;  ///< Second differences of the tracks.
   std::vector<MissileId> evictions;
@@ -109,10 +110,14 @@ std::size_t write_block(Block& block, const BlockShape& shape, std::vector<std::
 /// False unless the bytes hold a block whose every slot, step, weapon and pose is in range.
 bool read_block(Bytes bytes, const BlockShape& shape, Block& block);
 
-/// Reads only `restarts`.
-bool block_restarts(Bytes bytes);
+struct BlockFlags {
+  bool restarts = false;
+  bool anchors = false;
+};
 
-/// Reads only `restarts`, `runs` and `bends`, which come first.
+BlockFlags read_block_flags(Bytes bytes);
+
+/// Reads only the flags, `runs` and `bends`, which come first.
 bool read_block_tracks(Bytes bytes, const BlockShape& shape, Block& block);
 
 }  // namespace homing

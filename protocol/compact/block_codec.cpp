@@ -46,6 +46,7 @@ class BlockLayout {
 
   void tracks() {
     bits_.fixed(block_.restarts, 1);
+    bits_.fixed(block_.anchors, 1);
     bits_.length(block_.runs);
 
     std::uint64_t next_slot = 0;
@@ -93,7 +94,7 @@ class BlockLayout {
       below(run.points, shape_.steps - run.first_step + 1);
     }
 
-    if (run.starts) {
+    if (run.starts || (block_.anchors && run.points > 0)) {
       bits_.natural(run.before.ship, kShipIdOrder);
       bits_.natural(run.before.life, 0);
       vector(run.before.point, kAbsoluteOrder);
@@ -270,6 +271,7 @@ class BlockLayout {
 
 void Block::clear() {
   restarts = false;
+  anchors = false;
   runs.clear();
   bends.clear();
   evictions.clear();
@@ -299,10 +301,12 @@ bool read_block(Bytes bytes, const BlockShape& shape, Block& block) {
   return !bits.failed();
 }
 
-bool block_restarts(Bytes bytes) {
-  bool restarts = false;
-  BitReader(bytes).fixed(restarts, 1);
-  return restarts;
+BlockFlags read_block_flags(Bytes bytes) {
+  BlockFlags flags;
+  BitReader bits(bytes);
+  bits.fixed(flags.restarts, 1);
+  bits.fixed(flags.anchors, 1);
+  return flags;
 }
 
 bool read_block_tracks(Bytes bytes, const BlockShape& shape, Block& block) {

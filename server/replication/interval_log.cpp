@@ -5,8 +5,12 @@
 
 namespace homing {
 
+/// A client that is not looking keeps this much more of the stream, and decodes none of it.
+constexpr int kSecondsBetweenAnchors = 4;
+
 IntervalLog::IntervalLog(const RoomSpec& room)
-    : shape_{.steps = room.tick_rate / room.snapshot_rate, .weapons = room.weapons.size()} {}
+    : shape_{.steps = room.tick_rate / room.snapshot_rate, .weapons = room.weapons.size()},
+      anchor_ticks_(kSecondsBetweenAnchors * room.tick_rate) {}
 
 bool IntervalLog::record(const Arena& arena, const TickReport& report) {
   const auto step = static_cast<int>((count(report.tick) - 1) % shape_.steps);
@@ -96,6 +100,7 @@ void IntervalLog::record_missiles(const Arena& arena, const TickReport& report, 
 }
 
 void IntervalLog::close() {
+  block_.anchors = count(shape_.last_tick) % anchor_ticks_ == 0;
   for (OpenTrack& track : tracks_) {
     if (track.in_use) {
       track.now.turn = track.now.attitude - track.run.before.attitude;

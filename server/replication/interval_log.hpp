@@ -56,6 +56,7 @@ class IntervalLog {
   [[nodiscard]] const OpenTrack* track_in(Slot slot) const;
 
   BlockShape shape_;
+  std::int64_t anchor_ticks_;
   Block block_;
   std::vector<OpenTrack> tracks_;  ///< By slot.
   std::vector<Event> missile_ends_;

@@ -61,6 +61,7 @@ void View::follow(const Arena& arena, const IntervalLog& log, const Viewpoint& v
                   const Capacity& capacity, Allowance allowance, ViewNews& news) {
   Block& block = news.block;
   block.clear();
+  block.anchors = log.block().anchors;
   block.evictions = evictions_;
   evictions_.clear();
 

@@ -6,11 +6,13 @@ namespace homing {
 
 BlockStore::Result BlockStore::add(const fb::Fragment& fragment) {
   const Bytes data = bytes_of(fragment.data());
-  if (data.empty() || fragment.index() >= fragment.count() || cost_ > kMaxBytes) {
+  Entry* const place = entry_for(fragment.tick() / steps_);
+  if (place == nullptr || data.empty() || fragment.index() >= fragment.count() ||
+      cost_ > kMaxBytes) {
     return Result::refused;
   }
 
-  Entry& entry = entries_.try_emplace(entries_.end(), Tick{fragment.tick()})->second;
+  Entry& entry = *place;
   const bool is_new = entry.cost == 0;
   const auto charge = [&](std::size_t bytes) {
     entry.cost += bytes;
@@ -42,15 +44,29 @@ BlockStore::Result BlockStore::add(const fb::Fragment& fragment) {
   return Result::completed;
 }
 
+BlockStore::Entry* BlockStore::entry_for(std::int64_t number) {
+  first_number_ = entries_.empty() ? number : first_number_;
+  const std::int64_t end = std::max(first_number_ + std::ssize(entries_), number + 1);
+  if (end - std::min(first_number_, number) > kMaxBlocks) {
+    return nullptr;
+  }
+
+  for (; first_number_ > number; first_number_--) {
+    entries_.emplace_front();
+  }
+  entries_.resize(end - first_number_);
+  return &entries_[number - first_number_];
+}
+
 Bytes BlockStore::find(Tick last_tick) const {
-  const auto found = entries_.find(last_tick);
-  return found != entries_.end() ? Bytes(found->second.bytes) : Bytes();
+  const std::int64_t index = count(last_tick) / steps_ - first_number_;
+  return index >= 0 && index < std::ssize(entries_) ? Bytes(entries_[index].bytes) : Bytes();
 }
 
 void BlockStore::forget_through(Tick tick) {
-  while (!entries_.empty() && entries_.begin()->first <= tick) {
-    cost_ -= entries_.begin()->second.cost;
-    entries_.erase(entries_.begin());
+  for (; !entries_.empty() && first_number_ * steps_ <= count(tick); first_number_++) {
+    cost_ -= entries_.front().cost;
+    entries_.pop_front();
   }
 }
 

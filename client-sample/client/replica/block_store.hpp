@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <deque>
 #include <vector>
 
 #include "homing/ids.hpp"
@@ -15,6 +15,12 @@ class BlockStore {
   static constexpr std::size_t kMaxBytes = 128 << 20;
 
   enum class Result : std::uint8_t { incomplete, completed, refused };
+
+  /// The furthest apart that the oldest and the newest block may be.
+  static constexpr std::int64_t kMaxBlocks = 1 << 16;
+
+  /// A block is `steps` ticks long, and its last tick is a multiple of that.
+  explicit BlockStore(int steps) : steps_(steps) {}
 
   Result add(const fb::Fragment& fragment);
 
@@ -31,7 +37,11 @@ class BlockStore {
     std::size_t cost = 0;
   };
 
-  std::map<Tick, Entry> entries_;
+  Entry* entry_for(std::int64_t number);
+
+  int steps_;
+  std::int64_t first_number_ = 0;
+  std::deque<Entry> entries_;
   std::size_t cost_ = 0;
 };
 

@@ -5,10 +5,10 @@
 namespace homing {
 namespace {
 
-/// The provisional replica is flown no further than this past the head.
+/// The provisional replica is flown no further than this past the first gap.
 constexpr int kLongestGapSeconds = 6;
 
-/// The render clock is never further than this behind the head.
+/// The render clock is never further than this behind the newest block.
 constexpr int kLongestDelaySeconds = 3;
 
 std::uint64_t key_of(const Event& event) {
@@ -21,6 +21,7 @@ CompactSource::CompactSource(const RoomSpec& room, EventQueue& events)
     : room_(room),
       events_(events),
       steps_(room.tick_rate / room.snapshot_rate),
+      blocks_(steps_),
       confirmed_(room),
       provisional_(room) {
   for (const WeaponSpec& weapon : room.weapons) {
@@ -37,7 +38,7 @@ bool CompactSource::add(const fb::Fragment& fragment) {
   if (!is_plausible(tick) || tick == Tick{} || count(tick) % steps_ != 0) {
     return false;
   }
-  if (tick <= head_.tick()) {
+  if (tick <= gapless_) {
     return true;
   }
 
@@ -48,7 +49,7 @@ bool CompactSource::add(const fb::Fragment& fragment) {
     // Its parcel is acknowledged, so it will not come again. Make room, and start over.
     blocks_.clear();
     has_confirmed_ = false;
-    checkpoints_.clear();
+    anchors_.clear();
     restart_.reset();
     broken_ = std::max(broken_, tick);
   }
@@ -63,62 +64,65 @@ void CompactSource::on_block(Tick last_tick) {
     is_captured_ = false;
   }
 
-  if (block_restarts(blocks_.find(last_tick))) {
+  if (read_block_flags(blocks_.find(last_tick)).restarts) {
     restart_ = before;
-    head_ = TrackTable(before);
+    gapless_ = before;
+    anchors_.clear();
     broken_ = broken_ < last_tick ? Tick{} : broken_;
   }
-  if (restart_) {
-    advance_head();
-    skip_unwatched_past();
+  if (!restart_) {
+    return;
   }
-}
 
-void CompactSource::advance_head() {
-  for (Tick next = head_.tick() + steps_; !blocks_.find(next).empty(); next = next + steps_) {
-    if (!read_block_tracks(blocks_.find(next), shape_of(next), scratch_block_)) {
-      broken_ = std::max(broken_, next);
-      return;
-    }
-    scratch_slots_.clear();
-    for (int step = 0; step < steps_; step++) {
-      if (!head_.step(scratch_block_, step, scratch_slots_)) {
-        broken_ = std::max(broken_, next);
-      }
-    }
-    if (checkpoints_.empty() || next - checkpoints_.back().tick() >= room_.tick_rate) {
-      checkpoints_.push_back(head_);
+  for (Bytes next; !(next = blocks_.find(gapless_ + steps_)).empty();
+       gapless_ = gapless_ + steps_) {
+    if (anchors_.empty() || read_block_flags(next).anchors) {
+      anchors_.push_back(gapless_);
     }
   }
+  forget_the_past();
 }
 
 // Every missile that flew a lifetime ago has ended. So a replica can start from the ships of that
 // time alone, and be whole again by now.
-void CompactSource::skip_unwatched_past() {
-  const Tick horizon = head_.tick() - longest_life_ - kLongestDelaySeconds * room_.tick_rate;
-  for (; !checkpoints_.empty() && checkpoints_.front().tick() <= horizon;
-       checkpoints_.pop_front()) {
-    const TrackTable& checkpoint = checkpoints_.front();
-    if (!has_confirmed_ || confirmed_.tick() < checkpoint.tick()) {
-      jump_to(checkpoint, checkpoint.tick() + longest_life_);
-    }
+void CompactSource::forget_the_past() {
+  const Tick needed_from =
+      std::max(gapless_ - longest_life_ - kLongestDelaySeconds * room_.tick_rate,
+               has_confirmed_ ? confirmed_.tick() - steps_ : Tick{});
+  while (anchors_.size() > 1 && anchors_[1] <= needed_from) {
+    anchors_.pop_front();
   }
+  // Until the render clock has reached a restart, it draws from the blocks before it.
+  blocks_.forget_through(
+      std::min(anchors_.front(), gapless_ - kLongestDelaySeconds * room_.tick_rate));
 }
 
-void CompactSource::jump_to(const TrackTable& tracks, Tick verifiable_from) {
-  confirmed_.reset(tracks);
-  verifiable_from_ = verifiable_from;
+TrackTable CompactSource::tracks_at(Tick anchor) {
+  const Tick next = anchor + steps_;
+  if (!read_block_tracks(blocks_.find(next), shape_of(next), scratch_block_)) {
+    broken_ = std::max(broken_, next);
+    scratch_block_.clear();
+  }
+  return {anchor, scratch_block_};
+}
+
+void CompactSource::skip_to_start(Tick tick) {
+  if (anchors_.empty() || tick <= anchors_.front() ||
+      (has_confirmed_ && confirmed_.tick() >= anchors_.front())) {
+    return;
+  }
+
+  const Tick start = anchors_.front();
+  confirmed_.reset(tracks_at(start));
+  verifiable_from_ = start == restart_ ? start : start + longest_life_;
   has_confirmed_ = true;
   has_provisional_ = false;
   is_captured_ = false;
-  std::erase_if(told_early_, [&](const auto& told) { return told.second <= tracks.tick(); });
-  blocks_.forget_through(tracks.tick());
+  std::erase_if(told_early_, [&](const auto& told) { return told.second <= start; });
 }
 
 Bracket CompactSource::seek(Tick tick) {
-  if (restart_ && tick > *restart_ && (!has_confirmed_ || confirmed_.tick() < *restart_)) {
-    jump_to(TrackTable(*restart_), *restart_);
-  }
+  skip_to_start(tick);
   if (is_captured_ && from_.tick == tick) {
     return {&from_, &to_};
   }
@@ -127,7 +131,7 @@ Bracket CompactSource::seek(Tick tick) {
   }
 
   const bool is_before_restart = restart_ && confirmed_.tick() < *restart_;
-  const Tick known_through = is_before_restart ? confirmed_.tick() : head_.tick();
+  const Tick known_through = is_before_restart ? confirmed_.tick() : gapless_;
   if (tick - known_through > kLongestGapSeconds * room_.tick_rate) {
     return {};
   }
@@ -152,7 +156,7 @@ Bracket CompactSource::seek(Tick tick) {
 Replica& CompactSource::fly_to(Tick tick) {
   const auto can_confirm = [&] {
     const Tick next = confirmed_.tick() + steps_;
-    return !confirmed_.is_between_blocks() || (next <= head_.tick() && !blocks_.find(next).empty());
+    return !confirmed_.is_between_blocks() || (next <= gapless_ && !blocks_.find(next).empty());
   };
   while (confirmed_.tick() < tick && can_confirm()) {
     step_confirmed();
@@ -179,7 +183,6 @@ void CompactSource::step_confirmed() {
       broken_ = std::max(broken_, next);
       confirmed_.tracks().guess(steps_, nullptr, confirmed_.block());
     }
-    blocks_.forget_through(next);
   }
 
   confirmed_.step();
@@ -226,9 +229,25 @@ const Event* CompactSource::end_of(MissileId missile) const {
 }
 
 std::span<const ShipView> CompactSource::newest_ships() {
-  if (std::exchange(ships_listed_at_, head_.tick()) != head_.tick()) {
-    head_.list(room_.tick_rate, newest_ships_);
+  if (anchors_.empty() || head_.tick() == gapless_) {
+    return newest_ships_;
   }
+
+  if (head_.tick() <= anchors_.back()) {
+    head_ = tracks_at(anchors_.back());
+  }
+  while (head_.tick() < gapless_) {
+    const Tick next = head_.tick() + steps_;
+    if (!read_block_tracks(blocks_.find(next), shape_of(next), scratch_block_)) {
+      broken_ = std::max(broken_, next);
+      head_.guess(steps_, nullptr, scratch_block_);
+    }
+    scratch_slots_.clear();
+    for (int step = 0; step < steps_; step++) {
+      head_.step(scratch_block_, step, scratch_slots_);
+    }
+  }
+  head_.list(room_.tick_rate, newest_ships_);
   return newest_ships_;
 }
 

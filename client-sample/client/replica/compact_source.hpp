@@ -10,13 +10,13 @@
 
 namespace homing {
 
-/// Follows the compact stream at three places.
+/// Keeps the compact stream's blocks as they came, and reads them only when someone looks. So a bot
+/// that never looks flies no missiles. There are three readers:
 ///
 ///   head         Ships only, through every block that has come without a gap before it.
-///   confirmed    Missiles too, the server's exact bits. It trails the head, and moves only when
-///                someone draws, so a bot that never looks flies no missiles.
-///   provisional  A copy of `confirmed`, flown past the head on guesses and whatever later blocks
-///                have come. It is thrown away when a gap closes.
+///   confirmed    Missiles too, the server's exact bits, up to the render clock or the first gap.
+///   provisional  A copy of `confirmed`, flown past a gap on guesses and on whatever later blocks
+///                have come. It is thrown away when the gap closes.
 class CompactSource final : public WorldSource {
  public:
   /// Both must outlive it.
@@ -26,7 +26,7 @@ class CompactSource final : public WorldSource {
   bool add(const fb::Fragment& fragment) override;
 
   [[nodiscard]] Tick newest_tick() const override { return newest_; }
-  [[nodiscard]] Tick settled_tick() const override { return head_.tick(); }
+  [[nodiscard]] Tick settled_tick() const override { return gapless_; }
   Bracket seek(Tick tick) override;
   [[nodiscard]] const Event* end_of(MissileId missile) const override;
   std::span<const ShipView> newest_ships() override;
@@ -35,9 +35,9 @@ class CompactSource final : public WorldSource {
 
  private:
   void on_block(Tick last_tick);
-  void advance_head();
-  void skip_unwatched_past();
-  void jump_to(const TrackTable& tracks, Tick verifiable_from);
+  void forget_the_past();
+  TrackTable tracks_at(Tick anchor);
+  void skip_to_start(Tick tick);
 
   Replica& fly_to(Tick tick);
   void step_confirmed();
@@ -54,9 +54,12 @@ class CompactSource final : public WorldSource {
   Tick broken_{};
   std::uint64_t checksum_failures_ = 0;
 
-  std::optional<Tick> restart_;  ///< The tick before the newest restarting block.
+  // Each of these is the tick before a block.
+  std::optional<Tick> restart_;  ///< The newest that restarts.
+  std::deque<Tick> anchors_;     ///< Where a reader can start, from `restart_` on.
+  Tick gapless_{};               ///< The first after `restart_` that has not come.
+
   TrackTable head_;
-  std::deque<TrackTable> checkpoints_;  ///< Past heads, a second apart.
 
   bool has_confirmed_ = false;
   Replica confirmed_;
@@ -74,7 +77,7 @@ class CompactSource final : public WorldSource {
 
   Block scratch_block_;
   std::vector<Slot> scratch_slots_;
-  Tick ships_listed_at_{};
+
   std::vector<ShipView> newest_ships_;
 };
 

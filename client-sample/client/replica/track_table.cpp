@@ -16,9 +16,18 @@ void add_wrapping(glm::vec<Length, int>& sum, glm::vec<Length, int> more) {
 
 }  // namespace
 
-bool TrackTable::step(const Block& block, int step, std::vector<Slot>& ended) {
+TrackTable::TrackTable(Tick tick, const Block& next) : tick_(tick) {
+  for (const TrackRun& run : next.runs) {
+    tracks_.resize(index_of(run.slot) + 1);
+    tracks_.back().state = run.starts ? TrackState{} : run.before;
+  }
+}
+
+void TrackTable::step(const Block& block, int step, std::vector<Slot>& ended) {
   tick_ = tick_ + 1;
-  const bool follows_on = step > 0 || begin_block(block, ended);
+  if (step == 0) {
+    begin_block(block, ended);
+  }
 
   for (const TrackRun& run : block.runs) {
     Track& track = tracks_[index_of(run.slot)];
@@ -43,10 +52,9 @@ bool TrackTable::step(const Block& block, int step, std::vector<Slot>& ended) {
       ended.push_back(run.slot);
     }
   }
-  return follows_on;
 }
 
-bool TrackTable::begin_block(const Block& block, std::vector<Slot>& ended) {
+void TrackTable::begin_block(const Block& block, std::vector<Slot>& ended) {
   if (block.restarts) {
     tracks_.clear();
   }
@@ -54,20 +62,17 @@ bool TrackTable::begin_block(const Block& block, std::vector<Slot>& ended) {
     tracks_.resize(std::max(tracks_.size(), index_of(block.runs.back().slot) + 1));
   }
 
-  bool follows_on = true;
   auto run = block.runs.begin();
   for (std::size_t slot = 0; slot < tracks_.size(); slot++) {
     const bool has_run = run != block.runs.end() && index_of(run->slot) == slot;
     const bool continues = has_run && !run->starts;
     run += has_run ? 1 : 0;
 
-    follows_on = follows_on && continues == tracks_[slot].is_live();
     if (!continues && tracks_[slot].is_live()) {
       tracks_[slot].state.ship = ShipId::none;
       ended.push_back(static_cast<Slot>(slot));
     }
   }
-  return follows_on;
 }
 
 void TrackTable::guess(int steps, const Block* after, Block& guessed) const {

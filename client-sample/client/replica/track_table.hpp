@@ -11,14 +11,14 @@ class TrackTable {
  public:
   TrackTable() = default;
 
-  /// Empty, at `tick`, which ends a block.
-  explicit TrackTable(Tick tick) : tick_(tick) {}
+  /// At `tick`, just before `next`, which restarts or anchors the stream.
+  TrackTable(Tick tick, const Block& next);
 
   [[nodiscard]] Tick tick() const { return tick_; }
 
-  /// Moves to the tick at `step` of `block`, and appends the slots whose tracks ended. Returns
-  /// false, having done its best, if the block does not follow on from the last one.
-  bool step(const Block& block, int step, std::vector<Slot>& ended);
+  /// Moves to the tick at `step` of `block`, and appends the slots whose tracks ended. After a
+  /// guessed block, a track that is not here is passed over, and one that `block` lacks ends.
+  void step(const Block& block, int step, std::vector<Slot>& ended);
 
   /// Stands in for the next block, which is lost: every ship bends as it did before the gap and, if
   /// `after` has come, as it does after it.
@@ -42,7 +42,7 @@ class TrackTable {
     [[nodiscard]] bool is_live() const { return state.ship != ShipId::none; }
   };
 
-  bool begin_block(const Block& block, std::vector<Slot>& ended);
+  void begin_block(const Block& block, std::vector<Slot>& ended);
 
   Tick tick_{};
   std::vector<Track> tracks_;  ///< By slot.

@@ -70,7 +70,7 @@ TEST(Block, ReadsBackAsItWasWritten) {
     Block read;
     ASSERT_TRUE(read_block(bytes, kShape, read)) << i;
     ASSERT_TRUE(read == original && written == original) << i;
-    ASSERT_EQ(block_restarts(bytes), original.restarts);
+    ASSERT_EQ(read_block_flags(bytes).restarts, original.restarts);
   }
 }
 
