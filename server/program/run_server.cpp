@@ -2,6 +2,7 @@
 
 #include "homing/server.hpp"
 #include "lobby/name_rules.hpp"
+#include "motion/simd.hpp"
 #include "ops/admin.hpp"
 #include "program/command_line.hpp"
 #include "program/serve.hpp"
@@ -49,6 +50,9 @@ int print_token(const Invocation& invocation, const Settings& settings) {
 }
 
 int carry_out(const Invocation& invocation, RulesFactory make_rules) {
+  if (const std::optional<std::string>& problem = apply_simd_environment()) {
+    throw SettingsError(*problem);
+  }
   switch (invocation.action) {
     case Invocation::Action::config:
       return print_result(to_toml(load_settings(invocation.sources)));

@@ -44,6 +44,11 @@ void Outbox::acknowledge(std::uint64_t contiguous, Bytes ahead) {
   for (; !sent_.empty() && sent_.front().acknowledged; first_number_++) {
     sent_.pop_front();
   }
+  if (sent_.empty()) {
+    next_loss_check_ = Time::max();
+  } else if (!ahead.empty()) {
+    next_loss_check_ = Time::min();
+  }
 }
 
 void Outbox::set_acknowledged(std::size_t index) {
@@ -58,6 +63,11 @@ void Outbox::set_acknowledged(std::size_t index) {
 }
 
 void Outbox::find_losses(Time now, const RoundTrip& round_trip) {
+  if (now < next_loss_check_) {
+    return;
+  }
+  next_loss_check_ = Time::max();
+
   const Duration timeout = round_trip.timeout(kAcknowledgementDelay);
   const Duration reordering = round_trip.smoothed() + 2 * round_trip.deviation() + milliseconds(5);
 
@@ -68,8 +78,13 @@ void Outbox::find_losses(Time now, const RoundTrip& round_trip) {
     const Duration patience = sent.on_stream ? timeout + kStreamPatience
                               : overtaken    ? reordering
                                              : timeout * std::min(sent.sends, kMaxTimeoutFactor);
-    if (!sent.acknowledged && now - sent.sent_at > patience) {
+    if (sent.acknowledged) {
+      continue;
+    }
+    if (now - sent.sent_at >= patience) {
       set_lost(i, true);
+    } else {
+      next_loss_check_ = std::min(next_loss_check_, sent.sent_at + patience);
     }
   }
 }
@@ -99,6 +114,7 @@ void Outbox::pop(Time now, bool on_stream) {
   sent.sent_at = now;
   sent.sends++;
   sent.on_stream = on_stream;
+  next_loss_check_ = std::min(next_loss_check_, now + kAcknowledgementDelay);
 }
 
 void Outbox::cancel_world_news() {

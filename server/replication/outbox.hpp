@@ -69,6 +69,7 @@ class Outbox {
   std::size_t lost_ = 0;
   std::size_t waiting_bytes_ = 0;  ///< Unsent or lost.
   Time newest_acknowledged_send_;
+  Time next_loss_check_ = Time::max();  ///< Nothing can be judged lost before this.
 };
 
 }  // namespace homing

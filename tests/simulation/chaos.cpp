@@ -131,7 +131,8 @@ class Contestant {
     for (const MissileView& missile : world.missiles) {
       const glm::vec3 p = missile.pose.position;
       if (!std::isfinite(p.x + p.y + p.z) || ended_.contains(missile.id)) {
-        expect(false, "drew a missile that had ended, or was nowhere");
+        expect(false, "drew missile " + std::to_string(static_cast<std::uint64_t>(missile.id)) +
+                          " after its end, or nowhere");
       }
     }
     for (const Event& event : world.events) {

@@ -98,7 +98,12 @@ void interpolate(const Bracket& bracket, const WorldSource& source, TickTime tim
 
   if (time == time_of(bracket.from->tick)) {
     world.ships = bracket.from->ships;
-    world.missiles = bracket.from->missiles;
+    // A plain snapshot with holes may carry on a missile whose end came later.
+    std::ranges::copy_if(bracket.from->missiles, std::back_inserter(world.missiles),
+                         [&](const MissileView& missile) {
+                           const Event* end = source.end_of(missile.id);
+                           return end == nullptr || end->tick > world.tick;
+                         });
     return;
   }
   const Moment moment(bracket, time, tick_rate);

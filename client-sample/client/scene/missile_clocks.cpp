@@ -47,8 +47,10 @@ void MissileClocks::on_answer(const ShotNews& news,
     return timed.base.shot == news.shot && timed.id >= kFirstPredictedMissile;
   };
   std::erase_if(timed_, [&](const Timed& timed) {
-    return is_of_shot(timed) && (timed.salvo_index >= news.missiles ||
- std::ranges::count(ended_unnamed_, id_after(news.first_missile, timed.salvo_index)) > 0);
+    return is_of_shot(timed) &&
+           (timed.salvo_index >= news.missiles ||
+            std::ranges::count(ended_unnamed_, id_after(news.first_missile, timed.salvo_index)) >
+                0);
   });
   for (Timed& timed : timed_) {
     if (is_of_shot(timed)) {
@@ -65,6 +67,11 @@ void MissileClocks::on_shot_end(ShotId shot, Tick tick) {
       timed.shot_ended = tick;
     }
   }
+}
+
+void MissileClocks::forget() {
+  timed_.clear();
+  ahead_.clear();
 }
 
 void MissileClocks::apply(const FrameClocks& clocks, const OwnShip& own_ship, World& world) {
@@ -104,7 +111,8 @@ void MissileClocks::hide_unnamed(World& world) {
       ended_unnamed_.push_back(event.missile);
     }
   }
-  const auto excess = std::max<std::ptrdiff_t>(std::ssize(ended_unnamed_) - std::ptrdiff_t{kMaxPredicted}, 0);
+  const auto excess =
+      std::max<std::ptrdiff_t>(std::ssize(ended_unnamed_) - std::ptrdiff_t{kMaxPredicted}, 0);
   ended_unnamed_.erase(ended_unnamed_.begin(), ended_unnamed_.begin() + excess);
 }
 

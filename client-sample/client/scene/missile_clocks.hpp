@@ -44,6 +44,9 @@ class MissileClocks {
   void on_answer(const ShotNews& news, std::vector<std::pair<MissileId, MissileId>>& renamed);
   void on_shot_end(ShotId shot, Tick tick);
 
+  /// For a frame with no world to fly from, whose events apply() will not see.
+  void forget();
+
   /// Moves and adds missiles in `world`, whose ships are as they will be drawn.
   void apply(const FrameClocks& clocks, const OwnShip& own_ship, World& world);
 

@@ -82,9 +82,12 @@ void Scene::add_shot_news(const ShotNews& news, Tick tick) {
                                 accepted_.size() >= kMaxAcceptedShots)) {
     accepted_.pop_front();
   }
-  accepted_.insert(
-      std::ranges::upper_bound(accepted_, news.first_missile, {}, &AcceptedShot::first_missile),
-      {news.first_missile, news.missiles, news.shot, tick});
+  // Answers come nearly in order, so the place is found from the back.
+  auto place = accepted_.end();
+  while (place != accepted_.begin() && std::prev(place)->first_missile > news.first_missile) {
+    --place;
+  }
+  accepted_.insert(place, {news.first_missile, news.missiles, news.shot, tick});
 }
 
 void Scene::finish_update(Tick tick, bool has_gaps, Time now) {
@@ -241,6 +244,7 @@ void Scene::label_own_missiles() {
 
 void Scene::draw_ahead(const Smoother::Frame& frame, const World* base) {
   if (!own_ship_.is_predicted() || base == nullptr) {
+    missile_clocks_.forget();
     return;
   }
 
