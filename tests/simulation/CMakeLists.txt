@@ -10,8 +10,6 @@ add_test(NAME Chaos.TwoHundredSeedsKeepEveryRule COMMAND chaos 200)
 homing_test(simulation
   SOURCES compact_test.cpp interest_test.cpp network_test.cpp raw_session_test.cpp sight_test.cpp
   LIBRARIES simulation)
-# The tests' own code is not where their time goes, and it compiles twice as fast like this.
-target_compile_options(simulation_tests PRIVATE -O0)
 
 # The chaos run must be able to fail. Each of these builds it with one piece of the product broken,
 # and passes only if some seed notices. The broken object comes first on the link line, and wins.
