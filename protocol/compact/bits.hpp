@@ -37,6 +37,8 @@ constexpr int bit_width(std::uint64_t value) {
 /// The widest field, and the most significant bits of a natural.
 constexpr int kMaxFieldBits = 56;
 
+constexpr std::size_t kMaxListBytes = 64 << 20;
+
 class BitWriter {
  public:
   static constexpr bool kReads = false;
@@ -50,7 +52,8 @@ class BitWriter {
     }
 
     // The whole word is stored each time, and its unfinished byte is stored again by the next call.
-    const std::uint64_t word = pending_ | low_bits(static_cast<std::uint64_t>(value), bits) << pending_bits_;
+    const std::uint64_t word = pending_ | low_bits(static_cast<std::uint64_t>(value), bits)
+                                              << pending_bits_;
     const int word_bits = pending_bits_ + bits;
     if constexpr (std::endian::native == std::endian::little) {
       std::memcpy(bytes_.data() + written_, &word, sizeof word);
@@ -126,12 +129,15 @@ class BitReader {
     value = static_cast<std::int32_t>(unzigzag(code));
   }
 
-  /// Every item takes at least a bit, so a few bytes cannot ask for much memory.
+  /// Every item takes at least a bit, and no list may ask for more than kMaxListBytes.
   template <typename Item>
   void length(std::vector<Item>& items) {
     std::uint64_t size = 0;
     natural(size, 0);
     items.clear();
+    if (size > kMaxListBytes / sizeof(Item)) {
+      fail();
+    }
     items.resize(can_hold(size) ? size : 0);
   }
 

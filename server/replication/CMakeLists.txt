@@ -7,5 +7,6 @@ homing_library(replication
   outbox.cpp
   parcel.cpp
   plain_snapshot.cpp
+  roster_feed.cpp
   view.cpp)
 target_link_libraries(homing_replication PUBLIC homing_arena homing_compact)

@@ -54,13 +54,13 @@ const PlainSnapshot* Feed::post(Broadcast& broadcast, double bytes_per_second, O
   const bool starts = mode_ == Mode::starting;
   if (starts) {
     started_ = arena.tick();
-    outbox.post(broadcast.whole_roster());
+
     view_.reset();
     view_.choose(arena, broadcast.index(), viewpoint(arena), plan.capacity, true);
     const bool plain_fits = !compact_ && view_radius_ == 0 && plan.whole_room_share <= 1;
     mode_ = plain_fits ? Mode::whole : Mode::view;
   }
-  outbox.post(broadcast.common_news());
+  roster_.post(broadcast, ship_, starts, budget, outbox);
 
   const PlainSnapshot* snapshot = nullptr;
   if (mode_ == Mode::whole) {

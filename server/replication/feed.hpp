@@ -2,6 +2,7 @@
 
 #include "replication/broadcast.hpp"
 #include "replication/outbox.hpp"
+#include "replication/roster_feed.hpp"
 
 namespace homing {
 
@@ -51,6 +52,7 @@ class Feed {
   float view_radius_;
   Mode mode_ = Mode::starting;
   Tick started_{};
+  RosterFeed roster_;
   View view_;
   PlainSnapshot snapshot_;
 };

@@ -144,7 +144,11 @@ std::optional<std::size_t> Outbox::first_lost() const {
   if (lost_ == 0) {
     return {};
   }
-  return std::ranges::find_if(sent_, &Sent::lost) - sent_.begin();
+  lost_from_ = std::max(lost_from_, first_number_);
+  while (!sent_[lost_from_ - first_number_].lost) {
+    lost_from_++;
+  }
+  return lost_from_ - first_number_;
 }
 
 Outbox::Item Outbox::item_at(std::size_t index) const {
@@ -154,6 +158,7 @@ Outbox::Item Outbox::item_at(std::size_t index) const {
 void Outbox::set_lost(std::size_t index, bool lost) {
   if (std::exchange(sent_[index].lost, lost) != lost) {
     const std::size_t bytes = item_at(index).wire_bytes();
+    lost_from_ = std::min(lost_from_, first_number_ + index);
     lost_ = lost ? lost_ + 1 : lost_ - 1;
     waiting_bytes_ = lost ? waiting_bytes_ + bytes : waiting_bytes_ - bytes;
   }

@@ -45,7 +45,7 @@ class Outbox {
   void resend_all();
 
   [[nodiscard]] std::size_t waiting_bytes() const { return waiting_bytes_; }
-  [[nodiscard]] std::size_t unacknowledged() const { return sent_.size() + personal_.size(); }
+  [[nodiscard]] std::size_t waiting_personal_parcels() const { return personal_.size(); }
 
  private:
   struct Sent {
@@ -67,7 +67,8 @@ class Outbox {
   std::pmr::deque<Sent> sent_;
   std::uint64_t first_number_ = 1;  ///< Of sent_.front().
   std::size_t lost_ = 0;
-  std::size_t waiting_bytes_ = 0;  ///< Unsent or lost.
+  mutable std::uint64_t lost_from_ = 0;  ///< No parcel with a lower number is lost.
+  std::size_t waiting_bytes_ = 0;        ///< Unsent or lost.
   Time newest_acknowledged_send_;
   Time next_loss_check_ = Time::max();  ///< Nothing can be judged lost before this.
 };

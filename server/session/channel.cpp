@@ -4,7 +4,11 @@ namespace homing {
 namespace {
 
 /// A stream that stalls delivers all of that time's messages at once.
-constexpr double kMessageBurstSeconds = 2;
+double message_burst(const Settings& settings) {
+  constexpr double kUsualMessagesPerSecond = 40;
+  return std::max(2.0 * settings.limits.messages_per_second,
+                  kUsualMessagesPerSecond * settings.session.timeout_seconds);
+}
 
 constexpr double kMinWindowBytes = 64 << 10;
 constexpr double kWindowSlackSeconds = 0.5;
@@ -15,9 +19,10 @@ Channel::Channel(const Ticket& ticket, Tick tick, Wiring& wiring, Time now)
     : wiring_(wiring),
       connection_(ticket.connection),
       udp_(ticket.credentials, wiring),
-      congestion_(wiring.settings.limits.bytes_per_second, now),
+      congestion_(wiring.settings.limits.bytes_per_second, wiring.settings.game.room.snapshot_rate,
+                  now),
       bytes_(kMaxDatagramBytes, now),
-      messages_(wiring.settings.limits.messages_per_second * kMessageBurstSeconds, now),
+      messages_(message_burst(wiring.settings), now),
       tick_(tick),
       tick_acknowledged_(tick),
       unacknowledged_(&wiring.packer.memory()),
@@ -71,7 +76,7 @@ const fb::ClientMessage* Channel::receive_datagram(const Route& route, Bytes dat
 
 bool Channel::is_within_message_rate(Time now) {
   const double per_second = wiring_.settings.limits.messages_per_second;
-  messages_.refill(now, per_second, per_second * kMessageBurstSeconds);
+  messages_.refill(now, per_second, message_burst(wiring_.settings));
   if (messages_.tokens() < 1) {
     wiring_.stats.dropped.over_rate++;
     return false;

@@ -10,7 +10,7 @@ namespace {
 using std::chrono::milliseconds;
 
 constexpr double kUnlimitedRate = 64e6;
-constexpr double kLowestRate = 8000;
+constexpr double kLowestBytesPerSnapshot = 400;
 constexpr double kCut = 0.7;
 constexpr double kGrowth = 1.15;
 constexpr double kGrowthBytes = 1000;
@@ -25,8 +25,9 @@ constexpr std::uint32_t kLossSampleDatagrams = 400;
 
 }  // namespace
 
-Congestion::Congestion(int budget_bytes_per_second, Time now)
+Congestion::Congestion(int budget_bytes_per_second, int snapshot_rate, Time now)
     : budget_(budget_bytes_per_second > 0 ? budget_bytes_per_second : kUnlimitedRate),
+      lowest_rate_(kLowestBytesPerSnapshot * std::max(snapshot_rate, 20)),
       rate_(budget_),
       period_start_(now) {}
 
@@ -55,7 +56,7 @@ bool Congestion::update(Time now, Duration round_trip) {
   const bool congested = !was_settling && (has_growing_queue() || is_loss_heavy());
   if (congested) {
     const double used = std::min(static_cast<double>(sent_bytes_) / to_seconds(period), rate_);
-    rate_ = std::min(std::max(used * kCut, kLowestRate), budget_);
+    rate_ = std::min(std::max(used * kCut, lowest_rate_), budget_);
     is_settling_ = true;
   } else if (!was_settling) {
     rate_ = std::min(rate_ * kGrowth + kGrowthBytes, budget_);

@@ -14,7 +14,7 @@ namespace homing {
 class Congestion {
  public:
   /// 0 is no budget.
-  Congestion(int budget_bytes_per_second, Time now);
+  Congestion(int budget_bytes_per_second, int snapshot_rate, Time now);
 
   [[nodiscard]] double bytes_per_second() const { return rate_; }
 
@@ -40,6 +40,7 @@ class Congestion {
   bool has_growing_queue();
 
   double budget_;
+  double lowest_rate_;
   double rate_;
 
   Time period_start_;

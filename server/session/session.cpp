@@ -116,7 +116,7 @@ void Session::handle_commands(const fb::Commands& commands, bool by_udp, Time no
   inputs_.receive(commands, is_newest, arena_.tick());
 
   // A client that does not take its answers may not pile up more of them.
-  if (outbox_.unacknowledged() < kParcelWindow) {
+  if (outbox_.waiting_personal_parcels() < kParcelWindow) {
     shots_.receive(commands);
   }
 

@@ -46,6 +46,18 @@ void check_server(const SettingsDraft& draft) {
                             "{}, not {}",
                             room.tick_rate, fmt::join(divisors, ", "), room.snapshot_rate));
   }
+  constexpr int kLeastBytesPerSnapshot = 200;
+  if (const int budget = settings.limits.bytes_per_second;
+      budget != 0 && budget < kLeastBytesPerSnapshot * room.snapshot_rate) {
+    draft.blame(
+        {"limits.bytes_per_second", "server.snapshot_rate"},
+        fmt::format("limits.bytes_per_second must be at least {} to carry {} snapshots a second",
+                    kLeastBytesPerSnapshot * room.snapshot_rate, room.snapshot_rate));
+  }
+  if (settings.session.timeout_seconds * static_cast<float>(room.snapshot_rate) < 2) {
+    draft.blame({"session.timeout_seconds", "server.snapshot_rate"},
+                "session.timeout_seconds must cover at least two snapshots");
+  }
   if (settings.server.port != 0 && settings.server.port == settings.server.admin_port &&
       settings.server.bind == settings.server.admin_bind) {
     draft.blame({"server.admin_port", "server.port"},

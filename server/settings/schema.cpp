@@ -87,7 +87,7 @@ Keys limit_keys(Limits& s, GameSettings& game) {
        "In flight. Further shots are refused."},
       {"bytes_per_second", Integer{&s.bytes_per_second, 4000, 2000000000, true},
        "Sent to each client. 0 is unlimited."},
-      {"messages_per_second", Integer{&s.messages_per_second, 1, 1000000},
+      {"messages_per_second", Integer{&s.messages_per_second, 50, 1000000},
        "Taken from each client."},
       {"handshake_seconds", Number{&s.handshake_seconds, 0.05, 600},
        "From connecting to asking to join."},

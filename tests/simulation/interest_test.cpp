@@ -153,6 +153,31 @@ TEST_P(ClientView, TheSmallestBudgetStillCarriesAGame) {
   EXPECT_EQ(simulation.host().stats().stream_restarts, restarts);
 }
 
+TEST_P(ClientView, AScoreboardThatChangesFasterThanTheBudgetNeitherStopsPlayNorStaysWrong) {
+  Settings settings = shooting_range();
+  settings.game.drones = {{.count = 500, .speed = 0}};
+  settings.limits.bytes_per_second = 20000;
+  bool scores = true;
+  Simulation simulation(settings, 1, with_script([&](Game& game) {
+                          for (const ShipStatus& ship : game.ships()) {
+                            game.set_score(ship.id, ship.score + (scores ? 1 : 0));
+                          }
+                        }));
+  Player& player = simulation.join(options());
+  EXPECT_LE(measure_udp_rate(simulation, player, 5s), 20000 * 1.01);
+  EXPECT_NE(find_by_id(player.world().ships, player.ship()), nullptr);
+  EXPECT_GT(find_by_id(player.core.roster(), player.ship())->score, 300);
+  EXPECT_EQ(simulation.host().stats().stream_restarts, 0U);
+
+  scores = false;
+  EXPECT_TRUE(simulation.run_until(
+      [&] {
+        return std::ranges::equal(player.core.roster(), simulation.arena().ships(), {}, {},
+                                  &Ship::entry);
+      },
+      30s));
+}
+
 TEST(Pacing, NoTickSendsMuchMoreThanItsShareOfTheBudget) {
   Simulation simulation(workload("swarm"));
   simulation.run_for(10s);

@@ -284,6 +284,19 @@ TEST(Clocks, TheDelayGrowsWithJitterAndLossAndShrinksWithoutThem) {
   EXPECT_LT(player.core.stats().delay_ms, 80);
 }
 
+TEST(Clocks, TheStickWorksAtOnceAfterTheServerHasStalled) {
+  Simulation simulation(shooting_range());
+  Player& player = simulation.join();
+  simulation.stall_server(4s);
+  simulation.run_for(4100ms);
+
+  player.core.steer({.throttle = 1}, player.now());
+  const auto has_moved = [&] {
+    return simulation.arena().find(player.ship())->pose.position.z > 0;
+  };
+  EXPECT_TRUE(simulation.run_until(has_moved, 400ms));
+}
+
 TEST(Clocks, AFastClockFliesNoFurther) {
   Settings settings = shooting_range();
   settings.game.room.level.size = 200;

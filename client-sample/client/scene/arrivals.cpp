@@ -32,7 +32,11 @@ Arrivals::Arrivals(const RoomSpec& room, Time now)
 
 void Arrivals::on_update(Tick tick, Time now) {
   const double offset = time_of(tick) - local(now);
-  if (!std::exchange(has_offset_, true)) {
+  newest_tick_ = std::max(newest_tick_, tick);
+
+  // After a silence the server's clock may have skipped, and what we knew of it is void.
+  const std::optional<Time> last = std::exchange(update_at_, now);
+  if (!last || to_seconds(now - *last) > interval_ / tick_rate_ + kLongestWaitSeconds) {
     best_offsets_.fill(offset);
   }
   if (now - half_second_started_ >= milliseconds(500)) {

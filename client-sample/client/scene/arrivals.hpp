@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "client/scene/tick_time.hpp"
 #include "homing/specs.hpp"
@@ -22,6 +23,8 @@ class Arrivals {
   /// The tick that would arrive now on the path's best behaviour.
   [[nodiscard]] TickTime arriving(Time now) const { return local(now) + offset_; }
 
+  [[nodiscard]] Tick newest_tick() const { return newest_tick_; }
+
   /// How far behind arriving() the render clock should be, in ticks.
   [[nodiscard]] double delay() const;
 
@@ -37,7 +40,8 @@ class Arrivals {
   std::array<double, 4> best_offsets_{};
   Time half_second_started_;
   double offset_ = 0;
-  bool has_offset_ = false;
+  Tick newest_tick_{};
+  std::optional<Time> update_at_;
 
   /// For each recent snapshot, the delay that would have bridged the wait for it.
   std::array<float, 256> needs_{};

@@ -12,6 +12,8 @@ namespace {
 /// When the buffer runs dry the world flies on for this long, and then stands still.
 constexpr double kLongestExtrapolationSeconds = 0.25;
 
+constexpr double kLongestUnheardPredictionSeconds = 0.5;
+
 /// After a longer frame there is no motion left to keep smooth.
 constexpr double kLongestSmoothFrameSeconds = 0.25;
 
@@ -116,7 +118,11 @@ bool Scene::is_being_drawn(Time now) const {
 
 void Scene::predict(Time now, Duration lead, Stick stick) {
   if (predicts_) {
-    predicted_clock_.advance(now, arrivals_.arriving(now) + to_seconds(lead) * room_.tick_rate);
+    // A stalled server skips time, so a clock that ran on alone would be left far ahead of it.
+    const double lead_ticks = to_seconds(lead) * room_.tick_rate;
+    predicted_clock_.advance(now, arrivals_.arriving(now) + lead_ticks,
+                             time_of(arrivals_.newest_tick() + interval_) + lead_ticks +
+                                 kLongestUnheardPredictionSeconds * room_.tick_rate);
     own_ship_.fly_to(tick_before(predicted_clock_.time()) + 1, stick);
   }
 }
