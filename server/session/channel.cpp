@@ -22,7 +22,7 @@ Channel::Channel(const Ticket& ticket, Tick tick, Wiring& wiring, Time now)
       congestion_(wiring.settings.limits.bytes_per_second, wiring.settings.game.room.snapshot_rate,
                   now),
       bytes_(kMaxDatagramBytes, now),
-      messages_(message_burst(wiring.settings), now),
+      messages_(2.0 * wiring.settings.limits.messages_per_second, now),
       tick_(tick),
       tick_acknowledged_(tick),
       unacknowledged_(&wiring.packer.memory()),
