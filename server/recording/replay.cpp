@@ -5,6 +5,7 @@
 
 #include "recording/missile_story.hpp"
 #include "recording/playback.hpp"
+#include "world/event_order.hpp"
 #include "world/world_json.hpp"
 
 namespace homing {
@@ -54,6 +55,8 @@ class WorldPrinter {
     for (const Missile& missile : missiles_) {
       world_.missiles.push_back(arena.view_of(missile));
     }
+
+    sort_events(world_.events);
 
     out_ << to_json_line(world_, roster) << '\n';
     world_.ships.clear();

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <iterator>
-#include <tuple>
+
+#include "world/event_order.hpp"
 
 namespace homing {
 
@@ -18,13 +19,10 @@ void EventQueue::add(const Event& event) {
 
 void EventQueue::release(Tick tick, std::vector<Event>& due) {
   const auto is_due = [&](const Event& event) { return event.tick <= tick; };
-  const auto first = static_cast<std::ptrdiff_t>(due.size());
+  const auto first = due.size();
   std::ranges::copy_if(events_, std::back_inserter(due), is_due);
   std::erase_if(events_, is_due);
-  std::sort(due.begin() + first, due.end(), [](const Event& a, const Event& b) {
-    return std::tie(a.tick, a.type, a.missile, a.ship) <
-           std::tie(b.tick, b.type, b.missile, b.ship);
-  });
+  sort_events(std::span(due).subspan(first));
 }
 
 }  // namespace homing

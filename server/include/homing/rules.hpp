@@ -114,7 +114,7 @@ class Rules {
   /// The room has opened.
   virtual void on_start(Game& /*game*/) {}
 
-  /// A player has joined. The ship is dead until spawned, and has team 0 unless a token named one.
+  /// A player has joined. The ship is dead until spawned, and has team 0 unless it asked for one.
   virtual void on_join(Game& /*game*/, const ShipStatus& /*ship*/) {}
 
   /// A player is leaving. The ship is removed afterwards.

@@ -82,7 +82,7 @@ class Client {
   [[nodiscard]] std::optional<ShipView> newest_own_ship() const;
 
   /// Called within sample() for each snapshot tick that the render clock has passed, with the
-  /// world at that tick as the server had it: nothing is predicted or smoothed.
+  /// world at that tick unpredicted and unsmoothed: the server's own, unless data is missing.
   void on_snapshot(std::function<void(const World&)> listener);
 
   /// Called within poll() after this client has received something or changed state, so that a
