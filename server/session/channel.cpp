@@ -125,7 +125,7 @@ bool Channel::take_commands(const fb::Commands& commands, bool by_udp, Time now)
                                          ? round_trip_.receive(*commands.stamp(), now)
                                          : RoundTrip::Reading{.is_newest = true};
   if (reading.sample) {
-    congestion_.on_round_trip(*reading.sample);
+    congestion_.on_round_trip(*reading.sample, by_udp);
     if (now - round_trip_reported_at_ >= std::chrono::seconds(1)) {
       round_trip_reported_at_ = now;
       wiring_.output.round_trip_measured(*reading.sample);

@@ -13,10 +13,11 @@ constexpr double kUnlimitedRate = 64e6;
 constexpr double kLowestBytesPerSnapshot = 400;
 constexpr double kCut = 0.7;
 constexpr double kGrowth = 1.15;
-constexpr double kGrowthBytes = 1000;
+constexpr double kCautiousGrowth = 1.05;
 
 constexpr Duration kShortestPeriod = milliseconds(400);
 constexpr Duration kStandingQueue = milliseconds(100);
+constexpr int kCutsToDrainAQueue = 2;
 constexpr Duration kOutage = milliseconds(500);
 
 /// A little over the 10% that must never count.
@@ -31,7 +32,8 @@ Congestion::Congestion(int budget_bytes_per_second, int snapshot_rate, Time now)
       rate_(budget_),
       period_start_(now) {}
 
-void Congestion::on_round_trip(Duration sample) {
+void Congestion::on_round_trip(Duration sample, bool by_udp) {
+  is_on_stream_ = is_on_stream_ || !by_udp;
   period_fastest_ = std::min(period_fastest_.value_or(sample), sample);
 }
 
@@ -53,13 +55,17 @@ bool Congestion::update(Time now, Duration round_trip) {
   }
 
   const bool was_settling = std::exchange(is_settling_, false);
-  const bool congested = !was_settling && (has_growing_queue() || is_loss_heavy());
+  const Queue queue = was_settling ? Queue::draining : judge_queue();
+  const bool congested = queue == Queue::standing || (!was_settling && is_loss_heavy());
   if (congested) {
     const double used = std::min(static_cast<double>(sent_bytes_) / to_seconds(period), rate_);
     rate_ = std::min(std::max(used * kCut, lowest_rate_), budget_);
+    cut_from_ = used;
     is_settling_ = true;
-  } else if (!was_settling) {
-    rate_ = std::min(rate_ * kGrowth + kGrowthBytes, budget_);
+  } else if (queue == Queue::none) {
+    // Slowly past the rate that last filled the path, so that a queue is seen before it overflows.
+    const bool is_near_limit = rate_ > cut_from_ * kCut * kGrowth && rate_ * kCut < cut_from_;
+    rate_ = std::min(rate_ * (is_near_limit ? kCautiousGrowth : kGrowth), budget_);
   }
 
   if (was_settling || latest_.newest - counted_from_.newest >= kLossSampleDatagrams) {
@@ -68,6 +74,7 @@ bool Congestion::update(Time now, Duration round_trip) {
   period_start_ = now;
   sent_bytes_ = 0;
   period_fastest_.reset();
+  is_on_stream_ = false;
   return congested;
 }
 
@@ -78,20 +85,29 @@ bool Congestion::is_loss_heavy() const {
   return lost > sent * kRandomLoss + 4 * std::sqrt(sent * kRandomLoss * (1 - kRandomLoss)) + 4;
 }
 
-// Jitter delays some messages, and a queue delays even the fastest. A delay that has been cut for
-// once and has not grown since is not ours: it is a longer route, or a busy client.
-bool Congestion::has_growing_queue() {
+// Jitter delays some messages. A queue delays even the fastest.
+Congestion::Queue Congestion::judge_queue() {
   if (!period_fastest_) {
-    return false;
+    return Queue::none;
   }
-  const Duration lasting = std::min(*period_fastest_, last_period_fastest_);
-  last_period_fastest_ = *period_fastest_;
-  unqueued_ = std::min(unqueued_, *period_fastest_);
-  if (lasting - unqueued_ < kStandingQueue) {
-    return false;
+  const Duration fall = std::exchange(last_period_fastest_, *period_fastest_) - *period_fastest_;
+  path_fastest_ = std::min(path_fastest_, *period_fastest_);
+  // On a stream, one random loss each way holds everything up for two resends.
+  const Duration resends = is_on_stream_ ? 2 * path_fastest_ + kStandingQueue : Duration::zero();
+  if (*period_fastest_ - path_fastest_ < kStandingQueue + resends) {
+    queued_periods_ = 0;
+    return Queue::none;
   }
-  unqueued_ = *period_fastest_;
-  return true;
+  if (fall > kStandingQueue / 2) {
+    return Queue::draining;
+  }
+
+  // A delay that sending less does not move is a longer route.
+  if (++queued_periods_ > kCutsToDrainAQueue && -fall < kStandingQueue / 2) {
+    path_fastest_ = *period_fastest_;
+    return Queue::none;
+  }
+  return Queue::standing;
 }
 
 }  // namespace homing

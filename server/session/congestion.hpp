@@ -10,7 +10,7 @@ namespace homing {
 /// The byte rate that a client's path carries, up to its budget.
 ///
 /// Radio links lose datagrams without being full, so loss alone means little. The rate falls when
-/// a queue grows in the path, or when loss is clearly above 10%.
+/// a queue stands in the path, or when loss is clearly above 10%.
 class Congestion {
  public:
   /// 0 is no budget.
@@ -19,7 +19,7 @@ class Congestion {
   [[nodiscard]] double bytes_per_second() const { return rate_; }
 
   void on_sent(std::size_t bytes) { sent_bytes_ += bytes; }
-  void on_round_trip(Duration sample);
+  void on_round_trip(Duration sample, bool by_udp);
 
   /// Takes Commands.newest_datagram and datagrams_received.
   void on_report(std::uint32_t newest, std::uint32_t received, Time now);
@@ -31,17 +31,21 @@ class Congestion {
   bool update(Time now, Duration round_trip);
 
  private:
+  enum class Queue : std::uint8_t { none, draining, standing };
+
   struct Report {
     std::uint32_t newest = 0;
     std::uint32_t received = 0;
   };
 
   [[nodiscard]] bool is_loss_heavy() const;
-  bool has_growing_queue();
+  Queue judge_queue();
 
   double budget_;
   double lowest_rate_;
   double rate_;
+
+  double cut_from_ = 0;  ///< What was being sent at the last cut.
 
   Time period_start_;
   std::size_t sent_bytes_ = 0;
@@ -53,7 +57,9 @@ class Congestion {
 
   std::optional<Duration> period_fastest_;
   Duration last_period_fastest_{};
-  Duration unqueued_ = Duration::max() / 2;  ///< The fastest since the last cut for delay.
+  Duration path_fastest_ = Duration::max();
+  int queued_periods_ = 0;
+  bool is_on_stream_ = true;
 };
 
 }  // namespace homing

@@ -206,6 +206,21 @@ TEST(Pacing, RandomLossOfTenPercentIsNotCongestion) {
   }
 }
 
+TEST(Pacing, NeitherALongerRouteNorASlowClientKeepsTheRateDown) {
+  Simulation simulation(workload("fast"));
+  Player& rerouted = simulation.join(kWatcher, kSlowPath);
+  Player& slow = simulation.join(kWatcher, kBadPath);
+  slow.frame = 220ms;
+  simulation.run_for(10s);
+  EXPECT_EQ(simulation.host().stats().back_offs, 0U);
+
+  rerouted.path.faults.latency = 200ms;
+  const ExactnessMeter meter(simulation, rerouted);
+  simulation.run_for(20s);
+  EXPECT_LE(simulation.host().stats().back_offs, 2U);
+  EXPECT_GT(meter.exact_in_a_row, 100U);
+}
+
 TEST(Pacing, BacksOffToWhatABottleneckCarriesAndRecoversWhenItGoes) {
   constexpr double kBottleneck = 25000;
   Simulation simulation(workload("dogfight"));

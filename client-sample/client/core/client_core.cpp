@@ -176,8 +176,8 @@ void ClientCore::State::send_commands(Time now) {
   shots.choose(room / sizeof(fb::Shot), shots_sent);
 
   auto& builder = connection.fresh_builder();
-  // After a slow frame the server's stamp has lain unread for a time that we do not know. Echoing it
-  // would look like a queue in the network.
+  // After a slow frame the server's stamp has lain unread for a time that we do not know. Echoing
+  // it would look like a queue in the network.
   const fb::Stamp measured = round_trip.stamp(now);
   const bool is_late = now - sent_commands_at > 2 * kCommandInterval;
   const fb::Stamp stamp = is_late ? fb::Stamp(measured.sent_us(), 0, 0) : measured;
