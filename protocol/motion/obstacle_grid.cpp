@@ -73,7 +73,7 @@ void ObstacleGrid::choose_cells(std::span<const Solid> solids, float level_size)
 
   int edge = 1;
   while (edge < kMostCellsPerEdge &&
-         static_cast<std::size_t>(edge * edge * edge) < kCellsPerSolid * solids.size()) {
+         static_cast<std::size_t>(edge) * edge * edge < kCellsPerSolid * solids.size()) {
     ++edge;
   }
   for (; edge > 0; edge = edge * 3 / 4) {

@@ -28,12 +28,9 @@ const ShipStatus* StagedGame::find(ShipId ship) const {
   if (listed != ships_.end() && listed->id == ship) {
     return &*listed;
   }
-  for (auto added = added_.rbegin(); added != added_.rend(); ++added) {
-    if (added->first.id == ship) {
-      return &added->first;
-    }
-  }
-  return nullptr;
+  const auto added = std::find_if(added_.rbegin(), added_.rend(),
+                                  [&](const auto& entry) { return entry.first.id == ship; });
+  return added != added_.rend() ? &added->first : nullptr;
 }
 
 bool StagedGame::is_clear(glm::vec3 from, glm::vec3 to, float radius) const {

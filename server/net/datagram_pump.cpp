@@ -6,6 +6,10 @@ namespace {
 /// Input is half this late on average. A default receive buffer holds this much of a full server's.
 constexpr Duration kNap = std::chrono::milliseconds(4);
 
+/// With only a trickle, waking costs more than reading does, and no buffer is near full.
+constexpr Duration kLongNap = std::chrono::milliseconds(8);
+constexpr std::size_t kTrickle = 32;
+
 /// After this many batches the streams get their turn.
 constexpr int kBatchesPerTurn = 16;
 
@@ -74,7 +78,7 @@ void DatagramPump::pump() {
   if (more) {
     nap(Duration::zero());
   } else if (total > 0 || error) {
-    nap(kNap);
+    nap(total < kTrickle ? kLongNap : kNap);
   } else {
     await_datagram();
   }

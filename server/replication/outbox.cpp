@@ -9,7 +9,7 @@ namespace {
 
 using std::chrono::milliseconds;
 
-/// Clients acknowledge 30 times a second, and one acknowledgement may be lost.
+/// Spectators acknowledge 15 times a second. Players do so twice as often, and one may be lost.
 constexpr Duration kAcknowledgementDelay = milliseconds(75);
 
 /// A stream loses nothing, unless it has died without a word.

@@ -35,6 +35,12 @@ struct ClientCore::State final : Connection::Listener {
   void measure_loss(Time now);
   void predict(Time now);
   void send_commands(Time now);
+
+  /// A spectator has no input to send, only acknowledgements.
+  [[nodiscard]] Duration command_interval() const {
+    return kCommandInterval * (connection.status().ship == ShipId::none ? 2 : 1);
+  }
+
   void hurry() {
     commands_due = std::min(commands_due, hurried_at + kUrgentInterval);
     is_urgent = true;
@@ -179,7 +185,7 @@ void ClientCore::State::send_commands(Time now) {
   // After a slow frame the server's stamp has lain unread for a time that we do not know. Echoing
   // it would look like a queue in the network.
   const fb::Stamp measured = round_trip.stamp(now);
-  const bool is_late = now - sent_commands_at > 2 * kCommandInterval;
+  const bool is_late = now - sent_commands_at > command_interval() + kCommandInterval;
   const fb::Stamp stamp = is_late ? fb::Stamp(measured.sent_us(), 0, 0) : measured;
   sent_commands_at = now;
   const auto ahead_field = ahead.empty() ? 0 : builder.CreateVector(ahead.data(), ahead.size());
@@ -196,8 +202,9 @@ void ClientCore::State::send_commands(Time now) {
   // Kept to a beat, so that polling once a frame does not stretch the interval.
   const bool was_urgent = std::exchange(is_urgent, false);
   hurried_at = was_urgent ? now : hurried_at;
-  commands_due = was_urgent ? now + kCommandInterval
-                            : std::max(commands_due + kCommandInterval, now + kCommandInterval / 2);
+  const Duration interval = command_interval();
+  commands_due =
+      was_urgent ? now + interval : std::max(commands_due + interval, now + interval / 2);
 }
 
 ClientCore::ClientCore(const ClientOptions& options, ClientOutput& output, Time now)
