@@ -155,7 +155,8 @@ void Sandbox::watch(lua_State* lua, lua_Debug* event) {
   Sandbox& sandbox = of(lua);
   if (event->event == LUA_HOOKLINE) {
     sandbox.watchdog_.reach_line(event->currentline);
-  } else if ((sandbox.instructions_ += kInstructionsPerCheck) > kMaxInstructionsPerTurn) {
+  } else if (sandbox.instructions_ += kInstructionsPerCheck;
+             sandbox.instructions_ > kMaxInstructionsPerTurn) {
     sandbox.stop(lua, fmt::format("endless loop: {} million instructions without a bot:wait()",
                                   kMaxInstructionsPerTurn / 1'000'000));
     luaL_error(lua, "stopped");
@@ -196,7 +197,8 @@ int Sandbox::random(lua_State* lua) {
   const auto first = static_cast<std::uint64_t>(low);
   const std::uint64_t width = static_cast<std::uint64_t>(high) - first;
   luaL_argcheck(lua, width < std::uint64_t{1} << 53U, last, "interval is too large");
-  lua_pushinteger(lua, static_cast<lua_Integer>(first + dice.below(width + 1)));
+  const std::uint64_t drawn = first + dice.below(width + 1);
+  lua_pushinteger(lua, static_cast<lua_Integer>(drawn));
   return 1;
 }
 

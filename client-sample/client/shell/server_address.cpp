@@ -15,7 +15,7 @@ namespace {
 std::uint16_t parse_port(std::string_view digits, std::string_view text) {
   std::uint16_t port = 0;
   const char* const end = digits.data() + digits.size();
-  const auto result = std::from_chars(end - digits.size(), end, port);
+  const auto result = std::from_chars(digits.data(), end, port);
   if (result.ec != std::errc{} || result.ptr != end || port == 0) {
     refuse_address(text, "the port must be a number from 1 to 65535");
   }

@@ -5,7 +5,8 @@
 #include <glm/ext/vector_float3.hpp>
 
 // Marks a loop over rows of pixels, to be compiled a second time for wider vectors.
-#ifdef HOMING_FUNCTION_CLONES
+// Clang would need the attribute on each declaration too.
+#if defined(HOMING_FUNCTION_CLONES) && !defined(__clang__)
 #define HOMING_PIXEL_LOOP [[gnu::target_clones("avx2", "default")]]
 #else
 #define HOMING_PIXEL_LOOP
