@@ -155,8 +155,8 @@ class Interest::Chooser {
 
   /// A missile that the client has may cost nothing more, so it stays if there is room.
   void keep_the_rest() {
-    for (std::size_t i = 0, known = marks_.touched().size(); i < known; i++) {
-      if (const Entry entry = marks_.touched()[i]; is_of_interest(entry)) {
+    for (const Entry entry : marks_.touched()) {
+      if (is_of_interest(entry)) {
         take(entry, Share::guest);
       }
     }
