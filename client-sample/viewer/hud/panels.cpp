@@ -23,6 +23,7 @@ struct ScoreRow {
 
 std::vector<ScoreRow> score_rows(const Frame& frame) {
   std::vector<ScoreRow> rows;
+  rows.reserve(frame.room.teams.size());
   for (const std::string& team : frame.room.teams) {
     rows.push_back({team, 0, team_colour(rows.size() + 1), true});
   }
