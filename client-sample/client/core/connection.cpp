@@ -85,7 +85,13 @@ void Connection::handle(Bytes bytes, bool by_udp, Time now) {
 
   heard_at_ = now;
   if (const fb::Goodbye* goodbye = message->body_as_Goodbye()) {
-    close(name_of(static_cast<CloseReason>(goodbye->reason())), text_of(goodbye->text()));
+    // The Hello of a resume that we gave up on may yet arrive, and take over from this one.
+    if (goodbye->reason() == fb::CloseReason::Replaced && abandoned_resumes_ > 0) {
+      abandoned_resumes_--;
+      lose("unreachable", std::string(text_of(goodbye->text())), Duration::zero(), now);
+    } else {
+      close(name_of(static_cast<CloseReason>(goodbye->reason())), text_of(goodbye->text()));
+    }
   } else if (is_playing()) {
     handle_in_play(*message, by_udp, now);
   } else if (const fb::Welcome* welcome = message->body_as_Welcome()) {
@@ -163,6 +169,7 @@ void Connection::advance_dialling(Time now) {
   if (now >= gives_up_at_) {
     close("unreachable", "could not resume in time: " + status_.message);
   } else if (has_stream_ && now - dial_at_ >= kJoinTimeout) {
+    abandoned_resumes_++;
     lose("unreachable", "the server did not answer within 10 s", kRedialPause, now);
   } else if (!has_stream_ && now >= dial_at_) {
     has_stream_ = true;

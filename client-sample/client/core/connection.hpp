@@ -84,6 +84,7 @@ class Connection {
   ClientStatus status_;
 
   bool has_stream_ = false;  ///< Dialling or open.
+  int abandoned_resumes_ = 0;
   Time dial_at_;
   Time gives_up_at_;
   Duration timeout_{};
