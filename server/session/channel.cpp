@@ -124,7 +124,8 @@ bool Channel::take_commands(const fb::Commands& commands, bool by_udp, Time now)
   const RoundTrip::Reading reading = commands.stamp() != nullptr
                                          ? round_trip_.receive(*commands.stamp(), now)
                                          : RoundTrip::Reading{.is_newest = true};
-  if (reading.sample) {
+  // Resends must allow for a slow reader, but its delay is no queue in the network.
+  if (reading.sample && !commands.slow_reader()) {
     congestion_.on_round_trip(*reading.sample, by_udp);
     if (now - round_trip_reported_at_ >= std::chrono::seconds(1)) {
       round_trip_reported_at_ = now;

@@ -182,11 +182,9 @@ void ClientCore::State::send_commands(Time now) {
   shots.choose(room / sizeof(fb::Shot), shots_sent);
 
   auto& builder = connection.fresh_builder();
-  // After a slow frame the server's stamp has lain unread for a time that we do not know. Echoing
-  // it would look like a queue in the network.
-  const fb::Stamp measured = round_trip.stamp(now);
-  const bool is_late = now - sent_commands_at > command_interval() + kCommandInterval;
-  const fb::Stamp stamp = is_late ? fb::Stamp(measured.sent_us(), 0, 0) : measured;
+  const fb::Stamp stamp = round_trip.stamp(now);
+  // After a slow frame the server's stamp has lain unread for a time that we do not know.
+  const bool is_slow_reader = now - sent_commands_at > command_interval() + kCommandInterval;
   sent_commands_at = now;
   const auto ahead_field = ahead.empty() ? 0 : builder.CreateVector(ahead.data(), ahead.size());
   const auto inputs_field = sticks_sent.empty() ? 0 : builder.CreateVectorOfStructs(sticks_sent);
@@ -197,7 +195,7 @@ void ClientCore::State::send_commands(Time now) {
                          ahead_field, count(first_input), inputs_field, shots_field,
                          static_cast<std::uint32_t>(connection.opener().newest_sequence()),
                          static_cast<std::uint32_t>(connection.opener().opened()),
-                         count(scene->source().broken_block()))));
+                         count(scene->source().broken_block()), is_slow_reader)));
 
   // Kept to a beat, so that polling once a frame does not stretch the interval.
   const bool was_urgent = std::exchange(is_urgent, false);
