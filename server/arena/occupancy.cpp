@@ -33,33 +33,19 @@ void find_cells(const Occupancy& occupancy, const MissileRows& rows, std::int32_
   }
 }
 
+// Plain loads beat a gather instruction, which many processors run slowly in microcode. And before
+// AVX-512, Highway's CompressStore copies a whole table for each vector.
 void find_occupied_rows(const Occupancy& occupancy, const MissileRows& rows, OccupiedRows& found) {
   find_cells(occupancy, rows, found.cells.data());
 
-  // Plain loads beat a gather instruction, which many processors run slowly in microcode.
-  alignas(64) std::array<std::uint32_t, kBlockRows> words;
-  const std::uint32_t* table = occupancy.words.data();
+  const std::uint32_t* words = occupancy.words.data();
   const std::size_t size = rows.size;
-  for (std::size_t first = 0; first < size; first += kRowPadding) {
-#pragma GCC unroll 16
-    for (std::size_t lane = 0; lane < kRowPadding; ++lane) {
-      words[first + lane] = table[Occupancy::word_of(found.cells[first + lane])];
-    }
-  }
-
-  const OccupancyLanes ints;
-  const hn::RebindToUnsigned<OccupancyLanes> bits;
-  const auto end = hn::Set(ints, static_cast<std::int32_t>(size));
-  auto numbers = hn::Iota(ints, 0);
   std::size_t count = 0;
-  for (std::size_t row = 0; row < size; row += hn::Lanes(ints)) {
-    const auto cells = hn::BitCast(bits, hn::LoadU(ints, &found.cells[row]));
-    const auto bit = hn::Shl(hn::Set(bits, 1), hn::ShiftRight<Occupancy::kWordIndexBits>(cells));
-    const auto marked = hn::RebindMask(ints, hn::TestBit(hn::LoadU(bits, &words[row]), bit));
-
-    count +=
-        hn::CompressStore(numbers, hn::And(marked, hn::Lt(numbers, end)), ints, &found.rows[count]);
-    numbers = hn::Add(numbers, hn::Set(ints, static_cast<std::int32_t>(hn::Lanes(ints))));
+#pragma GCC unroll 4
+  for (std::size_t row = 0; row < size; ++row) {
+    const auto cell = static_cast<std::uint32_t>(found.cells[row]);
+    found.rows[count] = static_cast<std::int32_t>(row);
+    count += words[Occupancy::word_of(cell)] >> (cell >> Occupancy::kWordIndexBits) & 1U;
   }
   found.count = count;
 }

@@ -46,8 +46,8 @@ struct Occupancy {
 
 /// The rows of a block that lie in marked cells.
 struct OccupiedRows {
-  alignas(64) std::array<std::int32_t, kBlockRows> cells;   ///< Of every row.
-  std::array<std::int32_t, kBlockRows + kRowPadding> rows;  ///< A vector store may pass the last.
+  alignas(64) std::array<std::int32_t, kBlockRows> cells;  ///< Of every row.
+  std::array<std::int32_t, kBlockRows> rows;
   std::size_t count = 0;
 };
 
