@@ -29,8 +29,7 @@ class ObstacleGrid {
     });
   }
 
-  /// Room for a block's rows, and for a vector store past the last.
-  using RowList = std::array<std::int32_t, kBlockRows + kRowPadding>;
+  using RowList = std::array<std::int32_t, kBlockRows>;
 
   /// Finds, with vector instructions, the living rows that may have touched a solid.
   std::span<const std::int32_t> scan(const FlownRows& rows, float radius, RowList& found) const;

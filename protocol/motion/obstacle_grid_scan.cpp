@@ -37,6 +37,7 @@ std::size_t scan_kernel(ObstacleGrid::Occupancy grid, FlownRows rows, float radi
                         std::int32_t* found_rows, std::int32_t* found_cells) {
   alignas(64) std::array<std::int32_t, kBlockRows> cells;
   alignas(64) std::array<std::int32_t, kBlockRows> words;
+  alignas(64) std::array<std::int32_t, kBlockRows> keeps;
   const std::size_t size = hwy::RoundUpTo(rows.size, kRowPadding);
 
   for (std::size_t row = 0; row < size; row += kLanes) {
@@ -58,8 +59,6 @@ std::size_t scan_kernel(ObstacleGrid::Occupancy grid, FlownRows rows, float radi
     }
   }
 
-  std::size_t total = 0;
-  Ints numbers = hn::Iota(kInts, 0);
   for (std::size_t row = 0; row < size; row += kLanes) {
     const Ints cell = hn::Load(kInts, &cells[row]);
     const Ints bit = hn::Load(kInts, &words[row]) >> hn::And(cell, hn::Set(kInts, 31));
@@ -67,9 +66,16 @@ std::size_t scan_kernel(ObstacleGrid::Occupancy grid, FlownRows rows, float radi
         hn::Or(hn::TestBit(bit, hn::Set(kInts, 1)), cell == hn::Set(kInts, kSeveralCells));
     const auto keep =
         hn::And(near, hn::LoadU(kInts, rows.targets + row) > hn::Set(kInts, kRemovedRow));
-    hn::CompressStore(cell, keep, kInts, found_cells + total);
-    total += hn::CompressStore(numbers, keep, kInts, found_rows + total);
-    numbers += hn::Set(kInts, kLanes);
+    hn::Store(hn::IfThenElseZero(keep, hn::Set(kInts, 1)), kInts, &keeps[row]);
+  }
+
+  // Before AVX-512, Highway's CompressStore copies a whole table for each vector.
+  std::size_t total = 0;
+#pragma GCC unroll 4
+  for (std::size_t row = 0; row < size; ++row) {
+    found_cells[total] = cells[row];
+    found_rows[total] = static_cast<std::int32_t>(row);
+    total += keeps[row];
   }
   return total;
 }
