@@ -42,6 +42,11 @@ void Worker::serve() {
   while (!stopping_) {
     inbox_.take(input_, std::min(host_.next_tick(), next_report_));
     for (const mail::ToWorker& letter : input_.letters) {
+      if (const auto* datagram = std::get_if<mail::Datagram>(&letter)) {
+        host_.expect_datagram(input_.read(datagram->bytes));
+      }
+    }
+    for (const mail::ToWorker& letter : input_.letters) {
       std::visit([this](const auto& content) { handle(content); }, letter);
     }
     tick_if_due();

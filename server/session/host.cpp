@@ -108,6 +108,12 @@ void Host::handle_datagram(const Route& route, Bytes datagram, Time arrived) {
   }
 }
 
+void Host::expect_datagram(Bytes datagram) const {
+  if (const auto found = seats_.find(session_of(datagram)); found != seats_.end()) {
+    found->second.session->prefetch();
+  }
+}
+
 Time Host::next_tick() const {
   return rooms_.empty() ? Time::max() : (*std::ranges::min_element(rooms_, {}, &Room::due))->due();
 }

@@ -44,6 +44,9 @@ class Host {
   void handle_stream_closed(SessionId session, ConnectionId connection, Time now);
   void handle_datagram(const Route& route, Bytes datagram, Time arrived);
 
+  /// Optional. Called for a whole batch before any is handled, it lets their cache misses overlap.
+  void expect_datagram(Bytes datagram) const;
+
   /// When the next room is due; Time::max() without rooms.
   [[nodiscard]] Time next_tick() const;
 

@@ -34,9 +34,9 @@ class InputQueue {
 
   Waiting& place_of(Tick tick) { return waiting_[count(tick) % kLongestLead]; }
 
-  std::array<Waiting, kLongestLead> waiting_{};
   Tick received_{};
   Stick held_;
+  std::array<Waiting, kLongestLead> waiting_{};
 };
 
 }  // namespace homing

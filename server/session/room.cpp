@@ -29,6 +29,9 @@ Room::Room(std::string name, const HostOptions& options, Wiring& wiring, Time fi
 void Room::tick(Time now) {
   const bool is_late = count_tick(now);
   for (const auto& session : sessions_) {
+    session->prefetch();
+  }
+  for (const auto& session : sessions_) {
     session->steer_and_fire(match_);
   }
 

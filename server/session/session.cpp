@@ -84,6 +84,15 @@ void Session::notify(std::string_view text) {
   outbox_.post(wiring_.parcels);
 }
 
+void Session::prefetch() const {
+  constexpr std::size_t kCacheLine = 64;
+  const auto* last = reinterpret_cast<const char*>(&inputs_);
+  for (const auto* line = reinterpret_cast<const char*>(this); line < last; line += kCacheLine) {
+    __builtin_prefetch(line);
+  }
+  __builtin_prefetch(last);
+}
+
 void Session::receive_stream(Bytes message, Time now) {
   const fb::ClientMessage* verified = channel_->receive_stream(message, now);
   if (const std::optional<Goodbye> offence = channel_->offence()) {

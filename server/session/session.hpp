@@ -18,6 +18,9 @@ class Session {
   /// Takes over from the old connection, if that still looks alive.
   void resume(const Ticket& ticket, Time now);
 
+  /// Starts to load the session into the cache. In a full server it is cold whenever it is needed.
+  void prefetch() const;
+
   void receive_stream(Bytes message, Time now);
   void receive_datagram(const Route& route, Bytes datagram, Time now);
 
@@ -71,16 +74,18 @@ class Session {
   CloseReason dropped_for_ = CloseReason::timed_out;
   std::optional<CloseReason> ended_;
 
-  InputQueue inputs_;
   ShotLedger shots_;
   Outbox outbox_;
-  Feed feed_;
   std::size_t backlog_at_start_ = 0;
 
   bool owes_status_ = false;  ///< The stamp, the own ship, and what was received.
   const PlainSnapshot* snapshot_ = nullptr;
   std::size_t parts_left_ = 0;
   std::size_t next_part_ = 0;
+
+  // Large, and so after all that `prefetch` covers.
+  InputQueue inputs_;
+  Feed feed_;
 };
 
 }  // namespace homing
