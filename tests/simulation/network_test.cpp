@@ -35,6 +35,36 @@ TEST(Network, APathTooNarrowForFullDatagramsIsNotUsed) {
   EXPECT_FALSE(player.is_on_udp());
 }
 
+TEST(Network, APathThatNarrowsInMidGameIsLeftUntilItWidens) {
+  for (const ClientOptions& options : {kWatcher, kPlainWatcher}) {
+    for (const std::size_t width : {300, 500, 700}) {
+      SCOPED_TRACE(testing::Message()
+                   << width << " bytes, plain: " << (options.encoding == Encoding::plain));
+      Simulation simulation(workload("fast"));
+      Player& player = simulation.join(options, kSlowPath);
+      simulation.run_for(3s);
+      ASSERT_TRUE(player.is_on_udp());
+
+      player.path.largest_datagram = width;
+      EXPECT_TRUE(simulation.run_until([&] { return !player.is_on_udp(); }, 3s));
+      simulation.run_for(4s);
+      EXPECT_FALSE(player.is_on_udp());
+      EXPECT_LT(simulation.arena().tick() - player.world().tick, 60);
+
+      player.path.largest_datagram = kMaxDatagramBytes;
+      simulation.run_for(2s);
+      EXPECT_TRUE(player.is_on_udp());
+    }
+  }
+}
+
+TEST(Network, LossOnALongPathIsNotTakenForNarrowing) {
+  Simulation simulation(skirmish());
+  Player& player = simulation.join(kWatcher, {.faults = {.latency = 400ms, .loss = 0.05}});
+  simulation.run_for(5s);
+  EXPECT_FALSE(simulation.run_until([&] { return !player.is_on_udp(); }, 60s));
+}
+
 TEST(Network, WithoutUdpFromTheStartPlayIsOverTcp) {
   Simulation simulation(shooting_range());
   Player& player = simulation.join({}, {.drops_udp_up = true});

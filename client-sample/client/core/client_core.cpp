@@ -197,6 +197,8 @@ void ClientCore::State::send_commands(Time now) {
                          static_cast<std::uint32_t>(connection.opener().opened()),
                          count(scene->source().broken_block()), is_slow_reader)));
 
+  connection.note_progress(inbox->receipts().contiguous(), round_trip.smoothed(), now);
+
   // Kept to a beat, so that polling once a frame does not stretch the interval.
   const bool was_urgent = std::exchange(is_urgent, false);
   hurried_at = was_urgent ? now : hurried_at;

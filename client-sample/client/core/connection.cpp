@@ -129,6 +129,7 @@ void Connection::handle_welcome(const fb::Welcome& message, Time now) {
 
 void Connection::handle_in_play(const fb::ServerMessage& message, bool by_udp, Time now) {
   bool is_proof = false;
+  bool is_full_sized = false;
   if (const fb::Update* update = message.body_as_Update()) {
     is_proof = listener_.on_update(*update, now);
   } else if (const fb::PathChallenge* challenge = message.body_as_PathChallenge()) {
@@ -136,17 +137,23 @@ void Connection::handle_in_play(const fb::ServerMessage& message, bool by_udp, T
     send_by(true,
             finish_client_message(builder, fb::CreatePathResponse(builder, challenge->token())));
     keys_->probe.ping_at_once(now);
-  } else if (message.body_as_Pong() != nullptr) {
+  } else if (const fb::Pong* pong = message.body_as_Pong()) {
     is_proof = true;
+    is_full_sized = bytes_of(pong->padding()).size() >= kFullPingPadding;
   } else {
     stats_.dropped_messages++;
   }
 
   if (is_proof && by_udp) {
-    keys_->probe.on_proof(now);
+    keys_->probe.on_proof(is_full_sized, now);
     udp_needed_by_ = wanted_ == Transport::udp ? now + timeout_ + grace_ : Time::max();
     choose_transport(now);
   }
+}
+
+void Connection::note_progress(std::uint64_t parcels, Duration round_trip, Time now) {
+  keys_->probe.on_progress({parcels, opener().newest_sequence() - opener().opened(), round_trip},
+                           now);
 }
 
 void Connection::advance(Time now) {
@@ -188,7 +195,7 @@ void Connection::advance_playing(Time now) {
   choose_transport(now);
   if (wanted_ != Transport::tcp && now >= keys_->probe.next_ping()) {
     keys_->probe.on_ping(now);
-    ping(true, !keys_->probe.works(now));
+    ping(true, keys_->probe.needs_full_ping(now));
   }
   if (now - std::max(stream_pinged_at_, stream_heard_at_) >= kStreamPingInterval) {
     stream_pinged_at_ = now;

@@ -34,6 +34,9 @@ class Connection {
   void on_stream_closed(const std::string& reason, const std::string& message, Time now);
   void on_datagram(Bytes datagram, Time now);
 
+  /// Call it often while playing. Every parcel up to `parcels` has arrived.
+  void note_progress(std::uint64_t parcels, Duration round_trip, Time now);
+
   void advance(Time now);
   [[nodiscard]] Time next_deadline() const;
 
