@@ -221,6 +221,20 @@ TEST(Pacing, NeitherALongerRouteNorASlowClientKeepsTheRateDown) {
   EXPECT_GT(meter.exact_in_a_row, 100U);
 }
 
+TEST(Pacing, AClientWhoseFramesAreAllLongIsStillMeasured) {
+  Simulation simulation(skirmish());
+  Player& slow = simulation.join(kWatcher, kSlowPath);
+  slow.frame = 150ms;
+  simulation.run_for(2s);
+
+  // With the round trip of before, each of the 200 blocks would be sent again before its receipt.
+  slow.path.faults.latency = 400ms;
+  simulation.run_for(10s);
+  const std::uint64_t resends = simulation.host().stats().resends;
+  simulation.run_for(10s);
+  EXPECT_LT(simulation.host().stats().resends - resends, 100U);
+}
+
 TEST(Pacing, BacksOffToWhatABottleneckCarriesAndRecoversWhenItGoes) {
   constexpr double kBottleneck = 25000;
   Simulation simulation(workload("dogfight"));
