@@ -149,10 +149,27 @@ std::string_view nth_line(std::string_view text, std::size_t line) {
   return text.substr(0, text.find('\n'));
 }
 
+constexpr int kMaxDotsInAKey = 1000;
+
+/// toml++ limits how deeply values nest, but a key with too many parts overflows its stack.
+std::optional<std::size_t> line_of_too_deep_a_key(std::string_view text) {
+  std::size_t line = 1;
+  int dots = 0;
+  for (const char c : text) {
+    line += c == '\n' ? 1 : 0;
+    dots = c == '\n' || c == ',' ? 0 : dots + (c == '.' ? 1 : 0);
+    if (dots > kMaxDotsInAKey) {
+      return line;
+    }
+  }
+  return std::nullopt;
+}
+
 /// A variable's or a flag's text is a TOML value if it reads as one that suits, and else a string.
 toml::table value_from_text(std::string_view text, bool wants_string) {
   try {
-    toml::table parsed = toml::parse(fmt::format("value = {}", text));
+    toml::table parsed =
+        line_of_too_deep_a_key(text) ? toml::table() : toml::parse(fmt::format("value = {}", text));
     if (parsed.size() == 1 && (!wants_string || parsed["value"].is_string())) {
       return parsed;
     }
@@ -300,6 +317,10 @@ class SourceReader {
 void SettingsDraft::apply_file(std::string_view text, const std::string& file_name) {
   if (text.find('\0') != std::string_view::npos) {
     throw SettingsError(file_name + ":1: the file is UTF-16, or not text. Save it as UTF-8");
+  }
+  if (const std::optional<std::size_t> line = line_of_too_deep_a_key(text)) {
+    throw SettingsError(
+        fmt::format("{}:{}: a key has more than {} dots", file_name, *line, kMaxDotsInAKey));
   }
 
   toml::table document;

@@ -96,6 +96,16 @@ TEST(SettingsErrors, FileThatAnEditorSpoiledNamesTheCause) {
   });
 }
 
+TEST(SettingsErrors, KeyTooDeepForTheParserIsRefused) {
+  std::string key = "a";
+  for (int part = 0; part < 200'000; part++) {
+    key += ".a";
+  }
+  EXPECT_EQ(error_of("\n[" + key + "]"), "game.toml:2: a key has more than 1000 dots");
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "arena.size must be",
+                      error_of("", {.assignments = {"arena.size={" + key + "=1}"}}));
+}
+
 TEST(SettingsErrors, VariablesAndFlagsAreNamedAsTheOrigin) {
   const auto of_variable = [](const char* text) { return error_of("", {.environment = {text}}); };
   const auto of_flag = [](const char* text) { return error_of("", {.assignments = {text}}); };
