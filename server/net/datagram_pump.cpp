@@ -63,9 +63,7 @@ void DatagramPump::pump() {
   bool more = true;
   for (int batch = 0; more && batch < kBatchesPerTurn; ++batch) {
     const std::span<const ReceivedDatagram> datagrams = receiver_.receive(error);
-    for (const ReceivedDatagram& datagram : datagrams) {
-      router_.route_datagram(datagram.route, datagram.bytes, now);
-    }
+    router_.route_datagrams(datagrams, now);
     total += datagrams.size();
     more = datagrams.size() == DatagramReceiver::kBatch;
   }

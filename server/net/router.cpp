@@ -41,21 +41,34 @@ bool Router::route_frame(SessionId session, ConnectionId connection, Bytes messa
   return destination.inbox->add_frame(destination.frames, session, connection, message, arrived);
 }
 
-void Router::route_datagram(const Route& route, Bytes datagram, Time arrived) {
+void Router::route_datagrams(std::span<const ReceivedDatagram> datagrams, Time arrived) {
+  // In a loop without locks, the cache misses of these lookups overlap.
+  std::array<Destination*, DatagramReceiver::kBatch> destinations{};
+  for (std::size_t i = 0; i < datagrams.size(); ++i) {
+    destinations.at(i) = destination_of(datagrams[i].bytes);
+  }
+
+  for (std::size_t i = 0; i < datagrams.size(); ++i) {
+    const auto& [route, bytes] = datagrams[i];
+    Destination* to = destinations[i];
+    if (to != nullptr && !to->inbox->add_datagram(to->datagrams, route, bytes, arrived)) {
+      ++counters_.worker_queue_drops;
+    }
+  }
+}
+
+Router::Destination* Router::destination_of(Bytes datagram) {
   const SessionId session = session_of(datagram);
   if (session == SessionId::none || datagram.size() > kMaxDatagramBytes) {
     ++counters_.cut_off_datagrams;
-    return;
+    return nullptr;
   }
   const auto found = destinations_.find(session);
   if (found == destinations_.end()) {
     ++counters_.unroutable_datagrams;
-    return;
+    return nullptr;
   }
-  Destination& destination = found->second;
-  if (!destination.inbox->add_datagram(destination.datagrams, route, datagram, arrived)) {
-    ++counters_.worker_queue_drops;
-  }
+  return &found->second;
 }
 
 void Router::route_stream_closed(SessionId session, ConnectionId connection) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lobby/lobby.hpp"
+#include "net/datagram_receiver.hpp"
 #include "net/worker_inbox.hpp"
 #include "ops/monitor.hpp"
 
@@ -25,7 +26,9 @@ class Router {
 
   /// False if the stream has outrun its worker, which it cannot survive: frames are never lost.
   bool route_frame(SessionId session, ConnectionId connection, Bytes message, Time arrived);
-  void route_datagram(const Route& route, Bytes datagram, Time arrived);
+
+  /// At most DatagramReceiver::kBatch of them.
+  void route_datagrams(std::span<const ReceivedDatagram> datagrams, Time arrived);
   void route_stream_closed(SessionId session, ConnectionId connection);
 
   /// Sees that the workers take what was routed to them by `deadline`.
@@ -44,6 +47,9 @@ class Router {
     std::string who;  ///< For the log.
     std::string room;
   };
+
+  /// Null, and counted, if the datagram has none.
+  Destination* destination_of(Bytes datagram);
 
   Lobby lobby_;
   std::vector<WorkerInbox*> inboxes_;
