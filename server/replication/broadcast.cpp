@@ -12,8 +12,14 @@ void smooth(double& average, double sample) {
 
 }  // namespace
 
-Broadcast::Broadcast(const RoomSpec& room, const Arena& arena, ParcelPacker& packer)
-    : room_(room), arena_(arena), packer_(packer), log_(room) {}
+Broadcast::Broadcast(const RoomSpec& room, const Arena& arena, ParcelPacker& packer,
+                     std::uint64_t room_number)
+    : room_(room),
+      arena_(arena),
+      packer_(packer),
+      log_(room),
+      turn_offset_(static_cast<int>(room_number % room.snapshot_rate) *
+                   (room.tick_rate / room.snapshot_rate)) {}
 
 bool Broadcast::record(const TickReport& report) {
   if (!log_.record(arena_, report)) {
@@ -25,7 +31,9 @@ bool Broadcast::record(const TickReport& report) {
 }
 
 bool Broadcast::is_turn(int per_second) const {
-  const auto period = [&](Tick tick) { return count(tick) * per_second / room_.tick_rate; };
+  const auto period = [&](Tick tick) {
+    return (count(tick) + turn_offset_) * per_second / room_.tick_rate;
+  };
   return period(arena_.tick()) != period(arena_.tick() - log_.shape().steps);
 }
 

@@ -13,8 +13,9 @@ class Broadcast {
  public:
   using Parcels = std::span<const SharedParcel>;
 
-  /// All three must outlive it.
-  Broadcast(const RoomSpec& room, const Arena& arena, ParcelPacker& packer);
+  /// The first three must outlive it.
+  Broadcast(const RoomSpec& room, const Arena& arena, ParcelPacker& packer,
+            std::uint64_t room_number);
 
   /// Call after every step. True on a snapshot tick: the rest is valid only then.
   bool record(const TickReport& report);
@@ -23,7 +24,8 @@ class Broadcast {
   [[nodiscard]] const Arena& arena() const { return arena_; }
   [[nodiscard]] const IntervalLog& log() const { return log_; }
 
-  /// True in the first interval that ends in each 1 / `per_second` of a second.
+  /// True for one interval in each 1 / `per_second` of a second. A room's clients share a turn, and
+  /// so one index. Rooms take theirs at different times, or together they would overrun a tick.
   [[nodiscard]] bool is_turn(int per_second) const;
 
   /// Changes to the roster, and what happened to ships. Every client gets these.
@@ -62,6 +64,7 @@ class Broadcast {
   const Arena& arena_;
   ParcelPacker& packer_;
   IntervalLog log_;
+  int turn_offset_;  ///< In ticks.
   MissileIndex index_;
 
   Made common_news_;

@@ -37,10 +37,11 @@ Room& Host::open_room(const std::string& name, Time now) {
 
   constexpr double kGoldenRatio = 1.618033988749895;
   const double interval = 1.0 / wiring_->settings.game.room.snapshot_rate;
-  const double phase = std::fmod(static_cast<double>(rooms_opened_++) * kGoldenRatio, 1.0);
+  const std::uint64_t number = rooms_opened_++;
+  const double phase = std::fmod(static_cast<double>(number) * kGoldenRatio, 1.0);
   const double intervals = std::ceil(to_seconds(now - epoch_) / interval - phase) + phase;
   return *rooms_.emplace_back(std::make_unique<Room>(
-      name, options_, *wiring_, epoch_ + from_seconds(intervals * interval), now));
+      name, number, options_, *wiring_, epoch_ + from_seconds(intervals * interval), now));
 }
 
 void Host::admit(const Ticket& ticket, Time now) {

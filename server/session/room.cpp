@@ -15,14 +15,14 @@ FirstCounts on_a_snapshot_tick(FirstCounts first, const RoomSpec& room) {
 
 }  // namespace
 
-Room::Room(std::string name, const HostOptions& options, Wiring& wiring, Time first_tick_at,
-           Time now)
+Room::Room(std::string name, std::uint64_t number, const HostOptions& options, Wiring& wiring,
+           Time first_tick_at, Time now)
     : name_(std::move(name)),
       wiring_(wiring),
       match_(wiring.settings.game, options.make_rules ? options.make_rules(name_) : nullptr,
              on_a_snapshot_tick(options.first, wiring.settings.game.room)),
       observer_(options.make_observer ? options.make_observer(name_) : nullptr),
-      broadcast_(wiring.settings.game.room, match_.arena(), wiring.packer),
+      broadcast_(wiring.settings.game.room, match_.arena(), wiring.packer, number),
       schedule_(first_tick_at, wiring.settings.game.room.tick_rate),
       last_tick_at_(now) {}
 

@@ -14,7 +14,9 @@ namespace homing {
 /// A match and the sessions in it.
 class Room {
  public:
-  Room(std::string name, const HostOptions& options, Wiring& wiring, Time first_tick_at, Time now);
+  /// `number` counts the rooms that its host opened before it.
+  Room(std::string name, std::uint64_t number, const HostOptions& options, Wiring& wiring,
+       Time first_tick_at, Time now);
 
   Session& join(const Ticket& ticket, Time now);
 
