@@ -55,20 +55,22 @@ bool Congestion::update(Time now, Duration round_trip) {
   }
 
   const bool was_settling = std::exchange(is_settling_, false);
-  const Queue queue = was_settling ? Queue::draining : judge_queue();
-  const bool congested = queue == Queue::standing || (!was_settling && is_loss_heavy());
+  const bool was_excused = std::exchange(is_excused_, false);
+  const bool is_judged = !was_settling && !was_excused;
+  const Queue queue = is_judged ? judge_queue() : Queue::draining;
+  const bool congested = is_judged && (queue == Queue::standing || is_loss_heavy());
   if (congested) {
     const double used = std::min(static_cast<double>(sent_bytes_) / to_seconds(period), rate_);
     rate_ = std::min(std::max(used * kCut, lowest_rate_), budget_);
     cut_from_ = used;
     is_settling_ = true;
-  } else if (queue == Queue::none) {
+  } else if (queue == Queue::none || (was_excused && !was_settling && is_path_clear())) {
     // Slowly past the rate that last filled the path, so that a queue is seen before it overflows.
     const bool is_near_limit = rate_ > cut_from_ * kCut * kGrowth && rate_ * kCut < cut_from_;
     rate_ = std::min(rate_ * (is_near_limit ? kCautiousGrowth : kGrowth), budget_);
   }
 
-  if (was_settling || latest_.newest - counted_from_.newest >= kLossSampleDatagrams) {
+  if (!is_judged || latest_.newest - counted_from_.newest >= kLossSampleDatagrams) {
     counted_from_ = latest_;
   }
   period_start_ = now;
@@ -83,6 +85,10 @@ bool Congestion::is_loss_heavy() const {
   const double sent = latest_.newest - counted_from_.newest;
   const double lost = sent - (latest_.received - counted_from_.received);
   return lost > sent * kRandomLoss + 4 * std::sqrt(sent * kRandomLoss * (1 - kRandomLoss)) + 4;
+}
+
+bool Congestion::is_path_clear() const {
+  return period_fastest_ && *period_fastest_ - kStandingQueue < path_fastest_ && !is_loss_heavy();
 }
 
 // Jitter delays some messages. A queue delays even the fastest.

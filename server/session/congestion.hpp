@@ -24,8 +24,9 @@ class Congestion {
   /// Takes Commands.newest_datagram and datagrams_received.
   void on_report(std::uint32_t newest, std::uint32_t received, Time now);
 
-  /// The server has fallen behind, so this period's delays and losses may be its own.
-  void excuse_period() { is_settling_ = true; }
+  /// The server has fallen behind, so this period's delays and losses may be its own. The rate can
+  /// still rise: that returns clients to the shared broadcast, which is how the server catches up.
+  void excuse_period() { is_excused_ = true; }
 
   /// Call every tick. True if it has just backed off.
   bool update(Time now, Duration round_trip);
@@ -39,6 +40,7 @@ class Congestion {
   };
 
   [[nodiscard]] bool is_loss_heavy() const;
+  [[nodiscard]] bool is_path_clear() const;
   Queue judge_queue();
 
   double budget_;
@@ -50,6 +52,7 @@ class Congestion {
   Time period_start_;
   std::size_t sent_bytes_ = 0;
   bool is_settling_ = false;  ///< This period says nothing about the present rate.
+  bool is_excused_ = false;
 
   Report counted_from_;
   Report latest_;

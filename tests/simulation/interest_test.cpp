@@ -256,5 +256,22 @@ TEST(Pacing, BacksOffToWhatABottleneckCarriesAndRecoversWhenItGoes) {
   EXPECT_EQ(player.core.stats().checksum_failures, 0U);
 }
 
+TEST(Pacing, RecoversWhileTheServerItselfRunsLate) {
+  Simulation simulation(workload("dogfight"));
+  Player& player = simulation.join(kWatcher, kSlowPath);
+  player.path.bytes_per_second = 15000;
+  simulation.run_for(10s);
+  ASSERT_GT(simulation.host().stats().back_offs, 0U);
+
+  player.path.bytes_per_second = 0;
+  const ExactnessMeter meter(simulation, player);
+  for (int stall = 0; stall < 150 && meter.exact_in_a_row < 20; stall++) {
+    simulation.stall_server(50ms);
+    simulation.run_for(200ms);
+  }
+  EXPECT_GT(simulation.host().stats().overruns, 0U);
+  EXPECT_GE(meter.exact_in_a_row, 20U) << meter.last_difference;
+}
+
 }  // namespace
 }  // namespace homing::sim
