@@ -104,6 +104,10 @@ bool Lobby::session_ended(SessionId session, ConnectionId connection) {
   return true;
 }
 
+bool Lobby::has_players() const {
+  return std::ranges::any_of(rooms_, [](const auto& room) { return room.second.players > 0; });
+}
+
 std::optional<int> Lobby::worker_of(SessionId session) const {
   const auto seat = seats_.find(session);
   return seat == seats_.end() ? std::nullopt : std::optional(seat->second.worker);

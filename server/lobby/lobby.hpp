@@ -40,6 +40,7 @@ class Lobby {
 
   [[nodiscard]] std::optional<int> worker_of(SessionId session) const;
   [[nodiscard]] int seats() const { return static_cast<int>(seats_.size()); }
+  [[nodiscard]] bool has_players() const;
   [[nodiscard]] bool full() const { return seats() >= settings_.limits.clients; }
 
  private:

@@ -10,6 +10,9 @@ constexpr Duration kNap = std::chrono::milliseconds(4);
 constexpr Duration kLongNap = std::chrono::milliseconds(8);
 constexpr std::size_t kTrickle = 32;
 
+/// A trickle from spectators alone holds no input that could be late.
+constexpr Duration kNapWithoutPlayers = std::chrono::milliseconds(16);
+
 /// After this many batches the streams get their turn.
 constexpr int kBatchesPerTurn = 16;
 
@@ -75,8 +78,10 @@ void DatagramPump::pump() {
   }
   if (more) {
     nap(Duration::zero());
+  } else if (total >= kTrickle) {
+    nap(kNap);
   } else if (total > 0 || error) {
-    nap(total < kTrickle ? kLongNap : kNap);
+    nap(router_.lobby().has_players() ? kLongNap : kNapWithoutPlayers);
   } else {
     await_datagram();
   }
