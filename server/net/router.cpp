@@ -37,7 +37,7 @@ bool Router::route_frame(SessionId session, ConnectionId connection, Bytes messa
   if (found == destinations_.end()) {
     return true;
   }
-  Destination& destination = found->second;
+  Destination& destination = found.value();
   return destination.inbox->add_frame(destination.frames, session, connection, message, arrived);
 }
 
@@ -68,7 +68,7 @@ Router::Destination* Router::destination_of(Bytes datagram) {
     ++counters_.unroutable_datagrams;
     return nullptr;
   }
-  return &found->second;
+  return &found.value();
 }
 
 void Router::route_stream_closed(SessionId session, ConnectionId connection) {

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <unordered_map>
+#include <tsl/robin_map.h>
+
 #include <variant>
 #include <vector>
 
@@ -54,7 +55,7 @@ class Router {
   Lobby lobby_;
   std::vector<WorkerInbox*> inboxes_;
   ServerCounters& counters_;
-  std::unordered_map<SessionId, Destination> destinations_;
+  tsl::robin_map<SessionId, Destination> destinations_;
 };
 
 }  // namespace homing

@@ -1,3 +1,5 @@
+find_package(tsl-robin-map REQUIRED)
+
 homing_library(session
   channel.cpp
   congestion.cpp
@@ -8,4 +10,4 @@ homing_library(session
   shot_ledger.cpp
   tick_schedule.cpp
   udp_path.cpp)
-target_link_libraries(homing_session PUBLIC homing_replication)
+target_link_libraries(homing_session PUBLIC homing_replication tsl::robin_map)

@@ -1,10 +1,11 @@
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "arena/match.hpp"
@@ -79,7 +80,7 @@ class Host {
   HostOptions options_;
   std::unique_ptr<Wiring> wiring_;
   std::vector<std::unique_ptr<Room>> rooms_;
-  std::unordered_map<SessionId, Seat> seats_;
+  tsl::robin_map<SessionId, Seat> seats_;
   Time epoch_;
   std::uint64_t rooms_opened_ = 0;
   std::optional<Time> stops_at_;

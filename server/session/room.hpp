@@ -1,8 +1,9 @@
 #pragma once
 
+#include <tsl/robin_map.h>
+
 #include <memory>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "session/host.hpp"
@@ -45,7 +46,7 @@ class Room {
   TickSchedule schedule_;
   Time last_tick_at_;
   std::vector<std::unique_ptr<Session>> sessions_;
-  std::unordered_map<ShipId, Session*> pilots_;
+  tsl::robin_map<ShipId, Session*> pilots_;
 };
 
 }  // namespace homing

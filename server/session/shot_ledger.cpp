@@ -59,7 +59,11 @@ void ShotLedger::on_verdict(const Verdict& verdict) {
 }
 
 void ShotLedger::on_missile_end(const Event& end) {
-  const auto after = std::ranges::upper_bound(open_, end.missile, {}, &OpenShot::first_missile);
+  // Missiles expire in order, so the oldest shot usually spares a search.
+  const bool is_oldest = !open_.empty() && open_.front().first_missile == end.missile;
+  const auto after =
+      is_oldest ? std::next(open_.begin())
+                : std::ranges::upper_bound(open_, end.missile, {}, &OpenShot::first_missile);
   if (after == open_.begin()) {
     return;
   }
