@@ -149,6 +149,9 @@ TEST(Network, FailingReceivesDoNotSpinAndPlayGoesOnOverTcp) {
 }
 
 TEST(Network, WithNoDescriptorsLeftTheServerPlaysOnAndRecovers) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "UBSan, which this build has too, needs a descriptor to check a virtual call";
+#endif
   ServerProcess server({.toml = kShootingRange + "[limits]\nhandshake_seconds = 60"});
   Party party;
   Player& player = party.join({.server = server.address()});
