@@ -264,6 +264,18 @@ TEST_F(Bots, AFrozenServerShowsInThePercentiles) {
   EXPECT_GT(figure("/fire_ack_ms/p50"), 100);
 }
 
+// A server that catches up writes several snapshots into one TLS record.
+TEST_F(Bots, AGapShowsWhenSeveralSnapshotsComeAtOnce) {
+  Process bots(command({"barrage", "--bots", "1", "--transport", "tcp", "--duration", "600"}));
+  wait_for_shots(4);
+  freeze(server.process(), std::chrono::milliseconds(1200));
+  wait_for_shots(server.metric("homing_shots_total") + 20);
+  bots.signal(SIGINT);
+
+  EXPECT_EQ(bots.wait(), 0) << bots.log();
+  EXPECT_GT(figure("/snapshot_gap_ms/max"), 1000);
+}
+
 TEST_F(Bots, BotsThatCannotKeepUpMarkTheReportInvalid) {
   Process bots(command({"barrage", "--bots", "2", "--duration", "600"}));
   wait_for_shots(4);

@@ -72,7 +72,7 @@ void Bot::drop(Duration pause) {
   client_->drop(std::chrono::ceil<std::chrono::milliseconds>(pause));
   dropped_at_ = now;
   last_action_ = now + pause;
-  gap_is_asked_for_ = true;
+  snapshot_at_.reset();
   enter(Phase::dropping, now);
 }
 
@@ -86,7 +86,7 @@ void Bot::join(Time now) {
   client_->on_update([this] { take_update(); });
   seen_ = {};
   course_ = Controls{};
-  gap_is_asked_for_ = true;
+  snapshot_at_.reset();
   enter(Phase::joining, now);
 }
 
@@ -154,9 +154,11 @@ void Bot::measure(Time now) {
   if (stats.round_trips != seen_.round_trips) {
     latencies.round_trip.record(from_milliseconds(stats.last_round_trip_ms));
   }
-  if (stats.snapshots != seen_.snapshots && !std::exchange(gap_is_asked_for_, false)) {
-    latencies.snapshot_gap.record_with_missed(from_milliseconds(stats.last_snapshot_gap_ms),
-                                              from_seconds(1.0 / client_->room().snapshot_rate));
+  if (stats.snapshots != seen_.snapshots) {
+    if (const std::optional<Time> previous = std::exchange(snapshot_at_, now)) {
+      latencies.snapshot_gap.record_with_missed(now - *previous,
+                                                from_seconds(1.0 / client_->room().snapshot_rate));
+    }
   }
   seen_ = stats;
 }

@@ -65,9 +65,9 @@ class Bot {
   Dice dice_;
   std::optional<Transport> transport_;  ///< When it last played.
   Time last_action_{};                  ///< The newest shot, or the end of the newest absence.
+  std::optional<Time> snapshot_at_;     ///< None across a gap that the script asked for.
   Time dropped_at_{};
   Duration pause_{};
-  bool gap_is_asked_for_ = true;
   bool was_dropped_ = false;
   const ClientOptions& options_;
   Network& network_;

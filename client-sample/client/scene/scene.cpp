@@ -102,10 +102,8 @@ void Scene::finish_update(Tick tick, bool has_gaps, Time now) {
     if (newest_snapshot_ != Tick{}) {
       arrivals_.on_snapshot(newest_snapshot_, now);
       stats_.snapshots++;
-      stats_.last_snapshot_gap_ms = static_cast<float>(to_seconds(now - newest_snapshot_at_) * 1e3);
     }
     newest_snapshot_ = source_->newest_tick();
-    newest_snapshot_at_ = now;
   }
   if (!is_being_drawn(now)) {
     roster_.apply_through(tick);

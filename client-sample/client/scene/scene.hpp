@@ -79,7 +79,6 @@ class Scene {
 
   Arrivals arrivals_;
   Tick newest_snapshot_{};
-  Time newest_snapshot_at_;
   SlewedClock render_clock_;
   SlewedClock predicted_clock_;
   Time sampled_at_;

@@ -70,9 +70,7 @@ struct ClientStats {
   std::uint64_t bytes_sent = 0;
   std::uint64_t round_trips = 0;  ///< Measurements so far; the newest is `last_round_trip_ms`.
   float last_round_trip_ms = 0;
-  std::uint64_t snapshots =
-      0;  ///< Snapshot ticks heard of; the newest took `last_snapshot_gap_ms`.
-  float last_snapshot_gap_ms = 0;
+  std::uint64_t snapshots = 0;       ///< Snapshot ticks heard of, after the first.
   std::uint64_t frames = 0;          ///< Calls of sample().
   std::uint64_t starved_frames = 0;  ///< Those that had to extrapolate.
   std::uint64_t clock_resyncs = 0;
