@@ -53,10 +53,22 @@ TEST(Sandbox, PcallStillCatchesOrdinaryErrors) {
 }
 
 TEST(Sandbox, LimitsMemoryButNotGarbage) {
-  EXPECT_HAS(error_of("local t = {}\nfor i = 1, 40 do t[i] = ('x'):rep(1 << 10):rep(1 << 13) end"),
+  // 8 MB a turn: under ThreadSanitizer, all 320 MB in one turn would meet the time limit first.
+  const auto error_of_forty_turns = [](const std::string& place) -> std::string {
+    Sandbox sandbox("test.lua");
+    sandbox.run("kept = {}");
+    try {
+      for (int turn = 0; turn < 40; ++turn) {
+        sandbox.run("\n" + place + " = ('x'):rep(1 << 10):rep(1 << 13)");
+      }
+    } catch (const ScriptError& error) {
+      return error.what();
+    }
+    return "";
+  };
+  EXPECT_HAS(error_of_forty_turns("kept[#kept + 1]"),
              "test.lua:2: the script needs more than 256 MB");
-  EXPECT_EQ(error_of("for i = 1, 40 do local s = ('x'):rep(1 << 10):rep(1 << 13) end " + kOneGroup),
-            "");
+  EXPECT_EQ(error_of_forty_turns("local dropped"), "");
 }
 
 TEST(Sandbox, OffersNothingThatReachesOutOrRunsUnwatched) {
