@@ -108,8 +108,8 @@ if(PROJECT_IS_TOP_LEVEL)
   # What building against the C++ libraries needs, and what the SDL client draws text with.
   set(recommended libglm-dev libhwy-dev libssl-dev)
   if(HOMING_SERVER)
-    list(APPEND recommended libcpp-httplib-dev libspdlog-dev libtomlplusplus-dev libzstd-dev pkgconf
-         prometheus-cpp-dev)
+    list(APPEND recommended libcpp-httplib-dev libspdlog-dev libtomlplusplus-dev libutf8proc-dev
+         libzstd-dev pkgconf prometheus-cpp-dev)
   endif()
   if(HOMING_VIEWER)
     list(APPEND recommended fonts-dejavu-core)
