@@ -17,7 +17,7 @@ target_link_libraries(homing_bots_results PUBLIC homing_world
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 homing_library(bots crowd.cpp load_test.cpp plan.cpp process.cpp progress.cpp
-               play/autopilot.cpp play/bot.cpp play/meter.cpp play/piloting.cpp play/shot_ledger.cpp
+               play/autopilot.cpp play/bot.cpp play/meter.cpp play/piloting.cpp play/shot_audit.cpp
                script/behaviour.cpp script/bot_actions.cpp script/bot_methods.cpp
                script/bot_senses.cpp script/fields.cpp script/sandbox.cpp script/scenario.cpp
                script/source.cpp script/watchdog.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)

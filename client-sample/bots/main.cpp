@@ -74,7 +74,7 @@ int run(Command& command) {
   reserve_descriptors(plan.seats.size());
   const Results results = run_load_test(plan, sandbox, count_interrupts());
 
-  const std::vector<Verdict> verdicts = judge(plan.thresholds, results);
+  const std::vector<ThresholdResult> verdicts = judge(plan.thresholds, results);
   std::cout << to_summary(results, verdicts) << std::flush;
   for (const std::string& warning : warnings_of(results)) {
     std::cerr << "homing-bots: " << printable(warning) << '\n';

@@ -7,7 +7,7 @@ pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf)
 homing_library(viewer
   draw/canvas.cpp draw/fonts.cpp draw/haze.cpp draw/png_file.cpp
   scene/camera.cpp scene/explosions.cpp scene/level.cpp scene/models.cpp scene/painter.cpp
-  scene/palette.cpp scene/scene.cpp scene/sky.cpp scene/trails.cpp
+  scene/palette.cpp scene/renderer.cpp scene/sky.cpp scene/trails.cpp
   hud/bulletins.cpp hud/markers.cpp hud/net_overlay.cpp hud/panels.cpp hud/pen.cpp
   pilot.cpp)
 target_include_directories(homing_viewer PUBLIC ${PROJECT_SOURCE_DIR}/client-sample/client/include)
@@ -22,5 +22,5 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
   endif()
 endif()
 
-add_executable(homing-client main.cpp game.cpp play_in_window.cpp print_worlds.cpp window.cpp)
+add_executable(homing-client main.cpp app.cpp play_in_window.cpp print_worlds.cpp window.cpp)
 target_link_libraries(homing-client PRIVATE homing_viewer homing_client homing_options homing_world_json)

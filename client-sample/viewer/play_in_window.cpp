@@ -3,8 +3,8 @@
 #include <chrono>
 #include <ctime>
 
+#include "viewer/app.hpp"
 #include "viewer/draw/png_file.hpp"
-#include "viewer/game.hpp"
 #include "viewer/modes.hpp"
 #include "world/time.hpp"
 
@@ -37,14 +37,14 @@ std::optional<double> stop_time(std::optional<double> planned, ClientState state
 
 void play_in_window(Client& client, const ViewerOptions& options) {
   Window window(/*may_be_unseen=*/!options.screenshot.empty());
-  Game game(client, window, options.client.server);
+  App app(client, window, options.client.server);
 
   const Time start = Time::clock::now();
   const std::clock_t processor_start = std::clock();
   std::optional<double> stop_at;
   double seconds = 0;
   int frames = 0;
-  for (Time due = start; game.play_frame(seconds);) {
+  for (Time due = start; app.play_frame(seconds);) {
     ++frames;
     if (options.duration_seconds) {
       stop_at = stop_time(stop_at, client.status().state, seconds, *options.duration_seconds);
@@ -62,7 +62,7 @@ void play_in_window(Client& client, const ViewerOptions& options) {
   fmt::print(stderr, "homing-client: drew {} frames in {:.1f} s, with {:.1f} ms of CPU for each\n",
              frames, seconds, processor_ms / std::max(frames, 1));
   if (!options.screenshot.empty()) {
-    save_png(game.last_frame(), options.screenshot);
+    save_png(app.last_frame(), options.screenshot);
   }
 }
 

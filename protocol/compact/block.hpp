@@ -8,7 +8,7 @@
 //
 //   restart, evictions
 //   for each tick (a `step`, from 0):  tracks, retargets, flight, ends, expiry, launches
-//   adoptions, checksum
+//   full_states, checksum
 
 #include <optional>
 #include <vector>
@@ -40,7 +40,7 @@ struct TrackRun {
   TrackState before;
   int first_step = 0;
   int points = 0;
-  std::size_t first_bend = 0;  ///< In Block::bends, which has one for each point.
+  std::size_t first_acceleration = 0;  ///< In Block::accelerations, which has one for each point.
   Attitude turn_change{0};
 
   bool operator==(const TrackRun&) const = default;
@@ -83,12 +83,12 @@ struct Block {
   bool restarts = false;  ///< Forget every ship and missile first.
   bool anchors = false;   ///< Every run with points has its `before`, so a reader can start here.
   std::vector<TrackRun> runs;
-  std::vector<TrackPoint> bends;  ///< Second differences of the tracks.
+  std::vector<TrackPoint> accelerations;  ///< Second differences of the tracks.
   std::vector<MissileId> evictions;
   std::vector<BlockRetarget> retargets;
   std::vector<BlockEnd> ends;
   std::vector<BlockLaunch> launches;
-  std::vector<Missile> adoptions;         ///< Already in flight, as they are at the block's end.
+  std::vector<Missile> full_states;       ///< Already in flight, as they are at the block's end.
   std::optional<std::uint32_t> checksum;  ///< Of all the client's missiles, at the block's end.
 
   bool operator==(const Block&) const = default;
@@ -117,7 +117,7 @@ struct BlockFlags {
 
 BlockFlags read_block_flags(Bytes bytes);
 
-/// Reads only the flags, `runs` and `bends`, which come first.
+/// Reads only the flags, `runs` and `accelerations`, which come first.
 bool read_block_tracks(Bytes bytes, const BlockShape& shape, Block& block);
 
 }  // namespace homing

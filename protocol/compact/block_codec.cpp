@@ -71,7 +71,7 @@ class BlockLayout {
     });
     ends();
     launches();
-    by_id(block_.adoptions, [&](Missile& missile) { adoption(missile); });
+    by_id(block_.full_states, [&](Missile& missile) { full_state(missile); });
 
     bool has_checksum = block_.checksum.has_value();
     bits_.fixed(has_checksum, 1);
@@ -106,10 +106,10 @@ class BlockLayout {
 
     if constexpr (Bits::kReads) {
       run.points = bits_.can_hold(run.points) ? run.points : 0;
-      run.first_bend = block_.bends.size();
-      block_.bends.resize(run.first_bend + run.points);
+      run.first_acceleration = block_.accelerations.size();
+      block_.accelerations.resize(run.first_acceleration + run.points);
     }
-    vectors(std::span(block_.bends).subspan(run.first_bend, run.points));
+    vectors(std::span(block_.accelerations).subspan(run.first_acceleration, run.points));
     vectors(std::span(&run.turn_change, 1));
   }
 
@@ -158,7 +158,7 @@ class BlockLayout {
   }
 
   // The pose goes whole: a target nearly astern tips a missile left or right on its last bit.
-  void adoption(Missile& missile) {
+  void full_state(Missile& missile) {
     auto age = static_cast<std::uint16_t>(shape_.last_tick - missile.launched);
     bits_.natural(age, kAgeOrder);
     missile.launched = shape_.last_tick - age;
@@ -273,12 +273,12 @@ void Block::clear() {
   restarts = false;
   anchors = false;
   runs.clear();
-  bends.clear();
+  accelerations.clear();
   evictions.clear();
   retargets.clear();
   ends.clear();
   launches.clear();
-  adoptions.clear();
+  full_states.clear();
   checksum.reset();
 }
 

@@ -15,15 +15,15 @@ HWY_BEFORE_NAMESPACE();
 namespace homing::HWY_NAMESPACE {
 namespace {
 
-/// One block's way through one tick. Each step is its own short loop over the block: in one long
+/// One tile's way through one tick. Each step is its own short loop over the tile: in one long
 /// loop the processor would wait on each square root, with no other work in sight.
-class BlockFlight {
+class TileFlight {
  public:
   // The working columns are written before they are read, and clearing them would take long.
-  BlockFlight(const Guidance& guidance, const MissileBlock& block)
-      : guidance_(guidance), block_(block) {}
+  TileFlight(const Guidance& guidance, const MissileTile& tile)
+      : guidance_(guidance), tile_(tile) {}
 
-  void fly(Tick tick, const Targets& targets, BlockVectors& from) {
+  void fly(Tick tick, const Targets& targets, TileVectors& from) {
     sight(tick, targets);
     if (guidance_.law == Law::lead) {
       aim_at_intercept(targets);
@@ -48,7 +48,7 @@ class BlockFlight {
     fetch(targets, &Targets::Entry::position);
     const Ints now = hn::Set(kInts, static_cast<std::int32_t>(count(tick)));
     const bool age_matters = guidance_.speed_gain > 0 || guidance_.delay_ticks > 0;
-    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+    for (std::size_t row = 0; row < tile_.size; row += kLanes) {
       const Mask chasing = hn::RebindMask(kFloats, slots(row) > hn::Set(kInts, -1));
       Mask homing = chasing;
       Floats speed = all(guidance_.speed);
@@ -67,7 +67,7 @@ class BlockFlight {
 
   void aim_at_intercept(const Targets& targets) {
     fetch(targets, &Targets::Entry::velocity);
-    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+    for (std::size_t row = 0; row < tile_.size; row += kLanes) {
       const Vectors line = load(lines_, row);
       const Vectors velocity = fetched(row);
       const Vectors aim =
@@ -77,7 +77,7 @@ class BlockFlight {
   }
 
   void hold_course_inside_turn() {
-    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+    for (std::size_t row = 0; row < tile_.size; row += kLanes) {
       const Vectors line = load(lines_, row);
       const Floats step = load(speeds_, row) * all(guidance_.dt);
       const Mask inside =
@@ -88,7 +88,7 @@ class BlockFlight {
 
   void aim_by_navigation(const Targets& targets) {
     fetch(targets, &Targets::Entry::velocity);
-    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+    for (std::size_t row = 0; row < tile_.size; row += kLanes) {
       const Vectors line = load(lines_, row);
       const Vectors velocity = fetched(row);
       const Vectors nose = nose_of(rotations(row));
@@ -100,7 +100,7 @@ class BlockFlight {
   }
 
   void turn_by_shortest_arc() {
-    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+    for (std::size_t row = 0; row < tile_.size; row += kLanes) {
       const Vectors line = load(lines_, row);
       const Rotations rotation = rotations(row);
       const Rotations turned = turn_toward(rotation, line, all(guidance_.half_turn_sine));
@@ -111,14 +111,14 @@ class BlockFlight {
   /// Most missiles already point at their targets and simply take the wanted rotation. Only the
   /// vectors that hold some other missile go on to the slerp.
   void turn_by_slerp() {
-    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+    for (std::size_t row = 0; row < tile_.size; row += kLanes) {
       const Vectors line = load(lines_, row);
       store(hn::Sqrt(dot(line, line)), lengths_, row);
     }
 
-    std::array<std::size_t, kBlockRows / kLanes> turning_rows;
+    std::array<std::size_t, kTileRows / kLanes> turning_rows;
     std::size_t turning = 0;
-    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+    for (std::size_t row = 0; row < tile_.size; row += kLanes) {
       const Vectors line = load(lines_, row);
       const Floats length = load(lengths_, row);
       const Floats chord = chord_squared(nose_of(rotations(row)), line, length);
@@ -129,7 +129,7 @@ class BlockFlight {
       turning += hn::AllFalse(kFloats, too_far) ? 0 : 1;
     }
 
-    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+    for (std::size_t row = 0; row < tile_.size; row += kLanes) {
       const Floats length = load(lengths_, row);
       const Rotations wanted = look_rotation(load(lines_, row), length);
       const Mask reaches = hn::And(has_length(length), load(chords_, row) == all(0));
@@ -155,15 +155,15 @@ class BlockFlight {
     }
   }
 
-  void advance(BlockVectors& from) {
-    for (std::size_t row = 0; row < block_.size; row += kLanes) {
+  void advance(TileVectors& from) {
+    for (std::size_t row = 0; row < tile_.size; row += kLanes) {
       const Vectors start = positions(row);
       const Floats step = load(speeds_, row) * all(guidance_.dt);
       const Vectors end = start + nose_of(rotations(row)) * step;
       store(start, from, row);
-      hn::Store(end.x, kFloats, block_.x + row);
-      hn::Store(end.y, kFloats, block_.y + row);
-      hn::Store(end.z, kFloats, block_.z + row);
+      hn::Store(end.x, kFloats, tile_.x + row);
+      hn::Store(end.y, kFloats, tile_.y + row);
+      hn::Store(end.z, kFloats, tile_.z + row);
     }
   }
 
@@ -180,7 +180,7 @@ class BlockFlight {
   [[nodiscard]] HWY_INLINE Floats age_at(Ints now, std::size_t row) const {
     const hn::RebindToUnsigned<decltype(kInts)> words;
     const Ints age =
-        hn::BitCast(kInts, hn::BitCast(words, now) - hn::Load(words, block_.launched + row));
+        hn::BitCast(kInts, hn::BitCast(words, now) - hn::Load(words, tile_.launched + row));
     return hn::ConvertTo(kFloats, hn::Max(age, hn::Zero(kInts)));
   }
 
@@ -188,8 +188,8 @@ class BlockFlight {
   /// faster than gather instructions on processors whose microcode guards those against Downfall.
   void fetch(const Targets& targets, Targets::Padded Targets::Entry::* field) {
     const auto entries = targets.entries();
-    const std::int32_t* slots = block_.targets;
-    for (std::size_t first = 0; first < block_.size; first += kRowPadding) {
+    const std::int32_t* slots = tile_.targets;
+    for (std::size_t first = 0; first < tile_.size; first += kRowPadding) {
 #pragma GCC unroll 16
       for (std::size_t lane = 0; lane < kRowPadding; ++lane) {
         // A negative slot becomes a large one, so none reads outside the table.
@@ -208,43 +208,43 @@ class BlockFlight {
   }
 
   [[nodiscard]] HWY_INLINE Ints slots(std::size_t row) const {
-    return hn::Load(kInts, block_.targets + row);
+    return hn::Load(kInts, tile_.targets + row);
   }
 
   [[nodiscard]] HWY_INLINE Vectors positions(std::size_t row) const {
-    return {hn::Load(kFloats, block_.x + row), hn::Load(kFloats, block_.y + row),
-            hn::Load(kFloats, block_.z + row)};
+    return {hn::Load(kFloats, tile_.x + row), hn::Load(kFloats, tile_.y + row),
+            hn::Load(kFloats, tile_.z + row)};
   }
 
   [[nodiscard]] HWY_INLINE Rotations rotations(std::size_t row) const {
-    return {hn::Load(kFloats, block_.qx + row), hn::Load(kFloats, block_.qy + row),
-            hn::Load(kFloats, block_.qz + row), hn::Load(kFloats, block_.qw + row)};
+    return {hn::Load(kFloats, tile_.qx + row), hn::Load(kFloats, tile_.qy + row),
+            hn::Load(kFloats, tile_.qz + row), hn::Load(kFloats, tile_.qw + row)};
   }
 
   HWY_INLINE void set_rotations(const Rotations& q, std::size_t row) const {
-    hn::Store(q.x, kFloats, block_.qx + row);
-    hn::Store(q.y, kFloats, block_.qy + row);
-    hn::Store(q.z, kFloats, block_.qz + row);
-    hn::Store(q.w, kFloats, block_.qw + row);
+    hn::Store(q.x, kFloats, tile_.qx + row);
+    hn::Store(q.y, kFloats, tile_.qy + row);
+    hn::Store(q.z, kFloats, tile_.qz + row);
+    hn::Store(q.w, kFloats, tile_.qw + row);
   }
 
-  alignas(64) std::array<float, 4 * kBlockRows> fetched_;
-  BlockVectors lines_;
-  BlockColumn speeds_;
-  BlockColumn lengths_;
-  BlockColumn chords_;  ///< Squared, and 0 for a missile that needs no slerp.
-  BlockColumn shares_;
-  BlockVectors wanted_xyz_;
-  BlockColumn wanted_w_;
+  alignas(64) std::array<float, 4 * kTileRows> fetched_;
+  TileVectors lines_;
+  TileColumn speeds_;
+  TileColumn lengths_;
+  TileColumn chords_;  ///< Squared, and 0 for a missile that needs no slerp.
+  TileColumn shares_;
+  TileVectors wanted_xyz_;
+  TileColumn wanted_w_;
   const Guidance guidance_;
-  const MissileBlock block_;
+  const MissileTile tile_;
 };
 
 }  // namespace
 
-void fly_block_kernel(const Guidance& guidance, Tick tick, const Targets& targets,
-                      const MissileBlock& block, BlockVectors& from) {
-  BlockFlight(guidance, block).fly(tick, targets, from);
+void fly_tile_kernel(const Guidance& guidance, Tick tick, const Targets& targets,
+                     const MissileTile& tile, TileVectors& from) {
+  TileFlight(guidance, tile).fly(tick, targets, from);
 }
 
 }  // namespace homing::HWY_NAMESPACE
@@ -253,7 +253,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace homing {
 
-HWY_EXPORT(fly_block_kernel);
+HWY_EXPORT(fly_tile_kernel);
 
 Guidance::Guidance(const WeaponSpec& weapon, int tick_rate)
     : law(weapon.law),
@@ -268,9 +268,9 @@ Guidance::Guidance(const WeaponSpec& weapon, int tick_rate)
       half_turn_sine(sine(half_turn)),
       navigation_gain(weapon.navigation_gain) {}
 
-void fly_block(const Guidance& guidance, Tick tick, const Targets& targets,
-               const MissileBlock& block, BlockVectors& from) {
-  HWY_DYNAMIC_DISPATCH(fly_block_kernel)(guidance, tick, targets, block, from);
+void fly_tile(const Guidance& guidance, Tick tick, const Targets& targets, const MissileTile& tile,
+              TileVectors& from) {
+  HWY_DYNAMIC_DISPATCH(fly_tile_kernel)(guidance, tick, targets, tile, from);
 }
 
 }  // namespace homing

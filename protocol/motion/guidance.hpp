@@ -26,17 +26,17 @@ struct Guidance {
   float navigation_gain;
 };
 
-/// One value for each row of a block.
-struct alignas(64) BlockColumn : std::array<float, kBlockRows> {};
+/// One value for each row of a tile.
+struct alignas(64) TileColumn : std::array<float, kTileRows> {};
 
-struct BlockVectors {
-  BlockColumn x;
-  BlockColumn y;
-  BlockColumn z;
+struct TileVectors {
+  TileColumn x;
+  TileColumn y;
+  TileColumn z;
 };
 
 /// Rows to fly. Every column is aligned to 64 bytes, and `size` is a multiple of kRowPadding.
-struct MissileBlock {
+struct MissileTile {
   std::size_t size;
   float* x;
   float* y;
@@ -49,9 +49,9 @@ struct MissileBlock {
   const std::uint32_t* launched;  ///< The low half of the tick.
 };
 
-/// Flies `block` through `tick`, and leaves its earlier positions in `from`. A row's result depends
+/// Flies `tile` through `tick`, and leaves its earlier positions in `from`. A row's result depends
 /// neither on the other rows nor on the instruction set.
-void fly_block(const Guidance& guidance, Tick tick, const Targets& targets,
-               const MissileBlock& block, BlockVectors& from);
+void fly_tile(const Guidance& guidance, Tick tick, const Targets& targets, const MissileTile& tile,
+              TileVectors& from);
 
 }  // namespace homing

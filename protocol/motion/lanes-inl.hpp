@@ -38,19 +38,19 @@ HWY_INLINE Floats all(float value) {
   return hn::Set(kFloats, value);
 }
 
-HWY_INLINE Floats load(const BlockColumn& column, std::size_t row) {
+HWY_INLINE Floats load(const TileColumn& column, std::size_t row) {
   return hn::Load(kFloats, column.data() + row);
 }
 
-HWY_INLINE Vectors load(const BlockVectors& columns, std::size_t row) {
+HWY_INLINE Vectors load(const TileVectors& columns, std::size_t row) {
   return {load(columns.x, row), load(columns.y, row), load(columns.z, row)};
 }
 
-HWY_INLINE void store(Floats values, BlockColumn& column, std::size_t row) {
+HWY_INLINE void store(Floats values, TileColumn& column, std::size_t row) {
   hn::Store(values, kFloats, column.data() + row);
 }
 
-HWY_INLINE void store(const Vectors& v, BlockVectors& columns, std::size_t row) {
+HWY_INLINE void store(const Vectors& v, TileVectors& columns, std::size_t row) {
   store(v.x, columns.x, row);
   store(v.y, columns.y, row);
   store(v.z, columns.z, row);

@@ -6,11 +6,9 @@
 #include "homing/specs.hpp"
 #include "homing/world.hpp"
 #include "world/track.hpp"
+#include "world/versions.hpp"
 
 namespace homing {
-
-/// Raised whenever any bit of a missile's or a ship's flight changes.
-constexpr std::uint32_t kMotionVersion = 1;
 
 /// All that decides a missile's future.
 struct Missile {

@@ -115,15 +115,15 @@ void MissileBatch::clear() {
   resize(0);
 }
 
-FlownRows MissileBatch::fly(std::size_t block, Tick tick, const Targets& targets,
-                            BlockVectors& from) {
-  const std::size_t begin = first_aligned() + block * kBlockRows;
-  fly_block(
+FlownRows MissileBatch::fly(std::size_t tile, Tick tick, const Targets& targets,
+                            TileVectors& from) {
+  const std::size_t begin = first_aligned() + tile * kTileRows;
+  fly_tile(
       guidance_, tick, targets,
-      {std::min(kBlockRows, ids_.size() - begin), &x_[begin], &y_[begin], &z_[begin], &qx_[begin],
+      {std::min(kTileRows, ids_.size() - begin), &x_[begin], &y_[begin], &z_[begin], &qx_[begin],
        &qy_[begin], &qz_[begin], &qw_[begin], &targets_[begin], &launched_low_[begin]},
       from);
-  return {rows(begin, std::min(begin + kBlockRows, end_)), from.x.data(), from.y.data(),
+  return {rows(begin, std::min(begin + kTileRows, end_)), from.x.data(), from.y.data(),
           from.z.data()};
 }
 

@@ -26,11 +26,11 @@ class MissileBatch {
   void expire(Tick tick, std::vector<Missile>& expired);
   void clear();
 
-  /// Flies block number `block`, whose earlier positions are kept in `from`.
-  FlownRows fly(std::size_t block, Tick tick, const Targets& targets, BlockVectors& from);
+  /// Flies tile number `tile`, whose earlier positions are kept in `from`.
+  FlownRows fly(std::size_t tile, Tick tick, const Targets& targets, TileVectors& from);
 
-  [[nodiscard]] std::size_t blocks() const {
-    return size_ == 0 ? 0 : (end_ - first_aligned() + kBlockRows - 1) / kBlockRows;
+  [[nodiscard]] std::size_t tiles() const {
+    return size_ == 0 ? 0 : (end_ - first_aligned() + kTileRows - 1) / kTileRows;
   }
   [[nodiscard]] std::optional<Missile> find(MissileId id) const;
   [[nodiscard]] std::size_t size() const { return size_; }

@@ -14,8 +14,8 @@ constexpr std::int32_t kRemovedRow = -2;
 /// Every column may be read up to `size` rounded up to a multiple of this.
 constexpr std::size_t kRowPadding = 16;
 
-/// Missiles fly in blocks of at most this many, which fit the first-level cache.
-constexpr std::size_t kBlockRows = 256;
+/// Missiles fly in tiles of at most this many, which fit the first-level cache.
+constexpr std::size_t kTileRows = 256;
 
 /// Missiles of one weapon, by rising id. Valid until their swarm changes.
 struct MissileRows {
@@ -46,7 +46,7 @@ struct MissileRows {
   }
 };
 
-/// A block that has just flown through a tick, with its positions from before it.
+/// A tile that has just flown through a tick, with its positions from before it.
 struct FlownRows : MissileRows {
   const float* from_x = nullptr;
   const float* from_y = nullptr;

@@ -29,7 +29,7 @@ class ObstacleGrid {
     });
   }
 
-  using RowList = std::array<std::int32_t, kBlockRows>;
+  using RowList = std::array<std::int32_t, kTileRows>;
 
   /// Finds, with vector instructions, the living rows that may have touched a solid.
   std::span<const std::int32_t> scan(const FlownRows& rows, float radius, RowList& found) const;
@@ -37,7 +37,7 @@ class ObstacleGrid {
   [[nodiscard]] float cell_size() const { return cell_size_; }
 
   /// What the vector kernel of `scan` reads.
-  struct Occupancy {
+  struct ScanView {
     glm::vec3 origin;
     glm::ivec3 cells;
     float cells_per_metre;

@@ -19,7 +19,7 @@ struct AxisPlace {
   Mask spills;  ///< The move reaches too far along this axis for one cell to answer.
 };
 
-HWY_INLINE AxisPlace place_on_axis(const ObstacleGrid::Occupancy& grid, int axis, const float* from,
+HWY_INLINE AxisPlace place_on_axis(const ObstacleGrid::ScanView& grid, int axis, const float* from,
                                    const float* to, float radius) {
   const Floats start = hn::LoadU(kFloats, from);
   const Floats half = (hn::LoadU(kFloats, to) - start) * all(0.5F);
@@ -33,11 +33,11 @@ HWY_INLINE AxisPlace place_on_axis(const ObstacleGrid::Occupancy& grid, int axis
 }  // namespace
 
 /// Lists the living rows whose moves are in occupied cells, with those cells.
-std::size_t scan_kernel(ObstacleGrid::Occupancy grid, FlownRows rows, float radius,
+std::size_t scan_kernel(ObstacleGrid::ScanView grid, FlownRows rows, float radius,
                         std::int32_t* found_rows, std::int32_t* found_cells) {
-  alignas(64) std::array<std::int32_t, kBlockRows> cells;
-  alignas(64) std::array<std::int32_t, kBlockRows> words;
-  alignas(64) std::array<std::int32_t, kBlockRows> keeps;
+  alignas(64) std::array<std::int32_t, kTileRows> cells;
+  alignas(64) std::array<std::int32_t, kTileRows> words;
+  alignas(64) std::array<std::int32_t, kTileRows> keeps;
   const std::size_t size = hwy::RoundUpTo(rows.size, kRowPadding);
 
   for (std::size_t row = 0; row < size; row += kLanes) {
@@ -90,13 +90,13 @@ HWY_EXPORT(scan_kernel);
 
 std::span<const std::int32_t> ObstacleGrid::scan(const FlownRows& rows, float radius,
                                                  RowList& found) const {
-  const Occupancy grid{origin_, cells_, cells_per_metre_, margin_, occupied_.data()};
+  const ScanView grid{origin_, cells_, cells_per_metre_, margin_, occupied_.data()};
   RowList cells;
   const std::size_t near =
       HWY_DYNAMIC_DISPATCH(scan_kernel)(grid, rows, radius, found.data(), cells.data());
 
   // In a loop of their own, these cache misses overlap.
-  std::array<std::span<const std::uint32_t>, kBlockRows> lists;
+  std::array<std::span<const std::uint32_t>, kTileRows> lists;
   for (std::size_t i = 0; i < near; ++i) {
     lists[i] = listed_in(std::max(cells[i], 0));
     hwy::Prefetch(lists[i].data());

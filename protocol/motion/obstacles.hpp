@@ -9,7 +9,7 @@
 
 namespace homing {
 
-/// A missile of a block that touched an obstacle, and at what share of its way.
+/// A missile of a tile that touched an obstacle, and at what share of its way.
 struct RowContact {
   std::size_t row = 0;
   float share = 0;
@@ -26,7 +26,7 @@ class Obstacles {
   /// The share of the way, from 0 to 1, at which a moving ball first touches an obstacle.
   [[nodiscard]] std::optional<float> sweep(glm::vec3 from, glm::vec3 to, float radius) const;
 
-  /// The same for every living missile of a block. Appends the contacts by rising row.
+  /// The same for every living missile of a tile. Appends the contacts by rising row.
   void sweep(const FlownRows& rows, float radius, std::vector<RowContact>& contacts) const;
 
   [[nodiscard]] bool overlaps(glm::vec3 centre, float radius) const;

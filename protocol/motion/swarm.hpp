@@ -38,14 +38,14 @@ class Swarm {
   /// Steers and moves every missile through `tick`. A slot that was never set is at the origin.
   void fly(Tick tick, const Targets& targets);
 
-  /// The same, and calls `visit(const FlownRows&)` on each block while it is still in the cache.
+  /// The same, and calls `visit(const FlownRows&)` on each tile while it is still in the cache.
   /// `visit` must not change the swarm.
   template <typename Visit>
   void fly(Tick tick, const Targets& targets, Visit&& visit) {
-    BlockVectors from;
+    TileVectors from;
     for (MissileBatch& batch : batches_) {
-      for (std::size_t block = 0; block < batch.blocks(); ++block) {
-        visit(batch.fly(block, tick, targets, from));
+      for (std::size_t tile = 0; tile < batch.tiles(); ++tile) {
+        visit(batch.fly(tile, tick, targets, from));
       }
     }
   }

@@ -4,7 +4,9 @@ homing_library(wire
   frame_reader.cpp
   handshake.cpp
   message.cpp
+  negotiation.cpp
   parcel_receipts.cpp
+  room_spec.cpp
   round_trip.cpp
   seal.cpp
   simulated_link.cpp)

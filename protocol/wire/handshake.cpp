@@ -4,6 +4,7 @@
 
 #include "wire/convert.hpp"
 #include "wire/message.hpp"
+#include "wire/room_spec.hpp"
 
 namespace homing {
 namespace {
@@ -29,145 +30,7 @@ bool read_key(const flatbuffers::Vector<std::uint8_t>* field, Key& key) {
   return true;
 }
 
-flatbuffers::Offset<fb::Weapon> write_weapon(FlatBufferBuilder& builder, const WeaponSpec& w) {
-  return fb::CreateWeapon(
-      builder, builder.CreateString(w.name), static_cast<fb::Law>(w.law), w.speed, w.turn_rate,
-      w.lifetime, w.radius, w.damage, w.cooldown, w.lock_range, w.lock_angle,
-      static_cast<fb::OnTargetLost>(w.on_target_lost), w.break_orbit, w.acceleration, w.top_speed,
-      w.homing_delay, w.salvo, w.spread, w.blast_radius, w.navigation_gain);
-}
-
-WeaponSpec read_weapon(const fb::Weapon& w) {
-  // A newer server may have laws that we lack. It then sends plain snapshots, and the law only
-  // guides our short predictions, so any will do.
-  const auto law = w.law() <= fb::Law::MAX ? w.law() : fb::Law::Pursuit;
-  const auto on_lost =
-      w.on_target_lost() <= fb::OnTargetLost::MAX ? w.on_target_lost() : fb::OnTargetLost::Coast;
-  return {.name = std::string(text_of(w.name())),
-          .law = static_cast<Law>(law),
-          .speed = w.speed(),
-          .turn_rate = w.turn_rate(),
-          .lifetime = w.lifetime(),
-          .radius = w.radius(),
-          .damage = w.damage(),
-          .cooldown = w.cooldown(),
-          .lock_range = w.lock_range(),
-          .lock_angle = w.lock_angle(),
-          .on_target_lost = static_cast<OnTargetLost>(on_lost),
-          .break_orbit = w.break_orbit(),
-          .acceleration = w.acceleration(),
-          .top_speed = w.top_speed(),
-          .homing_delay = w.homing_delay(),
-          .salvo = w.salvo(),
-          .spread = w.spread(),
-          .blast_radius = w.blast_radius(),
-          .navigation_gain = w.navigation_gain()};
-}
-
-flatbuffers::Offset<fb::Room> write_room(FlatBufferBuilder& builder, const std::string& name,
-                                         const RoomSpec& room) {
-  std::vector<flatbuffers::Offset<fb::Weapon>> weapons;
-  weapons.reserve(room.weapons.size());
-  for (const WeaponSpec& weapon : room.weapons) {
-    weapons.push_back(write_weapon(builder, weapon));
-  }
-
-  std::vector<fb::Sphere> spheres;
-  spheres.reserve(room.level.spheres.size());
-  for (const Sphere& sphere : room.level.spheres) {
-    spheres.emplace_back(to_wire(sphere.centre), sphere.radius);
-  }
-
-  std::vector<fb::Box> boxes;
-  boxes.reserve(room.level.boxes.size());
-  for (const Box& box : room.level.boxes) {
-    boxes.emplace_back(to_wire(box.centre), to_wire(box.size), to_wire(box.rotation));
-  }
-
-  std::vector<flatbuffers::Offset<flatbuffers::String>> teams;
-  teams.reserve(room.teams.size());
-  for (const std::string& team : room.teams) {
-    teams.push_back(builder.CreateString(team));
-  }
-
-  const fb::ShipSpec ship(room.ship.radius, room.ship.speed, room.ship.turn_rate, room.ship.health);
-  return fb::CreateRoomDirect(builder, name.c_str(), room.tick_rate, room.snapshot_rate,
-                              room.level.size, &ship, &weapons, &spheres, &boxes, &teams,
-                              room.score_limit);
-}
-
-RoomSpec read_room(const fb::Room& message) {
-  const fb::ShipSpec& ship = *message.ship();
-  RoomSpec room{.tick_rate = message.tick_rate(),
-                .snapshot_rate = message.snapshot_rate(),
-                .level = {.size = message.size()},
-                .ship = {ship.radius(), ship.speed(), ship.turn_rate(), ship.health()},
-                .weapons = {},
-                .score_limit = message.score_limit()};
-
-  for (const fb::Weapon* weapon : *message.weapons()) {
-    room.weapons.push_back(read_weapon(*weapon));
-  }
-  for_each_struct(message.spheres(), [&](const fb::Sphere& sphere) {
-    room.level.spheres.push_back({from_wire(sphere.centre()), sphere.radius()});
-  });
-  for_each_struct(message.boxes(), [&](const fb::Box& box) {
-    room.level.boxes.push_back(
-        {from_wire(box.centre()), from_wire(box.size()), from_wire(box.rotation())});
-  });
-  if (message.teams() != nullptr) {
-    for (const flatbuffers::String* team : *message.teams()) {
-      room.teams.emplace_back(text_of(team));
-    }
-  }
-  return room;
-}
-
-bool are_magnitudes(std::initializer_list<float> values) {
-  return std::all_of(values.begin(), values.end(),
-                     [](float value) { return value >= 0 && is_plausible(value); });
-}
-
-bool is_flyable(const WeaponSpec& w) {
-  constexpr float kMaxLifetime = 240;
-  constexpr int kMaxSalvo = 1024;
-  return are_magnitudes({w.speed, w.turn_rate, w.lifetime, w.radius, w.cooldown, w.acceleration,
-                         w.top_speed, w.homing_delay, w.spread, w.navigation_gain}) &&
-         w.lifetime <= kMaxLifetime && w.salvo >= 1 && w.salvo <= kMaxSalvo;
-}
-
-bool is_playable(const RoomSpec& room) {
-  constexpr int kMaxTickRate = 240;
-  constexpr std::size_t kMaxWeapons = 256;
-  const auto sound_sphere = [](const Sphere& sphere) {
-    return is_plausible(sphere.centre) && are_magnitudes({sphere.radius});
-  };
-  const auto sound_box = [](const Box& box) {
-    return is_plausible(Pose{box.centre, box.rotation}) &&
-           are_magnitudes({box.size.x, box.size.y, box.size.z});
-  };
-  const Level& level = room.level;
-  return room.snapshot_rate >= 1 && room.snapshot_rate <= room.tick_rate &&
-         room.tick_rate <= kMaxTickRate && room.tick_rate % room.snapshot_rate == 0 &&
-         level.size > 0 && level.size <= kMaxArenaSize &&
-         are_magnitudes({room.ship.radius, room.ship.speed, room.ship.turn_rate}) &&
-         !room.weapons.empty() && room.weapons.size() <= kMaxWeapons &&
-         std::all_of(room.weapons.begin(), room.weapons.end(), is_flyable) &&
-         std::all_of(level.spheres.begin(), level.spheres.end(), sound_sphere) &&
-         std::all_of(level.boxes.begin(), level.boxes.end(), sound_box);
-}
-
 }  // namespace
-
-std::string_view name_of(CloseReason reason) {
-  static constexpr auto kNames = std::to_array<std::string_view>(
-      {"left", "timed_out", "replaced", "shutting_down", "bad_version", "bad_message", "bad_name",
-       "bad_token", "server_full", "room_full", "too_many_rooms", "too_many_connections",
-       "message_too_large", "message_rate", "too_slow", "cannot_resume"});
-  static_assert(kNames.size() == kCloseReasons);
-  const auto index = static_cast<std::size_t>(reason);
-  return index < kNames.size() ? kNames[index] : "unknown";
-}
 
 std::vector<std::uint8_t> to_frame(const Hello& hello) {
   FlatBufferBuilder builder;
@@ -176,10 +39,12 @@ std::vector<std::uint8_t> to_frame(const Hello& hello) {
   const auto team = builder.CreateString(hello.team);
   const auto token = builder.CreateString(hello.token);
   const auto resume_key = write_key(builder, hello.resume_key);
+  const auto& [oldest, newest] = hello.versions;
   return framed(finish_client_message(
-      builder, fb::CreateHello(builder, hello.version, hello.motion_version, name, room, team,
-                               token, hello.spectate,
-                               static_cast<std::uint32_t>(hello.resume_session), resume_key)));
+      builder,
+      fb::CreateHello(builder, oldest.protocol, oldest.motion, name, room, team, token,
+                      hello.spectate, static_cast<std::uint32_t>(hello.resume_session), resume_key,
+                      newest.protocol, newest.layout, newest.motion, hello.known_room)));
 }
 
 std::vector<std::uint8_t> to_frame(const Welcome& welcome) {
@@ -193,7 +58,9 @@ std::vector<std::uint8_t> to_frame(const Welcome& welcome) {
       builder, fb::CreateWelcome(
                    builder, static_cast<std::uint32_t>(credentials.session), resume_key, client_key,
                    server_key, static_cast<std::uint32_t>(welcome.ship), count(welcome.tick),
-                   welcome.compact, room, welcome.timeout_seconds, welcome.resume_seconds)));
+                   welcome.versions.is_compact(), room, welcome.timeout_seconds,
+                   welcome.resume_seconds, welcome.versions.protocol,
+                   std::max(welcome.versions.layout, 1U), std::max(welcome.versions.motion, 1U))));
 }
 
 std::vector<std::uint8_t> to_frame(const Goodbye& goodbye) {
@@ -211,14 +78,18 @@ std::optional<Hello> read_hello(Bytes message) {
     return {};
   }
 
-  Hello hello{.version = body->version(),
-              .motion_version = body->motion_version(),
+  const Versions oldest{body->version(), 1, body->motion_version()};
+  const Versions newest{
+      std::max(oldest.protocol, body->newest_version()), body->newest_layout(),
+      oldest.motion != 0 ? std::max(oldest.motion, body->newest_motion_version()) : 0};
+  Hello hello{.versions = {oldest, newest},
               .name = std::string(text_of(body->name())),
               .room = std::string(text_of(body->room())),
               .team = std::string(text_of(body->team())),
               .token = std::string(text_of(body->token())),
               .spectate = body->spectate(),
-              .resume_session = SessionId{body->resume_session()}};
+              .resume_session = SessionId{body->resume_session()},
+              .known_room = body->known_room()};
   if (hello.resume_session != SessionId::none && !read_key(body->resume_key(), hello.resume_key)) {
     return {};
   }
@@ -227,24 +98,28 @@ std::optional<Hello> read_hello(Bytes message) {
 
 std::optional<Welcome> read_welcome(const fb::Welcome& message) {
   const fb::Room* room = message.room();
-  if (room == nullptr || room->ship() == nullptr || room->weapons() == nullptr) {
+  std::optional<RoomSpec> spec = room != nullptr ? read_room(*room) : std::nullopt;
+  if (!spec) {
     return {};
   }
 
   Welcome welcome{.credentials = {.session = SessionId{message.session()}},
                   .ship = ShipId{message.ship()},
                   .tick = Tick{message.tick()},
-                  .compact = message.compact(),
+                  .versions = message.compact() ? Versions{message.version(), message.layout(),
+                                                           message.motion_version()}
+                                                : Versions{message.version()},
                   .room_name = std::string(text_of(room->name())),
-                  .room = read_room(*room),
+                  .room = *std::move(spec),
                   .timeout_seconds = message.timeout_seconds(),
                   .resume_seconds = message.resume_seconds()};
   Credentials& credentials = welcome.credentials;
   const bool has_keys = read_key(message.resume_key(), credentials.resume_key) &&
                         read_key(message.client_key(), credentials.client_key) &&
                         read_key(message.server_key(), credentials.server_key);
-  if (!has_keys || !is_plausible(welcome.tick) || !is_playable(welcome.room) ||
-      !are_magnitudes({welcome.timeout_seconds, welcome.resume_seconds})) {
+  const auto is_duration = [](float seconds) { return seconds >= 0 && is_plausible(seconds); };
+  if (!has_keys || !is_plausible(welcome.tick) || !is_duration(welcome.timeout_seconds) ||
+      !is_duration(welcome.resume_seconds)) {
     return {};
   }
   return welcome;

@@ -12,14 +12,13 @@
 #include "homing/ids.hpp"
 #include "homing/specs.hpp"
 #include "wire/bytes.hpp"
+#include "wire/negotiation.hpp"
 
 namespace homing {
 
 namespace fb {
 struct Welcome;
 }
-
-constexpr std::uint32_t kProtocolVersion = 1;
 
 /// Random and not 0. It opens every datagram.
 enum class SessionId : std::uint32_t { none = 0 };
@@ -40,8 +39,7 @@ Credentials random_credentials();
 SessionId session_of(Bytes datagram);
 
 struct Hello {
-  std::uint32_t version = kProtocolVersion;
-  std::uint32_t motion_version = 0;  ///< 0 asks for plain snapshots.
+  VersionRange versions;  ///< As made here, it asks for plain snapshots.
   std::string name;
   std::string room;  ///< Empty is the token's room, or else "default".
   std::string team;
@@ -49,45 +47,18 @@ struct Hello {
   bool spectate = false;
   SessionId resume_session = SessionId::none;
   Key resume_key{};
+  std::uint64_t known_room = 0;  ///< The digest of a room that need not be sent again.
 };
 
 struct Welcome {
   Credentials credentials;
   ShipId ship = ShipId::none;
   Tick tick{};
-  bool compact = false;
+  Versions versions;
   std::string room_name;
   RoomSpec room;
   float timeout_seconds = 5;
   float resume_seconds = 30;
-};
-
-enum class CloseReason : std::uint8_t {
-  left,
-  timed_out,
-  replaced,
-  shutting_down,
-  bad_version,
-  bad_message,
-  bad_name,
-  bad_token,
-  server_full,
-  room_full,
-  too_many_rooms,
-  too_many_connections,
-  message_too_large,
-  message_rate,
-  too_slow,
-  cannot_resume,
-};
-
-constexpr std::size_t kCloseReasons = static_cast<std::size_t>(CloseReason::cannot_resume) + 1;
-
-std::string_view name_of(CloseReason reason);
-
-struct Goodbye {
-  CloseReason reason = CloseReason::left;
-  std::string text;  ///< For a person to read.
 };
 
 /// Each gives a frame that starts with its size.

@@ -94,7 +94,7 @@ void Arena::fly_ships() {
   }
 }
 
-/// Each block of missiles is tested for contacts as soon as it has flown, while it is in cache.
+/// Each tile of missiles is tested for contacts as soon as it has flown, while it is in cache.
 void Arena::fly_missiles() {
   collisions_.begin(ships());
   swarm_.fly(tick(), targets_, [this](const FlownRows& rows) { collisions_.test(rows); });

@@ -44,14 +44,14 @@ struct Occupancy {
   std::vector<std::uint32_t> words = std::vector<std::uint32_t>(1U << kWordIndexBits);
 };
 
-/// The rows of a block that lie in marked cells.
+/// The rows of a tile that lie in marked cells.
 struct OccupiedRows {
-  alignas(64) std::array<std::int32_t, kBlockRows> cells;  ///< Of every row.
-  std::array<std::int32_t, kBlockRows> rows;
+  alignas(64) std::array<std::int32_t, kTileRows> cells;  ///< Of every row.
+  std::array<std::int32_t, kTileRows> rows;
   std::size_t count = 0;
 };
 
-/// `rows` holds at most kBlockRows.
+/// `rows` holds at most kTileRows.
 void find_occupied(const Occupancy& occupancy, const MissileRows& rows, OccupiedRows& found);
 
 }  // namespace homing

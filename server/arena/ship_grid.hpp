@@ -30,7 +30,7 @@ class ShipGrid {
   /// `missile_reach` is a missile's radius plus the most that it moves in a tick.
   void rebuild(std::span<const Ship> ships, float missile_reach);
 
-  /// Finds the rows of a block that are worth a closer look.
+  /// Finds the rows of a tile that are worth a closer look.
   void find_near(const MissileRows& rows, OccupiedRows& near) const;
 
   template <typename Visit>

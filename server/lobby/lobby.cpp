@@ -14,15 +14,11 @@ bool same_key(const Key& a, const Key& b) {
   return CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
-bool flies_as_we_do(const Hello& hello) {
-  return hello.motion_version == kMotionVersion;
-}
-
 }  // namespace
 
 Lobby::Lobby(const Settings& settings, int workers, std::function<Credentials()> make_credentials)
     : settings_(settings), workers_(workers), make_credentials_(std::move(make_credentials)) {
-  rooms_.emplace(kDefaultRoomName, Occupancy{});
+  rooms_.emplace(kDefaultRoomName, RoomSeats{});
 }
 
 Admission Lobby::admit(ConnectionId connection, Bytes message, WallTime now) {
@@ -30,13 +26,18 @@ Admission Lobby::admit(ConnectionId connection, Bytes message, WallTime now) {
   if (!hello) {
     return Goodbye{CloseReason::bad_message, "the first message must be a well-formed Hello"};
   }
-  if (hello->version != kProtocolVersion) {
-    return Goodbye{CloseReason::bad_version,
-                   "this server speaks protocol version " + std::to_string(kProtocolVersion) +
-                       ", and the client speaks version " + std::to_string(hello->version)};
+  const auto negotiated =
+      negotiate(hello->versions, {versions_needed(settings_.game.room), kNewestVersions});
+  if (const auto* goodbye = std::get_if<Goodbye>(&negotiated)) {
+    return *goodbye;
   }
-  return hello->resume_session == SessionId::none ? join(connection, *hello, now)
-                                                  : resume(connection, *hello);
+  Admission admission = hello->resume_session == SessionId::none ? join(connection, *hello, now)
+                                                                 : resume(connection, *hello);
+  if (auto* admitted = std::get_if<Admitted>(&admission)) {
+    admitted->ticket.agreement = std::get<Agreement>(negotiated);
+    admitted->ticket.known_room = hello->known_room;
+  }
+  return admission;
 }
 
 Admission Lobby::join(ConnectionId connection, const Hello& hello, WallTime now) {
@@ -53,9 +54,9 @@ Admission Lobby::join(ConnectionId connection, const Hello& hello, WallTime now)
   }
 
   if (!rooms_.contains(applicant.room)) {
-    rooms_.emplace(applicant.room, Occupancy{.worker = least_busy_worker()});
+    rooms_.emplace(applicant.room, RoomSeats{.worker = least_busy_worker()});
   }
-  Occupancy& room = rooms_.at(applicant.room);
+  RoomSeats& room = rooms_.at(applicant.room);
   room.sessions += 1;
   room.players += applicant.spectator ? 0 : 1;
 
@@ -64,8 +65,7 @@ Admission Lobby::join(ConnectionId connection, const Hello& hello, WallTime now)
                       .room = applicant.room,
                       .name = applicant.name,
                       .team = applicant.team,
-                      .spectator = applicant.spectator,
-                      .compact = flies_as_we_do(hello)};
+                      .spectator = applicant.spectator};
   return seats_[ticket.credentials.session] = Admitted{ticket, room.worker};
 }
 
@@ -82,9 +82,16 @@ Admission Lobby::resume(ConnectionId connection, const Hello& hello) {
   ticket.connection = connection;
   ticket.credentials.client_key = fresh.client_key;
   ticket.credentials.server_key = fresh.server_key;
-  ticket.resumes = true;
-  ticket.compact = flies_as_we_do(hello);
+  ticket.kind = Ticket::Kind::resume;
+  seat->second.is_connected = true;
   return seat->second;
+}
+
+void Lobby::stream_closed(SessionId session, ConnectionId connection) {
+  const auto seat = seats_.find(session);
+  if (seat != seats_.end() && seat->second.ticket.connection == connection) {
+    seat->second.is_connected = false;
+  }
 }
 
 bool Lobby::session_ended(SessionId session, ConnectionId connection) {
@@ -94,7 +101,7 @@ bool Lobby::session_ended(SessionId session, ConnectionId connection) {
   }
 
   const Ticket& ticket = seat->second.ticket;
-  Occupancy& room = rooms_.at(ticket.room);
+  RoomSeats& room = rooms_.at(ticket.room);
   room.sessions -= 1;
   room.players -= ticket.spectator ? 0 : 1;
   if (room.sessions == 0 && ticket.room != kDefaultRoomName) {

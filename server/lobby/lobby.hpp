@@ -17,6 +17,7 @@ namespace homing {
 struct Admitted {
   Ticket ticket;
   int worker = 0;
+  bool is_connected = true;
 };
 
 using Admission = std::variant<Admitted, Goodbye>;
@@ -31,6 +32,9 @@ class Lobby {
   /// Answers a stream's first frame, given without its size. It may hold anything.
   Admission admit(ConnectionId connection, Bytes message, WallTime now);
 
+  /// Either end has closed the stream. The seat is kept for the client to come back to.
+  void stream_closed(SessionId session, ConnectionId connection);
+
   /// From HostOutput. Frees the seat and returns true, unless a resume by a newer connection is on
   /// its way to the Host, which will then end the session once more.
   bool session_ended(SessionId session, ConnectionId connection);
@@ -44,7 +48,7 @@ class Lobby {
   [[nodiscard]] bool full() const { return seats() >= settings_.limits.clients; }
 
  private:
-  struct Occupancy {
+  struct RoomSeats {
     int worker = 0;
     int players = 0;
     int sessions = 0;
@@ -60,7 +64,7 @@ class Lobby {
   int workers_;
   std::function<Credentials()> make_credentials_;
   std::unordered_map<SessionId, Admitted> seats_;  ///< With the newest ticket of each.
-  std::map<std::string, Occupancy> rooms_;
+  std::map<std::string, RoomSeats> rooms_;
   bool draining_ = false;
 };
 

@@ -11,13 +11,13 @@ constexpr std::uint8_t kTlsHandshakeRecord = 22;
 
 Connections::Connections(const Limits& limits, TlsContext tls, Router& router,
                          ServerCounters& counters)
-    : tls_(std::move(tls)), router_(router), counters_(counters), doorway_(limits) {}
+    : tls_(std::move(tls)), router_(router), counters_(counters), limiter_(limits) {}
 
 void Connections::add(asio::ip::tcp::socket socket, const SocketAddress& peer) {
   const ConnectionId id{++last_id_};
   await_first_byte(connections_.try_emplace(id, id, std::move(socket), peer).first->second);
 
-  if (const auto oldest = doorway_.arrive(id, Time::clock::now())) {
+  if (const auto oldest = limiter_.arrive(id, Time::clock::now())) {
     note_refusal(connections_.at(*oldest),
                  {CloseReason::too_many_connections, "too many connections have sent nothing"});
     remove(*oldest);
@@ -33,13 +33,14 @@ void Connections::write(ConnectionId id, Bytes bytes) {
 void Connections::close_after_writing(ConnectionId id) {
   const auto found = connections_.find(id);
   if (found != connections_.end() && found->second.stage == Stage::admitted) {
+    router_.route_stream_closed(found->second.session, id);
     begin_leaving(found->second);
   }
 }
 
 void Connections::expire(Time now) {
   const Goodbye too_late{CloseReason::timed_out, "no Hello came in time"};
-  for (const ConnectionId id : doorway_.overdue(now)) {
+  for (const ConnectionId id : limiter_.overdue(now)) {
     const auto found = connections_.find(id);
     if (found == connections_.end()) {
       continue;
@@ -87,7 +88,7 @@ void Connections::await_first_byte(Connection& connection) {
 
 void Connections::begin_handshake(Connection& connection) {
   const std::optional<Goodbye> goodbye =
-      doorway_.begin_handshake(connection.id, connection.peer.address());
+      limiter_.begin_handshake(connection.id, connection.peer.address());
   if (!goodbye) {
     start_tls(connection);
   } else if (may_explain(Time::clock::now())) {
@@ -145,7 +146,7 @@ void Connections::handle_frame(Connection& connection, Bytes message, Time now) 
   }
   connection.session = std::get<SessionId>(answer);
   connection.stage = Stage::admitted;
-  doorway_.admit(connection.id);
+  limiter_.admit(connection.id);
 }
 
 void Connections::handle_end(Connection& connection, const StreamEnd& end) {
@@ -193,13 +194,13 @@ bool Connections::may_explain(Time now) {
 void Connections::begin_leaving(Connection& connection) {
   connection.stage = Stage::leaving;
   connection.stream->finish();
-  if (const auto oldest = doorway_.begin_leaving(connection.id, Time::clock::now())) {
+  if (const auto oldest = limiter_.begin_leaving(connection.id, Time::clock::now())) {
     remove(*oldest);
   }
 }
 
 void Connections::remove(ConnectionId id) {
-  doorway_.forget(id);
+  limiter_.forget(id);
   connections_.erase(id);
 }
 

@@ -5,7 +5,7 @@
 #include <unordered_map>
 
 #include "link/tls_stream.hpp"
-#include "lobby/doorway.hpp"
+#include "lobby/connection_limiter.hpp"
 #include "net/log_throttle.hpp"
 #include "net/router.hpp"
 #include "net/socket_address.hpp"
@@ -34,7 +34,7 @@ class Connections {
   /// Closes those that have taken too long to come in or to go.
   void expire(Time now);
 
-  [[nodiscard]] int pending_handshakes() const { return doorway_.pending_handshakes(); }
+  [[nodiscard]] int pending_handshakes() const { return limiter_.pending_handshakes(); }
   [[nodiscard]] bool any_leaving() const;
 
  private:
@@ -69,7 +69,7 @@ class Connections {
   TlsContext tls_;
   Router& router_;
   ServerCounters& counters_;
-  Doorway doorway_;
+  ConnectionLimiter limiter_;
   std::unordered_map<ConnectionId, Connection> connections_;
   std::uint64_t last_id_ = 0;
   Time explanations_renew_at_;

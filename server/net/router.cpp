@@ -18,16 +18,17 @@ std::variant<SessionId, Goodbye> Router::admit(ConnectionId connection, Bytes me
   if (const auto* goodbye = std::get_if<Goodbye>(&admission)) {
     return *goodbye;
   }
-  const auto& [ticket, worker] = std::get<Admitted>(admission);
+  const Ticket& ticket = std::get<Admitted>(admission).ticket;
+  const bool resumes = ticket.kind == Ticket::Kind::resume;
 
   Destination& destination = destinations_[ticket.credentials.session];
-  destination = {.inbox = inboxes_[worker],
+  destination = {.inbox = inboxes_[std::get<Admitted>(admission).worker],
                  .who = (ticket.spectator ? "spectator " : "player ") + quote_for_log(ticket.name),
                  .room = quote_for_log(ticket.room)};
   destination.inbox->post(ticket);
 
-  counters_.joins += ticket.resumes ? 0 : 1;
-  spdlog::info("{} {} room {} from {}", destination.who, ticket.resumes ? "resumed in" : "joined",
+  counters_.joins += resumes ? 0 : 1;
+  spdlog::info("{} {} room {} from {}", destination.who, resumes ? "resumed in" : "joined",
                destination.room, peer);
   return ticket.credentials.session;
 }
@@ -72,6 +73,7 @@ Router::Destination* Router::destination_of(Bytes datagram) {
 }
 
 void Router::route_stream_closed(SessionId session, ConnectionId connection) {
+  lobby_.stream_closed(session, connection);
   if (const auto found = destinations_.find(session); found != destinations_.end()) {
     found->second.inbox->post(mail::StreamClosed{session, connection});
   }

@@ -22,7 +22,7 @@ constexpr double kShareToRejoinBroadcast = 0.8;
 
 // Estimates, each with a part of the missile's end. The pacer holds the real limit.
 constexpr double kCompactLaunchBytes = 10;
-constexpr double kCompactAdoptionBytes = 35;
+constexpr double kCompactFullStateBytes = 35;
 
 /// Even without a budget a view fills no faster than this, to spare the client's socket buffer.
 constexpr double kMaxFillBytesPerSecond = 1'000'000;
@@ -96,8 +96,8 @@ Feed::Plan Feed::plan_compact(Broadcast& broadcast, double payload, double backl
   return {.capacity = {.ships = ships,
                        .missiles = kUnlimitedMissiles,
                        .newcomers = how_many(for_missiles * intervals_per_choice(broadcast.room()),
-                                             kCompactAdoptionBytes, 2)},
-          .allowance = {for_missiles - backlog / 2, kCompactLaunchBytes, kCompactAdoptionBytes},
+                                             kCompactFullStateBytes, 2)},
+          .allowance = {for_missiles - backlog / 2, kCompactLaunchBytes, kCompactFullStateBytes},
           .whole_room_share = whole_share};
 }
 

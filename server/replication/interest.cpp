@@ -8,9 +8,9 @@ namespace {
 /// What is in view already counts as this much nearer, so that the view's edge does not flicker.
 constexpr float kHysteresis = 1.15F;
 
-constexpr std::size_t kShipsPerGuest = 4;
-constexpr std::size_t kMissilesPerGuest = 8;
-constexpr std::size_t kLooksPerGuest = 64;
+constexpr std::size_t kShipsPerRotated = 4;
+constexpr std::size_t kMissilesPerRotated = 8;
+constexpr std::size_t kLooksPerRotated = 64;
 
 }  // namespace
 
@@ -76,14 +76,14 @@ class Interest::Chooser {
     choice_.ships.insert(viewpoint_.slot);
   }
 
-  void take_guest_ships(bool guests_change) {
+  void rotate_ships(bool rotates) {
     const auto& ranked = interest_.ships_by_distance_;
     if (ranked.size() <= capacity_.ships) {
       return;
     }
-    const std::size_t guests = std::max<std::size_t>(capacity_.ships / kShipsPerGuest, 1);
+    const std::size_t rotated = std::max<std::size_t>(capacity_.ships / kShipsPerRotated, 1);
     std::size_t& turn = interest_.ship_turn_;
-    turn = guests_change ? interest_.next_ship_turn_ : turn;
+    turn = rotates ? interest_.next_ship_turn_ : turn;
 
     // Turns go by slot, since ranks change as ships move.
     auto& by_turn = interest_.ships_by_turn_;
@@ -92,7 +92,7 @@ class Interest::Chooser {
       by_turn.push_back((index_of(slot) + kMaxSlots - turn) % kMaxSlots);
     }
     std::ranges::sort(by_turn);
-    for (std::size_t i = 0; i < guests; i++) {
+    for (std::size_t i = 0; i < rotated; i++) {
       const std::size_t slot = (by_turn[i] + turn) % kMaxSlots;
       choice_.ships.insert(static_cast<Slot>(slot));
       interest_.next_ship_turn_ = (slot + 1) % kMaxSlots;
@@ -131,45 +131,45 @@ class Interest::Chooser {
       if (distance_to(entry) <= viewpoint_.radius) {
         take(entry, Share::ordinary);
       }
-      return has_room(Share::ordinary, false);
+      return has_space(Share::ordinary, false);
     });
   }
 
   /// From the newest missile down to the oldest, and round again.
-  void take_guest_missiles(bool guests_change) {
+  void rotate_missiles(bool rotates) {
     const std::span<const Missile> all = index_.missiles();
     MissileId& turn = interest_.missile_turn_;
-    turn = guests_change ? interest_.next_missile_turn_ : turn;
+    turn = rotates ? interest_.next_missile_turn_ : turn;
 
     std::size_t entry = std::ranges::lower_bound(all, turn, {}, &Missile::id) - all.begin();
-    const std::size_t guests = guest_share(std::min(capacity_.missiles, capacity_.newcomers));
-    std::size_t looks = std::min(all.size(), guests * kLooksPerGuest);
-    for (; looks > 0 && has_room(Share::guest, false); looks--) {
+    const std::size_t rotated = rotating_share(std::min(capacity_.missiles, capacity_.newcomers));
+    std::size_t looks = std::min(all.size(), rotated * kLooksPerRotated);
+    for (; looks > 0 && has_space(Share::rotating, false); looks--) {
       entry = (entry == 0 ? all.size() : entry) - 1;
       if (is_of_interest(static_cast<Entry>(entry))) {
-        take(static_cast<Entry>(entry), Share::guest);
+        take(static_cast<Entry>(entry), Share::rotating);
       }
       interest_.next_missile_turn_ = all[entry].id;
     }
   }
 
-  /// A missile that the client has may cost nothing more, so it stays if there is room.
+  /// A missile that the client has may cost nothing more, so it stays if there is space.
   void keep_the_rest() {
     for (const Entry entry : marks_.touched()) {
       if (is_of_interest(entry)) {
-        take(entry, Share::guest);
+        take(entry, Share::rotating);
       }
     }
     std::ranges::sort(choice_.kept);
   }
 
  private:
-  enum class Share : std::uint8_t { ordinary, guest };
+  enum class Share : std::uint8_t { ordinary, rotating };
   static constexpr std::uint8_t kKnown = 1;
   static constexpr std::uint8_t kTaken = 2;
 
-  static std::size_t guest_share(std::size_t room) {
-    return std::max<std::size_t>(room / kMissilesPerGuest, 1);
+  static std::size_t rotating_share(std::size_t places) {
+    return std::max<std::size_t>(places / kMissilesPerRotated, 1);
   }
 
   void mark_known(std::span<const MissileId> known) {
@@ -199,9 +199,9 @@ class Interest::Chooser {
            missile.owner == viewpoint_.ship || distance_to(entry) <= viewpoint_.radius;
   }
 
-  [[nodiscard]] bool has_room(Share share, bool known) const {
-    const auto fits = [&](std::size_t taken, std::size_t room) {
-      return taken + (share == Share::guest ? 0 : guest_share(room)) < room;
+  [[nodiscard]] bool has_space(Share share, bool known) const {
+    const auto fits = [&](std::size_t taken, std::size_t places) {
+      return taken + (share == Share::rotating ? 0 : rotating_share(places)) < places;
     };
     return fits(choice_.kept.size() + choice_.newcomers.size(), capacity_.missiles) &&
            (known || fits(choice_.newcomers.size(), capacity_.newcomers));
@@ -211,7 +211,7 @@ class Interest::Chooser {
   void take(Entry entry, Share share) {
     const Missile& missile = index_.missiles()[entry];
     const bool known = marks_.has(entry, kKnown);
-    if (!marks_.has(entry, kTaken) && has_room(share, known) &&
+    if (!marks_.has(entry, kTaken) && has_space(share, known) &&
         choice_.ships.insert(missile.target, capacity_.ships)) {
       marks_.add(entry, kTaken);
       (known ? choice_.kept : choice_.newcomers).push_back(missile.id);
@@ -228,16 +228,16 @@ class Interest::Chooser {
 
 void Interest::choose(const Arena& arena, const MissileIndex& index, const Viewpoint& viewpoint,
                       const Capacity& capacity, const SlotSet& ships,
-                      std::span<const MissileId> missiles, bool guests_change, Choice& choice) {
+                      std::span<const MissileId> missiles, bool rotates, Choice& choice) {
   Chooser chooser(*this, index, viewpoint, capacity, missiles, choice);
   chooser.rank_ships(arena, ships);
-  chooser.take_guest_ships(guests_change);
+  chooser.rotate_ships(rotates);
   chooser.take_near_ships(capacity.ships * 2 / 3);
   chooser.take_threats();
   chooser.take_own_missiles();
   chooser.take_near_ships(capacity.ships);
   chooser.take_near_missiles();
-  chooser.take_guest_missiles(guests_change);
+  chooser.rotate_missiles(rotates);
   chooser.keep_the_rest();
 }
 

@@ -50,19 +50,19 @@ struct Choice {
 
 /// Decides what one client should see when it cannot see everything. In order: its own ship, the
 /// nearest ships, missiles that chase it, missiles that it fired, and then whatever is nearest.
-/// A share of the room is kept for guests, which take turns, so that nothing starves for ever.
+/// A share of the capacity rotates round-robin through the rest, so that nothing starves for ever.
 class Interest {
  public:
-  /// `ships` and `missiles` (by rising id) are what the client has now. `guests_change` moves on to
-  /// the next guests.
+  /// `ships` and `missiles` (by rising id) are what the client has now. `rotates` moves the
+  /// round-robin on.
   void choose(const Arena& arena, const MissileIndex& index, const Viewpoint& viewpoint,
               const Capacity& capacity, const SlotSet& ships, std::span<const MissileId> missiles,
-              bool guests_change, Choice& choice);
+              bool rotates, Choice& choice);
 
  private:
   class Chooser;
 
-  // Where the guests' turns have come to.
+  // Where the round-robin has come to.
   std::size_t ship_turn_ = 0;
   std::size_t next_ship_turn_ = 0;
   MissileId missile_turn_ = MissileId::none;

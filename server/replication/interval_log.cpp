@@ -45,7 +45,7 @@ void IntervalLog::open() {
   for (OpenTrack& track : tracks_) {
     track.in_use = track.in_use && track.run.first_step + track.run.points == shape_.steps;
     track.run = {.slot = track.run.slot, .before = track.now};
-    track.bends.clear();
+    track.accelerations.clear();
     track.launches_from.clear();
     track.launches_at.clear();
   }
@@ -66,7 +66,7 @@ void IntervalLog::record_ship(const Ship& ship, int step) {
     track.run = {.slot = ship.slot, .starts = true, .before = track.now, .first_step = step};
   }
 
-  track.bends.push_back(ship.step - track.now.step);
+  track.accelerations.push_back(ship.step - track.now.step);
   track.run.points++;
   track.now.point = ship.point;
   track.now.step = ship.step;
@@ -105,8 +105,9 @@ void IntervalLog::close() {
     if (track.in_use) {
       track.now.turn = track.now.attitude - track.run.before.attitude;
       track.run.turn_change = track.now.turn - track.run.before.turn;
-      track.run.first_bend = block_.bends.size();
-      block_.bends.insert(block_.bends.end(), track.bends.begin(), track.bends.end());
+      track.run.first_acceleration = block_.accelerations.size();
+      block_.accelerations.insert(block_.accelerations.end(), track.accelerations.begin(),
+                                  track.accelerations.end());
       block_.runs.push_back(track.run);
     }
   }

@@ -44,7 +44,7 @@ class IntervalLog {
     bool in_use = false;
     TrackRun run;
     TrackState now;
-    std::vector<TrackPoint> bends;
+    std::vector<TrackPoint> accelerations;
     std::vector<std::uint32_t> launches_from;
     std::vector<std::uint32_t> launches_at;
   };

@@ -49,8 +49,8 @@ void View::assume_whole(const Arena& arena, const MissileIndex& index) {
 }
 
 void View::choose(const Arena& arena, const MissileIndex& index, const Viewpoint& viewpoint,
-                  const Capacity& capacity, bool guests_change) {
-  interest_.choose(arena, index, viewpoint, capacity, ships_, missiles_, guests_change, choice_);
+                  const Capacity& capacity, bool rotates) {
+  interest_.choose(arena, index, viewpoint, capacity, ships_, missiles_, rotates, choice_);
   std::ranges::set_difference(missiles_, choice_.kept, std::back_inserter(evictions_));
   missiles_ = choice_.kept;
   ships_ = choice_.ships;
@@ -150,24 +150,24 @@ void View::follow_missiles(const IntervalLog& log, ViewNews& news) {
 
 void View::take_newcomers(const Arena& arena, const Capacity& capacity, Allowance allowance,
                           Block& block) {
-  savings_ = std::min(savings_, allowance.per_adoption) + std::max(allowance.bytes, 0.0);
-  while (next_newcomer_ < choice_.newcomers.size() && savings_ >= allowance.per_adoption) {
+  savings_ = std::min(savings_, allowance.per_full_state) + std::max(allowance.bytes, 0.0);
+  while (next_newcomer_ < choice_.newcomers.size() && savings_ >= allowance.per_full_state) {
     const std::optional<Missile> missile =
         arena.missiles().find(choice_.newcomers[next_newcomer_++]);
     if (missile && !std::ranges::binary_search(missiles_, missile->id) &&
         ships_.insert(missile->target, capacity.ships)) {
-      savings_ -= allowance.per_adoption;
-      block.adoptions.push_back(*missile);
+      savings_ -= allowance.per_full_state;
+      block.full_states.push_back(*missile);
     }
   }
-  if (block.adoptions.empty()) {
+  if (block.full_states.empty()) {
     return;
   }
 
-  std::ranges::sort(block.adoptions, {}, &Missile::id);
+  std::ranges::sort(block.full_states, {}, &Missile::id);
   scratch_.clear();
   auto known = missiles_.begin();
-  for (const Missile& missile : block.adoptions) {
+  for (const Missile& missile : block.full_states) {
     for (; known != missiles_.end() && *known < missile.id; ++known) {
       scratch_.push_back(*known);
     }
@@ -189,16 +189,18 @@ void View::cut_tracks(const IntervalLog& log, Block& block) {
     if (!ships_.contains(run.slot)) {
       // A run without points ends the track for this client.
       if (ships_sent_.contains(run.slot)) {
-        block.runs.push_back({.slot = run.slot, .first_bend = block.bends.size()});
+        block.runs.push_back({.slot = run.slot, .first_acceleration = block.accelerations.size()});
         ships_sent_.erase(run.slot);
       }
       continue;
     }
 
-    const auto bends = std::span(whole.bends).subspan(run.first_bend, run.points);
+    const auto accelerations =
+        std::span(whole.accelerations).subspan(run.first_acceleration, run.points);
     run.starts = !ships_sent_.contains(run.slot);
-    run.first_bend = block.bends.size();
-    block.bends.insert(block.bends.end(), bends.begin(), bends.end());
+    run.first_acceleration = block.accelerations.size();
+    block.accelerations.insert(block.accelerations.end(), accelerations.begin(),
+                               accelerations.end());
     block.runs.push_back(run);
 
     ships_sent_.insert(run.slot);

@@ -17,7 +17,7 @@ struct ViewNews {
 struct Allowance {
   double bytes = 0;
   double per_launch = 0;
-  double per_adoption = 0;
+  double per_full_state = 0;
 };
 
 /// The part of a room that one client has been told of, and keeps being told of. A view takes in
@@ -32,7 +32,7 @@ class View {
 
   /// Plans what to let go of at the start of the next interval, and what to take in after that.
   void choose(const Arena& arena, const MissileIndex& index, const Viewpoint& viewpoint,
-              const Capacity& capacity, bool guests_change);
+              const Capacity& capacity, bool rotates);
 
   /// Moves the view through the interval that `log` has just closed.
   void follow(const Arena& arena, const IntervalLog& log, const Viewpoint& viewpoint,

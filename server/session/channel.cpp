@@ -143,7 +143,7 @@ void Channel::begin_tick(Tick tick, bool is_late, Time now) {
   tick_ = tick;
   // Backing off would give clients views of their own, and make an overloaded server busier still.
   if (is_late) {
-    congestion_.excuse_period();
+    congestion_.on_server_late();
   }
   if (congestion_.update(now, round_trip_.smoothed())) {
     wiring_.stats.back_offs++;

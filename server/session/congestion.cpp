@@ -55,8 +55,8 @@ bool Congestion::update(Time now, Duration round_trip) {
   }
 
   const bool was_settling = std::exchange(is_settling_, false);
-  const bool was_excused = std::exchange(is_excused_, false);
-  const bool is_judged = !was_settling && !was_excused;
+  const bool was_server_late = std::exchange(is_server_late_, false);
+  const bool is_judged = !was_settling && !was_server_late;
   const Queue queue = is_judged ? judge_queue() : Queue::draining;
   const bool congested = is_judged && (queue == Queue::standing || is_loss_heavy());
   if (congested) {
@@ -64,7 +64,7 @@ bool Congestion::update(Time now, Duration round_trip) {
     rate_ = std::min(std::max(used * kCut, lowest_rate_), budget_);
     cut_from_ = used;
     is_settling_ = true;
-  } else if (queue == Queue::none || (was_excused && !was_settling && is_path_clear())) {
+  } else if (queue == Queue::none || (was_server_late && !was_settling && is_path_clear())) {
     // Slowly past the rate that last filled the path, so that a queue is seen before it overflows.
     const bool is_near_limit = rate_ > cut_from_ * kCut * kGrowth && rate_ * kCut < cut_from_;
     rate_ = std::min(rate_ * (is_near_limit ? kCautiousGrowth : kGrowth), budget_);

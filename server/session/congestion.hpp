@@ -26,7 +26,7 @@ class Congestion {
 
   /// The server has fallen behind, so this period's delays and losses may be its own. The rate can
   /// still rise: that returns clients to the shared broadcast, which is how the server catches up.
-  void excuse_period() { is_excused_ = true; }
+  void on_server_late() { is_server_late_ = true; }
 
   /// Call every tick. True if it has just backed off.
   bool update(Time now, Duration round_trip);
@@ -52,7 +52,7 @@ class Congestion {
   Time period_start_;
   std::size_t sent_bytes_ = 0;
   bool is_settling_ = false;  ///< This period says nothing about the present rate.
-  bool is_excused_ = false;
+  bool is_server_late_ = false;
 
   Report counted_from_;
   Report latest_;

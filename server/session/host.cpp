@@ -45,7 +45,7 @@ Room& Host::open_room(const std::string& name, Time now) {
 }
 
 void Host::admit(const Ticket& ticket, Time now) {
-  if (ticket.resumes) {
+  if (ticket.kind == Ticket::Kind::resume) {
     resume(ticket, now);
     return;
   }

@@ -6,6 +6,7 @@
 
 #include "homing/world.hpp"
 #include "wire/handshake.hpp"
+#include "world/enums.hpp"
 #include "world/time.hpp"
 
 namespace homing {
@@ -41,7 +42,7 @@ struct HostStats {
   DropCounts dropped;
 
   /// By Refusal; `none` counts the accepted ones.
-  std::array<std::uint64_t, static_cast<std::size_t>(Refusal::stale) + 1> shots{};
+  std::array<std::uint64_t, kEnumCount<Refusal>> shots{};
 
   /// Sessions that ended, by CloseReason.
   std::array<std::uint64_t, kCloseReasons> disconnects{};

@@ -20,12 +20,13 @@ constexpr int kSnapshotRateToCarryAnswers = 20;
 Session::Session(const Ticket& ticket, ShipId ship, const Arena& arena, Wiring& wiring, Time now)
     : id_(ticket.credentials.session),
       ship_(ship),
-      compact_(ticket.compact),
+      compact_(ticket.agreement.versions.is_compact()),
       arena_(arena),
       wiring_(wiring),
       shots_(ship, wiring),
       outbox_(wiring.packer.memory()),
-      feed_(ship, ticket.compact, ticket.spectator ? 0 : wiring.settings.view_radius) {
+      feed_(ship, ticket.agreement.versions.is_compact(),
+            ticket.spectator ? 0 : wiring.settings.view_radius) {
   connect(ticket, now);
 }
 
@@ -47,7 +48,7 @@ void Session::connect(const Ticket& ticket, Time now) {
       to_frame(Welcome{.credentials = ticket.credentials,
                        .ship = ship_,
                        .tick = arena_.tick(),
-                       .compact = compact_,
+                       .versions = compact_ ? kNewestVersions : kPlainVersions,
                        .room_name = ticket.room,
                        .room = wiring_.settings.game.room,
                        .timeout_seconds = wiring_.settings.session.timeout_seconds,

@@ -13,14 +13,21 @@ enum class ConnectionId : std::uint64_t { none = 0 };
 
 /// The lobby's word to a worker that a client may come in, or come back.
 struct Ticket {
+  enum class Kind : std::uint8_t {
+    join,
+    resume,     ///< The same client carries on, with all that it has not acknowledged.
+    take_over,  ///< A new client gets the session's ship, or a new ship if the session has ended.
+  };
+
   ConnectionId connection = ConnectionId::none;
   Credentials credentials;  ///< A resumed session keeps its id and resume key, with new UDP keys.
-  bool resumes = false;
+  Kind kind = Kind::join;
   std::string room;
   std::string name;
   TeamIndex team = 0;
   bool spectator = false;
-  bool compact = false;  ///< Asked for, and with our motion version.
+  Agreement agreement;
+  std::uint64_t known_room = 0;  ///< From the Hello.
 };
 
 }  // namespace homing

@@ -54,7 +54,7 @@ WatchedRoom::WatchedRoom(Settings settings)
               .room = "default",
               .name = "watcher",
               .spectator = true,
-              .compact = true},
+              .agreement = {kNewestVersions}},
       host_(settings_, {.make_rules = make_patient_rules}, *this, now_),
       client_({.spectate = true}, *this, now_) {
   client_.advance(now_);

@@ -17,7 +17,7 @@ class RawSession final : HostOutput {
                 .credentials = {.session = kSession},
                 .room = "default",
                 .name = "raw",
-                .compact = compact},
+                .agreement = {compact ? kNewestVersions : kPlainVersions}},
                now);
   }
 

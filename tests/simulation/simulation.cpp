@@ -127,6 +127,7 @@ void Simulation::deliver(Stream& stream) {
     const std::vector<std::uint8_t> frame = *stream.up.receive(now_);
     if (frame.empty()) {
       stream.closed_by_server = true;
+      lobby_.stream_closed(stream.session, stream.id);
       host_.handle_stream_closed(stream.session, stream.id, now_);
     } else if (stream.session == SessionId::none) {
       admit(stream, Bytes(frame).subspan(kFramePrefixBytes));
@@ -168,6 +169,7 @@ void Simulation::send_stream(ConnectionId connection, Bytes frame) {
 void Simulation::close_stream(ConnectionId connection) {
   Stream& stream = *connections_.at(static_cast<std::size_t>(connection) - 1).second;
   if (!std::exchange(stream.closed_by_server, true)) {
+    lobby_.stream_closed(stream.session, stream.id);
     stream.down.send({}, now_);
   }
 }

@@ -6,7 +6,7 @@
 #include "bots/play/autopilot.hpp"
 #include "bots/play/dice.hpp"
 #include "bots/play/meter.hpp"
-#include "bots/play/shot_ledger.hpp"
+#include "bots/play/shot_audit.hpp"
 #include "homing/client.hpp"
 
 namespace homing::bots {
@@ -58,7 +58,7 @@ class Bot {
   Phase phase_ = Phase::away;
   std::optional<Client> client_;
   Meter& meter_;
-  ShotLedger shots_;
+  ShotAudit shots_;
   std::vector<ShotNews> news_;
   ClientStats seen_;
   Course course_;

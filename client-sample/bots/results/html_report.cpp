@@ -58,7 +58,7 @@ std::string escaped(std::string_view text) {
   return html;
 }
 
-std::string page_header(const Results& results, std::span<const Verdict> verdicts) {
+std::string page_header(const Results& results, std::span<const ThresholdResult> verdicts) {
   const bool failed = exit_code_of(results, verdicts) != 0;
   const bool valid = is_valid(results);
   std::string html = fmt::format(
@@ -74,9 +74,9 @@ std::string page_header(const Results& results, std::span<const Verdict> verdict
   return html;
 }
 
-std::string threshold_table(std::span<const Verdict> verdicts) {
+std::string threshold_table(std::span<const ThresholdResult> verdicts) {
   std::string rows;
-  for (const Verdict& verdict : verdicts) {
+  for (const ThresholdResult& verdict : verdicts) {
     rows += fmt::format("<tr><th>{0}<td><span class=\"{1}\">{1}</span><span>{2}</span>\n",
                         escaped(verdict.threshold.text), verdict.passed ? "pass" : "fail",
                         verdict.figure.measured ? to_text(verdict.figure) : "not measured");
@@ -130,7 +130,7 @@ std::string charts_of(const std::vector<Moment>& moments) {
 
 }  // namespace
 
-std::string to_html(const Results& results, std::span<const Verdict> verdicts) {
+std::string to_html(const Results& results, std::span<const ThresholdResult> verdicts) {
   return std::string(kPageHead) + page_header(results, verdicts) + threshold_table(verdicts) +
          figure_table(results) + charts_of(results.timeline.moments()) + "</html>\n";
 }

@@ -43,7 +43,7 @@ Json json_of(const Moment& moment) {
 
 }  // namespace
 
-std::string to_json(const Results& results, std::span<const Verdict> verdicts) {
+std::string to_json(const Results& results, std::span<const ThresholdResult> verdicts) {
   Json report;
   for (const Figure& figure : figures_of(results)) {
     std::string path = "/" + figure.key;
@@ -56,7 +56,7 @@ std::string to_json(const Results& results, std::span<const Verdict> verdicts) {
     report["refusals"][std::string(name_of(refusal))] = times;
   }
   report["thresholds"] = Json::array();
-  for (const Verdict& verdict : verdicts) {
+  for (const ThresholdResult& verdict : verdicts) {
     report["thresholds"].push_back(
         {{"threshold", verdict.threshold.text},
          {"value", verdict.figure.measured ? json_of(verdict.figure) : Json()},

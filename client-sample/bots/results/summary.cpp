@@ -6,7 +6,7 @@
 
 namespace homing::bots {
 
-std::string to_summary(const Results& results, std::span<const Verdict> verdicts) {
+std::string to_summary(const Results& results, std::span<const ThresholdResult> verdicts) {
   std::string text =
       fmt::format("\n{} against {}: {:.1f} s of play, seed {}\n\n", printable(results.scenario),
                   printable(results.server), results.seconds, results.seed);
@@ -19,7 +19,7 @@ std::string to_summary(const Results& results, std::span<const Verdict> verdicts
   }
 
   text += verdicts.empty() ? "" : "\n";
-  for (const Verdict& verdict : verdicts) {
+  for (const ThresholdResult& verdict : verdicts) {
     text +=
         fmt::format("  {}  {}  ({})\n", verdict.passed ? "pass" : "FAIL", verdict.threshold.text,
                     verdict.figure.measured ? to_text(verdict.figure) : "not measured");
@@ -45,11 +45,11 @@ std::vector<std::string> warnings_of(const Results& results) {
   return warnings;
 }
 
-int exit_code_of(const Results& results, std::span<const Verdict> verdicts) {
+int exit_code_of(const Results& results, std::span<const ThresholdResult> verdicts) {
   if (!results.problems.counts().empty()) {
     return 1;
   }
-  return std::ranges::all_of(verdicts, &Verdict::passed) ? 0 : 99;
+  return std::ranges::all_of(verdicts, &ThresholdResult::passed) ? 0 : 99;
 }
 
 std::string printable(std::string_view text) {

@@ -101,9 +101,9 @@ Threshold parse_threshold(std::string_view text) {
           .limit = parse_limit(without_spaces(rest.substr(found->sign.size())), text)};
 }
 
-std::vector<Verdict> judge(std::span<const Threshold> thresholds, const Results& results) {
+std::vector<ThresholdResult> judge(std::span<const Threshold> thresholds, const Results& results) {
   const std::vector<Figure> figures = figures_of(results);
-  std::vector<Verdict> verdicts;
+  std::vector<ThresholdResult> verdicts;
   for (const Threshold& threshold : thresholds) {
     const Figure& figure = *std::ranges::find(figures, threshold.key, &Figure::key);
     verdicts.push_back({threshold, figure, figure.measured && holds(threshold, figure.value)});

@@ -22,13 +22,13 @@ struct Threshold {
 /// Throws std::invalid_argument with a message that names the fault.
 Threshold parse_threshold(std::string_view text);
 
-struct Verdict {
+struct ThresholdResult {
   Threshold threshold;
   Figure figure;
   bool passed = false;
 };
 
 /// A figure that was never measured fails: a run without shots proves nothing about their latency.
-std::vector<Verdict> judge(std::span<const Threshold> thresholds, const Results& results);
+std::vector<ThresholdResult> judge(std::span<const Threshold> thresholds, const Results& results);
 
 }  // namespace homing::bots

@@ -20,7 +20,9 @@ constexpr std::size_t kFullPingPadding = kMaxSealedMessageBytes - 48;
 
 Connection::Connection(const ClientOptions& options, ClientOutput& output, Listener& listener,
                        ClientStats& stats, Time now)
-    : hello_{.motion_version = options.encoding == Encoding::compact ? kMotionVersion : 0,
+    : hello_{.versions = options.encoding == Encoding::compact
+                             ? VersionRange{kFirstVersions, kNewestVersions}
+                             : VersionRange{},
              .name = options.name,
              .room = options.room,
              .team = options.team,
@@ -113,7 +115,7 @@ void Connection::handle_welcome(const fb::Welcome& message, Time now) {
   status_ = {.state = ClientState::playing,
              .ship = welcome->ship,
              .room = welcome->room_name,
-             .encoding = welcome->compact ? Encoding::compact : Encoding::plain};
+             .encoding = welcome->versions.is_compact() ? Encoding::compact : Encoding::plain};
 
   hello_.resume_session = welcome->credentials.session;
   hello_.resume_key = welcome->credentials.resume_key;

@@ -1,6 +1,7 @@
 #include "client/replica/compact_source.hpp"
 
 #include "wire/convert.hpp"
+#include "world/enums.hpp"
 
 namespace homing {
 namespace {
@@ -146,9 +147,8 @@ Bracket CompactSource::seek(Tick tick) {
   is_captured_ = true;
 
   ends_.clear();
-  std::ranges::copy_if(replica.events(), std::back_inserter(ends_), [](const Event& event) {
-    return event.type != EventType::launch && event.type != EventType::left_view;
-  });
+  std::ranges::copy_if(replica.events(), std::back_inserter(ends_),
+                       [](const Event& event) { return ends_missile(event.type); });
   std::ranges::sort(ends_, {}, &Event::missile);
   return {&from_, &to_};
 }

@@ -1,13 +1,9 @@
 #pragma once
 
 #include "homing/world.hpp"
+#include "motion/trig.hpp"
 
 namespace homing {
-
-inline glm::vec3 nose_of(glm::quat q) {
-  return {2 * (q.x * q.z + q.w * q.y), 2 * (q.y * q.z - q.w * q.x),
-          1 - 2 * (q.x * q.x + q.y * q.y)};
-}
 
 inline glm::vec3 velocity_of(const ShipView& ship) {
   return ship.velocity;

@@ -6,6 +6,7 @@
 #include "client/replica/dead_reckoning.hpp"
 #include "wire/convert.hpp"
 #include "wire/message.hpp"
+#include "world/enums.hpp"
 
 namespace homing {
 namespace {
@@ -82,9 +83,7 @@ bool PlainSource::add(const fb::Snapshot& part) {
 }
 
 void PlainSource::note(const Event& event) {
-  const bool is_end = event.missile != MissileId::none && event.type != EventType::launch &&
-                      event.type != EventType::left_view;
-  if (is_end && ends_.size() < kMaxKnownEnds) {
+  if (ends_missile(event.type) && ends_.size() < kMaxKnownEnds) {
     ends_.emplace(event.missile, event);
     to_.parts_received = 0;  // It may be carrying that missile on.
   }

@@ -26,7 +26,7 @@ void Replica::step() {
   end_missiles(step);
   launch_missiles(step);
   if (is_between_blocks()) {
-    adopt_missiles();
+    add_full_states();
   }
 }
 
@@ -95,14 +95,14 @@ void Replica::launch_missiles(int step) {
   }
 }
 
-void Replica::adopt_missiles() {
-  if (block_.adoptions.empty()) {
+void Replica::add_full_states() {
+  if (block_.full_states.empty()) {
     return;
   }
-  for (Missile& missile : block_.adoptions) {
+  for (Missile& missile : block_.full_states) {
     missile.target = if_tracked(missile.target);
   }
-  swarm_.add(block_.adoptions);
+  swarm_.add(block_.full_states);
 }
 
 // Only past a lost block can a block name a track that is not here.

@@ -38,7 +38,7 @@ class Replica {
   void fly(int step);
   void end_missiles(int step);
   void launch_missiles(int step);
-  void adopt_missiles();
+  void add_full_states();
   void report(EventType type, const Missile& missile, glm::vec3 position, ShipId ship = {},
               glm::vec3 offset = {});
   [[nodiscard]] Slot if_tracked(Slot slot) const;

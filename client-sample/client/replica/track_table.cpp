@@ -44,7 +44,7 @@ void TrackTable::step(const Block& block, int step, std::vector<Slot>& ended) {
       continue;
     }
     if (point < run.points) {
-      add_wrapping(state.step, block.bends[run.first_bend + point]);
+      add_wrapping(state.step, block.accelerations[run.first_acceleration + point]);
       add_wrapping(state.point, state.step);
       track.share_of_turn = static_cast<float>(point + 1) / static_cast<float>(run.points);
     } else {
@@ -83,26 +83,27 @@ void TrackTable::guess(int steps, const Block* after, Block& guessed) const {
       continue;
     }
 
-    glm::vec3 bend = glm::vec3(track.state.step) - glm::vec3(track.step_before_block);
+    glm::vec3 acceleration = glm::vec3(track.state.step) - glm::vec3(track.step_before_block);
     if (after != nullptr) {
       const auto run =
           std::ranges::lower_bound(after->runs, static_cast<Slot>(slot), {}, &TrackRun::slot);
       if (run != after->runs.end() && index_of(run->slot) == slot && run->points == steps) {
         for (int i = 0; i < steps; i++) {
-          bend += glm::vec3(after->bends[run->first_bend + i]);
+          acceleration += glm::vec3(after->accelerations[run->first_acceleration + i]);
         }
-        bend /= 2;
+        acceleration /= 2;
       }
     }
 
-    guessed.runs.push_back(
-        {.slot = static_cast<Slot>(slot), .points = steps, .first_bend = guessed.bends.size()});
-    const auto bent_by = [&](int step) {
-      return to_track(bend *
+    guessed.runs.push_back({.slot = static_cast<Slot>(slot),
+                            .points = steps,
+                            .first_acceleration = guessed.accelerations.size()});
+    const auto gained_by = [&](int step) {
+      return to_track(acceleration *
                       (static_cast<float>(step) / static_cast<float>(steps) / kTrackUnitsPerMetre));
     };
     for (int step = 0; step < steps; step++) {
-      guessed.bends.push_back(bent_by(step + 1) - bent_by(step));
+      guessed.accelerations.push_back(gained_by(step + 1) - gained_by(step));
     }
   }
 }

@@ -20,8 +20,8 @@ class TrackTable {
   /// guessed block, a track that is not here is passed over, and one that `block` lacks ends.
   void step(const Block& block, int step, std::vector<Slot>& ended);
 
-  /// Stands in for the next block, which is lost: every ship bends as it did before the gap and, if
-  /// `after` has come, as it does after it.
+  /// Stands in for the next block, which is lost: every ship accelerates as it did before the gap
+  /// and, if `after` has come, as it does after it.
   void guess(int steps, const Block* after, Block& guessed) const;
 
   /// Null if the slot has no track.

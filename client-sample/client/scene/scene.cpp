@@ -41,7 +41,7 @@ Scene::Scene(const Welcome& welcome, bool predicts, ClientStats& stats, Time now
       predicts_(predicts && welcome.ship != ShipId::none),
       stats_(stats),
       events_((kListenerCatchUpSeconds + 1) * room_.tick_rate),
-      source_(make_source(welcome.compact, room_, events_)),
+      source_(make_source(welcome.versions.is_compact(), room_, events_)),
       arrivals_(room_, now),
       render_clock_(room_.tick_rate),
       predicted_clock_(room_.tick_rate),

@@ -1,4 +1,4 @@
-homing_library(client bad_network.cpp client.cpp connection.cpp datagram_socket.cpp dialler.cpp
+homing_library(client bad_network.cpp client.cpp client_sockets.cpp datagram_socket.cpp dialler.cpp
                event_loop.cpp server_address.cpp trust.cpp)
 target_include_directories(homing_client
                            PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client-sample/client/include>)

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "client/shell/connection.hpp"
+#include "client/shell/client_sockets.hpp"
 
 namespace homing {
 
@@ -24,11 +24,11 @@ struct Client::Impl {
   Impl(const ClientOptions& options, Network* shared)
       : own_network(shared == nullptr ? std::make_unique<Network>() : nullptr),
         network(shared == nullptr ? *own_network : *shared),
-        connection(options, network.impl_->loop, network.impl_->trust) {}
+        sockets(options, network.impl_->loop, network.impl_->trust) {}
 
   std::unique_ptr<Network> own_network;
   Network& network;
-  ServerConnection connection;
+  ClientSockets sockets;
 };
 
 Client::Client(const ClientOptions& options) : impl_(std::make_unique<Impl>(options, nullptr)) {}
@@ -45,68 +45,68 @@ void Client::poll(std::chrono::microseconds wait) {
 }
 
 const ClientStatus& Client::status() const {
-  return impl_->connection.core().status();
+  return impl_->sockets.core().status();
 }
 
 ClientStats Client::stats() const {
-  return impl_->connection.core().stats();
+  return impl_->sockets.core().stats();
 }
 
 const RoomSpec& Client::room() const {
-  return impl_->connection.core().room();
+  return impl_->sockets.core().room();
 }
 
 std::span<const RosterEntry> Client::roster() const {
-  return impl_->connection.core().roster();
+  return impl_->sockets.core().roster();
 }
 
 void Client::steer(const Controls& controls) {
-  impl_->connection.core().steer(controls, Time::clock::now());
-  impl_->connection.set_alarm();
+  impl_->sockets.core().steer(controls, Time::clock::now());
+  impl_->sockets.set_alarm();
 }
 
 ShotId Client::fire(WeaponIndex weapon, glm::vec3 aim, ShipId target) {
   const Time now = Time::clock::now();
-  const ShotId shot = impl_->connection.core().fire(weapon, aim, target, now);
-  impl_->connection.advance(now);
+  const ShotId shot = impl_->sockets.core().fire(weapon, aim, target, now);
+  impl_->sockets.advance(now);
   return shot;
 }
 
 void Client::take_shot_news(std::vector<ShotNews>& news) {
-  impl_->connection.core().take_shot_news(news);
+  impl_->sockets.core().take_shot_news(news);
 }
 
 const World& Client::sample() {
-  const World& world = impl_->connection.core().sample(Time::clock::now());
-  impl_->connection.set_alarm();
+  const World& world = impl_->sockets.core().sample(Time::clock::now());
+  impl_->sockets.set_alarm();
   return world;
 }
 
 std::span<const ShipView> Client::newest_ships() {
-  return impl_->connection.core().newest_ships();
+  return impl_->sockets.core().newest_ships();
 }
 
 std::optional<ShipView> Client::newest_own_ship() const {
-  return impl_->connection.core().newest_own_ship();
+  return impl_->sockets.core().newest_own_ship();
 }
 
 void Client::on_snapshot(std::function<void(const World&)> listener) {
-  impl_->connection.core().on_snapshot(std::move(listener));
+  impl_->sockets.core().on_snapshot(std::move(listener));
 }
 
 void Client::on_update(std::function<void()> listener) {
-  impl_->connection.on_update(std::move(listener));
+  impl_->sockets.on_update(std::move(listener));
 }
 
 void Client::drop(std::chrono::milliseconds pause) {
   const Time now = Time::clock::now();
-  impl_->connection.core().drop(pause, now);
-  impl_->connection.advance(now);
+  impl_->sockets.core().drop(pause, now);
+  impl_->sockets.advance(now);
 }
 
 void Client::leave() {
-  impl_->connection.core().leave();
-  impl_->connection.advance(Time::clock::now());
+  impl_->sockets.core().leave();
+  impl_->sockets.advance(Time::clock::now());
 }
 
 }  // namespace homing

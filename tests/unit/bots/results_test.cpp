@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "bots/play/meter.hpp"
-#include "bots/play/shot_ledger.hpp"
+#include "bots/play/shot_audit.hpp"
 #include "bots/results/report.hpp"
 #include "unit/bots/scripts.hpp"
 
@@ -70,29 +70,29 @@ TEST(Meter, ByteRateCountsOnlyPlayAndOnlyBotsThatArePlaying) {
   EXPECT_EQ(results.bytes_in_per_bot_per_s, 100);
 }
 
-TEST(ShotLedger, TimesAnAnswerFromWhenTheShotWasDue) {
+TEST(ShotAudit, TimesAnAnswerFromWhenTheShotWasDue) {
   ShotCounts counts;
-  ShotLedger ledger(counts);
-  ledger.sent(ShotId{1}, Time{1s});
-  EXPECT_EQ(ledger.take({.shot = ShotId{1}, .kind = NewsKind::accepted}, Time{3s}), 2s);
-  EXPECT_FALSE(ledger.is_settled());
-  ledger.take({.shot = ShotId{1}, .kind = NewsKind::ended, .hits = 2}, Time{4s});
-  EXPECT_TRUE(ledger.is_settled());
+  ShotAudit audit(counts);
+  audit.sent(ShotId{1}, Time{1s});
+  EXPECT_EQ(audit.take({.shot = ShotId{1}, .kind = NewsKind::accepted}, Time{3s}), 2s);
+  EXPECT_FALSE(audit.is_settled());
+  audit.take({.shot = ShotId{1}, .kind = NewsKind::ended, .hits = 2}, Time{4s});
+  EXPECT_TRUE(audit.is_settled());
   EXPECT_EQ(std::tie(counts.accepted, counts.ended, counts.hit, counts.duplicated),
             std::make_tuple(1, 1, 1, 0));
 }
 
-TEST(ShotLedger, CountsEveryBreachOfTheDeliveryRules) {
+TEST(ShotAudit, CountsEveryBreachOfTheDeliveryRules) {
   using enum ShotNews::Kind;
   const std::vector<std::vector<NewsKind>> breaches{{accepted, accepted}, {accepted, refused},
                                                     {refused, refused},   {refused, ended},
                                                     {ended, accepted},    {accepted, ended, ended}};
   for (const auto& kinds : breaches) {
     ShotCounts counts;
-    ShotLedger ledger(counts);
-    ledger.sent(ShotId{1}, {});
+    ShotAudit audit(counts);
+    audit.sent(ShotId{1}, {});
     for (const NewsKind kind : kinds) {
-      ledger.take({.shot = ShotId{1}, .kind = kind}, {});
+      audit.take({.shot = ShotId{1}, .kind = kind}, {});
     }
     EXPECT_EQ(counts.duplicated, 1);
     EXPECT_EQ(counts.accepted + counts.refused, 1);

@@ -46,13 +46,13 @@ TEST_F(LobbyTest, SeatsAPlayerInTheDefaultRoom) {
   const Admitted seat = enter({.name = "ada"});
   EXPECT_EQ(seat.ticket.room, "default");
   EXPECT_EQ(seat.ticket.name, "ada");
-  EXPECT_FALSE(seat.ticket.resumes);
+  EXPECT_EQ(seat.ticket.kind, Ticket::Kind::join);
   EXPECT_EQ(lobby.worker_of(seat.ticket.credentials.session), 0);
   EXPECT_EQ(lobby.seats(), 1);
 }
 
 TEST_F(LobbyTest, TellsAnotherVersionBothNumbers) {
-  const auto goodbye = std::get<Goodbye>(knock({.version = 9}));
+  const auto goodbye = std::get<Goodbye>(knock({.versions = {.oldest = {.protocol = 9}}}));
   EXPECT_EQ(goodbye.reason, CloseReason::bad_version);
   EXPECT_EQ(goodbye.text, "this server speaks protocol version 1, and the client speaks version 9");
 }
@@ -64,9 +64,11 @@ TEST_F(LobbyTest, RefusesAFirstMessageThatIsNoHello) {
 }
 
 TEST_F(LobbyTest, GrantsCompactOnlyToOurMotionVersion) {
-  EXPECT_TRUE(enter({.motion_version = kMotionVersion, .name = "a"}).ticket.compact);
-  EXPECT_FALSE(enter({.motion_version = kMotionVersion + 1, .name = "a"}).ticket.compact);
-  EXPECT_FALSE(enter({.name = "a"}).ticket.compact);
+  EXPECT_TRUE(enter({.versions = {{1, 1, kMotionVersion}, kFirstVersions}, .name = "a"})
+                  .ticket.agreement.versions.is_compact());
+  EXPECT_FALSE(enter({.versions = {{1, 1, kMotionVersion + 1}, kFirstVersions}, .name = "a"})
+                   .ticket.agreement.versions.is_compact());
+  EXPECT_FALSE(enter({.name = "a"}).ticket.agreement.versions.is_compact());
 }
 
 TEST_F(LobbyTest, ChecksNamesRoomsAndTeams) {
@@ -140,7 +142,7 @@ TEST_F(LobbyTest, AResumeKeepsItsSeatAndGetsNewKeys) {
   lobby.begin_drain();
 
   const Admitted again = enter(resuming(first));
-  EXPECT_TRUE(again.ticket.resumes);
+  EXPECT_EQ(again.ticket.kind, Ticket::Kind::resume);
   EXPECT_EQ(again.ticket.name, "ada");
   EXPECT_EQ(again.ticket.room, "one");
   EXPECT_EQ(again.ticket.credentials.session, first.ticket.credentials.session);

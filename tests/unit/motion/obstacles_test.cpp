@@ -72,7 +72,7 @@ TEST(Obstacles, TheIndexFindsWhatTestingEverySolidFinds) {
   }));
 }
 
-TEST(Obstacles, SweepingABlockFindsWhatSweepingEachMissileFinds) {
+TEST(Obstacles, SweepingATileFindsWhatSweepingEachMissileFinds) {
   SeededDraws draws(2);
   const Obstacles obstacles(scattered_level(draws, 100, 1000, 6));
   for (const WeaponSpec& weapon : {WeaponSpec{}, {.speed = 50, .radius = 0.2F}, {.speed = 900}}) {

@@ -1,5 +1,3 @@
-#include "viewer/scene/scene.hpp"
-
 #include <gtest/gtest.h>
 
 #include <set>
@@ -8,12 +6,13 @@
 #include "unit/viewer/stage.hpp"
 #include "viewer/hud/bulletins.hpp"
 #include "viewer/hud/net_overlay.hpp"
+#include "viewer/scene/renderer.hpp"
 
 namespace homing::viewer {
 namespace {
 
 /// The pixel where `point` is, seen from in front of the player's ship.
-Pixel pixel_at(Scene& scene, const Stage& stage, glm::vec3 point) {
+Pixel pixel_at(Renderer& scene, const Stage& stage, glm::vec3 point) {
   Canvas canvas({320, 200});
   const Camera camera({{0, 0, 2}}, canvas.size());
   scene.draw(canvas, camera, stage.frame(), {});
@@ -28,7 +27,7 @@ Pixel red_of(Pixel pixel) {
 TEST(Scene, ObstaclesHideMissilesBehindThemButNotInFront) {
   for (const Level& level :
        {Level{.spheres = {{{0, 0, 9}, 3}}}, Level{.boxes = {{{0, 0, 9}, {6, 6, 6}}}}}) {
-    Scene scene;
+    Renderer scene;
     Stage stage;
     stage.room.level = level;
     const Pixel bare = pixel_at(scene, stage, {0, 0, 9});
@@ -41,7 +40,7 @@ TEST(Scene, ObstaclesHideMissilesBehindThemButNotInFront) {
 }
 
 TEST(Scene, AMissileAwaitingItsVerdictIsNotDrawn) {
-  Scene scene;
+  Renderer scene;
   Stage stage;
   const Pixel bare = pixel_at(scene, stage, {0, 0, 5});
   stage.world.missiles = {{.id = MissileId{1}, .pose = {{0, 0, 5}}, .opacity = 0}};
@@ -49,7 +48,7 @@ TEST(Scene, AMissileAwaitingItsVerdictIsNotDrawn) {
 }
 
 TEST(Scene, EachOfThreeWeaponsHasItsOwnColour) {
-  Scene scene;
+  Renderer scene;
   Stage stage;
   stage.room.weapons.resize(3);
   std::set<Pixel> colours;

@@ -21,7 +21,9 @@ Block random_block(std::mt19937& random) {
   Block block{.restarts = below(2) == 0};
   int slot = below(3);
   for (int runs = 1 + below(5); runs > 0; runs--, slot += 1 + below(900)) {
-    TrackRun run{.slot = Slot{slot}, .starts = below(2) == 0, .first_bend = block.bends.size()};
+    TrackRun run{.slot = Slot{slot},
+                 .starts = below(2) == 0,
+                 .first_acceleration = block.accelerations.size()};
     if (run.starts) {
       run.before = {ShipId{static_cast<std::uint32_t>(random()) | 1U},
                     3,
@@ -33,7 +35,7 @@ Block random_block(std::mt19937& random) {
     }
     run.points = below(4 - run.first_step);
     run.turn_change = attitude();
-    std::generate_n(std::back_inserter(block.bends), run.points, point);
+    std::generate_n(std::back_inserter(block.accelerations), run.points, point);
     block.runs.push_back(run);
   }
 
@@ -49,12 +51,12 @@ Block random_block(std::mt19937& random) {
                              : BlockEnd{MissileId{id}, 1, EventType::blocked, Slot::none, point()});
     block.launches.push_back({MissileId{id}, step, Slot::none, ShipId{5}, point(), known, 2,
                               Aim{static_cast<std::uint32_t>(random())}});
-    block.adoptions.push_back({MissileId{id},
-                               kShape.last_tick - below(28000),
-                               ShipId{8},
-                               known,
-                               {{0.1F, -3e5F, 1e-9F}},
-                               1});
+    block.full_states.push_back({MissileId{id},
+                                 kShape.last_tick - below(28000),
+                                 ShipId{8},
+                                 known,
+                                 {{0.1F, -3e5F, 1e-9F}},
+                                 1});
   }
   if (below(2) == 0) {
     block.checksum = random();
@@ -86,7 +88,7 @@ TEST(Block, CutShortAnywhereIsRefused) {
   }
 }
 
-// Released clients read these bytes. If they must change, raise kMotionVersion.
+// Released clients read these bytes. Other bytes are a new layout, beside this one.
 TEST(Block, LayoutIsPinnedToTheMotionVersion) {
   std::mt19937 random(3);
   std::vector<std::uint8_t> bytes;
@@ -98,7 +100,7 @@ TEST(Block, LayoutIsPinnedToTheMotionVersion) {
       hash = hash * 31 + byte;
     }
   }
-  EXPECT_EQ(std::pair(kMotionVersion, hash), std::pair(1U, 2562761721U));
+  EXPECT_EQ(hash, 2562761721U);
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ TEST(Messages, AHelloWithoutItsStringsReadsAsEmpty) {
   flatbuffers::FlatBufferBuilder builder;
   const auto hello = read_hello(finish_client_message(builder, fb::CreateHello(builder, 2)));
   ASSERT_TRUE(hello);
-  EXPECT_EQ(hello->version, 2U);
+  EXPECT_EQ(hello->versions.oldest.protocol, 2U);
   EXPECT_EQ(hello->name, "");
 }
 

@@ -1,4 +1,4 @@
-#include "client/shell/connection.hpp"
+#include "client/shell/client_sockets.hpp"
 
 #include <algorithm>
 #include <stdexcept>
@@ -18,7 +18,7 @@ bool is_this_machine(asio::ip::address address) {
 
 }  // namespace
 
-ServerConnection::ServerConnection(const ClientOptions& options, EventLoop& loop, TrustStore& trust)
+ClientSockets::ClientSockets(const ClientOptions& options, EventLoop& loop, TrustStore& trust)
     : bad_network_(make_bad_network(options.net)),
       loop_(loop),
       trust_(trust),
@@ -30,7 +30,7 @@ ServerConnection::ServerConnection(const ClientOptions& options, EventLoop& loop
   advance(Time::clock::now());
 }
 
-void ServerConnection::advance(Time now) {
+void ClientSockets::advance(Time now) {
   core_.advance(now);
   if (datagrams_ && core_.status().state == ClientState::closed) {
     datagrams_.reset();
@@ -38,12 +38,12 @@ void ServerConnection::advance(Time now) {
   set_alarm();
 }
 
-void ServerConnection::set_alarm() {
+void ClientSockets::set_alarm() {
   const Time deadline = core_.next_deadline();
   alarm_.set(bad_network_ ? std::min(deadline, bad_network_->next_due()) : deadline);
 }
 
-void ServerConnection::open_stream() {
+void ClientSockets::open_stream() {
   close_stream(false);
   dialler_.emplace(
       loop_, server_,
@@ -56,7 +56,7 @@ void ServerConnection::open_stream() {
       });
 }
 
-void ServerConnection::close_stream(bool flush) {
+void ClientSockets::close_stream(bool flush) {
   if (bad_network_) {
     if (flush) {
       send_delayed(Time::max() - Duration(1));
@@ -68,7 +68,7 @@ void ServerConnection::close_stream(bool flush) {
   stream_.reset();
 }
 
-void ServerConnection::send_stream(Bytes frame) {
+void ClientSockets::send_stream(Bytes frame) {
   if (bad_network_) {
     bad_network_->stream_out.send(frame, Time::clock::now());
   } else if (stream_) {
@@ -76,7 +76,7 @@ void ServerConnection::send_stream(Bytes frame) {
   }
 }
 
-void ServerConnection::send_datagram(Bytes datagram) {
+void ClientSockets::send_datagram(Bytes datagram) {
   if (bad_network_) {
     bad_network_->datagrams_out.send(datagram, Time::clock::now());
   } else if (datagrams_) {
@@ -84,8 +84,8 @@ void ServerConnection::send_datagram(Bytes datagram) {
   }
 }
 
-void ServerConnection::start_tls(asio::ip::tcp::socket socket,
-                                 const asio::ip::tcp::endpoint& reached) {
+void ClientSockets::start_tls(asio::ip::tcp::socket socket,
+                              const asio::ip::tcp::endpoint& reached) {
   datagrams_.emplace(loop_, asio::ip::udp::endpoint(reached.address(), reached.port()),
                      [this](Bytes datagram) { receive_datagram(datagram); });
   TlsStream::Handlers handlers{
@@ -119,7 +119,7 @@ void ServerConnection::start_tls(asio::ip::tcp::socket socket,
   }
 }
 
-void ServerConnection::receive_datagram(Bytes datagram) {
+void ClientSockets::receive_datagram(Bytes datagram) {
   const Time now = Time::clock::now();
   if (bad_network_) {
     bad_network_->datagrams_in.send(datagram, now);
@@ -130,7 +130,7 @@ void ServerConnection::receive_datagram(Bytes datagram) {
   }
 }
 
-void ServerConnection::receive_stream(Bytes bytes) {
+void ClientSockets::receive_stream(Bytes bytes) {
   const Time now = Time::clock::now();
   if (bad_network_) {
     bad_network_->stream_in.send(bytes, now);
@@ -141,7 +141,7 @@ void ServerConnection::receive_stream(Bytes bytes) {
   }
 }
 
-void ServerConnection::end_stream(StreamEnd how) {
+void ClientSockets::end_stream(StreamEnd how) {
   const Time now = Time::clock::now();
   stream_end_ = std::move(how);
   dialler_.reset();
@@ -155,12 +155,12 @@ void ServerConnection::end_stream(StreamEnd how) {
   }
 }
 
-void ServerConnection::report_stream_end(Time now) {
+void ClientSockets::report_stream_end(Time now) {
   const bool untrusted = stream_end_.cause == StreamEnd::Cause::untrusted;
   core_.handle_stream_closed(untrusted ? "untrusted" : "unreachable", stream_end_.message, now);
 }
 
-void ServerConnection::ring(Time now) {
+void ClientSockets::ring(Time now) {
   if (bad_network_) {
     release_delayed(now);
     return;
@@ -172,7 +172,7 @@ void ServerConnection::ring(Time now) {
   }
 }
 
-void ServerConnection::release_delayed(Time now) {
+void ClientSockets::release_delayed(Time now) {
   send_delayed(now);
   while (const auto datagram = bad_network_->datagrams_in.receive(now)) {
     core_.handle_datagram(*datagram, now);
@@ -189,7 +189,7 @@ void ServerConnection::release_delayed(Time now) {
   update(now);
 }
 
-void ServerConnection::send_delayed(Time due_by) {
+void ClientSockets::send_delayed(Time due_by) {
   while (const auto datagram = bad_network_->datagrams_out.receive(due_by)) {
     if (datagrams_) {
       datagrams_->send(*datagram);
@@ -202,7 +202,7 @@ void ServerConnection::send_delayed(Time due_by) {
   }
 }
 
-void ServerConnection::update(Time now) {
+void ClientSockets::update(Time now) {
   advance(now);
   if (listener_) {
     listener_();

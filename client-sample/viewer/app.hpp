@@ -4,18 +4,18 @@
 #include "viewer/hud/bulletins.hpp"
 #include "viewer/hud/net_overlay.hpp"
 #include "viewer/pilot.hpp"
-#include "viewer/scene/scene.hpp"
+#include "viewer/scene/renderer.hpp"
 #include "viewer/window.hpp"
 
 namespace homing::viewer {
 
 /// Joins the player's hands to the client library, and the library's world to the window.
-class Game {
+class App {
  public:
-  Game(Client& client, Window& window, std::string server);
-  ~Game();
-  Game(const Game&) = delete;
-  Game& operator=(const Game&) = delete;
+  App(Client& client, Window& window, std::string server);
+  ~App();
+  App(const App&) = delete;
+  App& operator=(const App&) = delete;
 
   /// Reads the input and draws one frame. Returns false once the player has quit.
   bool play_frame(double seconds);
@@ -45,7 +45,7 @@ class Game {
   Fonts fonts_;
   CameraRig rig_;
   Camera camera_{{}, {1, 1}};
-  Scene scene_;
+  Renderer renderer_;
   Bulletins bulletins_;
   NetOverlay net_overlay_;
   World shown_;  ///< The ships of the last picture.

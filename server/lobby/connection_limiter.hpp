@@ -19,13 +19,13 @@ bool is_private_address(const IpAddress& address);
 ///   silent -> handshaking -> admitted -> leaving
 ///
 /// A silent connection, such as a port probe, takes nothing from those that speak.
-class Doorway {
+class ConnectionLimiter {
  public:
   static constexpr std::size_t kMaxLeaving = 1024;
   static constexpr Duration kLeavingTime = std::chrono::seconds(2);
 
   /// `limits` must outlive it.
-  explicit Doorway(const Limits& limits) : limits_(limits) {}
+  explicit ConnectionLimiter(const Limits& limits) : limits_(limits) {}
 
   /// Ids must rise. If too many are silent, gives the oldest, for the caller to close.
   std::optional<ConnectionId> arrive(ConnectionId connection, Time now);

@@ -16,9 +16,9 @@
 namespace homing {
 
 /// Gives a ClientCore its sockets and its clock.
-class ServerConnection : private ClientOutput {
+class ClientSockets : private ClientOutput {
  public:
-  ServerConnection(const ClientOptions& options, EventLoop& loop, TrustStore& trust);
+  ClientSockets(const ClientOptions& options, EventLoop& loop, TrustStore& trust);
 
   ClientCore& core() { return core_; }
 

@@ -1,4 +1,4 @@
-#include "lobby/doorway.hpp"
+#include "lobby/connection_limiter.hpp"
 
 #include <arpa/inet.h>
 #include <gtest/gtest.h>
@@ -13,23 +13,23 @@ IpAddress ip(const std::string& text) {
   return address;
 }
 
-class DoorwayTest : public testing::Test {
+class ConnectionLimiterTest : public testing::Test {
  protected:
   ConnectionId newest() const { return ConnectionId{connections}; }
 
-  std::optional<ConnectionId> arrive() { return doorway.arrive(ConnectionId{++connections}, now); }
+  std::optional<ConnectionId> arrive() { return limiter.arrive(ConnectionId{++connections}, now); }
 
   bool lets_in(const std::string& address) {
     arrive();
-    const bool allowed = !doorway.begin_handshake(newest(), ip(address));
+    const bool allowed = !limiter.begin_handshake(newest(), ip(address));
     if (!allowed) {
-      doorway.forget(newest());
+      limiter.forget(newest());
     }
     return allowed;
   }
 
   Limits limits;
-  Doorway doorway{limits};
+  ConnectionLimiter limiter{limits};
   Time now;
   std::uint64_t connections = 0;
 };
@@ -45,26 +45,26 @@ TEST(Addresses, PrivateRangesEndWhereTheyShould) {
   }
 }
 
-TEST_F(DoorwayTest, LimitsAnAddressUntilOneOfItsConnectionsGoes) {
+TEST_F(ConnectionLimiterTest, LimitsAnAddressUntilOneOfItsConnectionsGoes) {
   limits.connections_per_address = 1;
   EXPECT_TRUE(lets_in("192.0.2.1"));
-  doorway.admit(newest());
+  limiter.admit(newest());
   EXPECT_FALSE(lets_in("192.0.2.1"));
   EXPECT_TRUE(lets_in("192.0.2.2"));
-  doorway.begin_leaving(ConnectionId{1}, now);
+  limiter.begin_leaving(ConnectionId{1}, now);
   EXPECT_TRUE(lets_in("192.0.2.1"));
-  doorway.forget(ConnectionId{1});
+  limiter.forget(ConnectionId{1});
   EXPECT_FALSE(lets_in("192.0.2.1"));
 }
 
-TEST_F(DoorwayTest, CountsAnIpv6SubnetAsOneAddress) {
+TEST_F(ConnectionLimiterTest, CountsAnIpv6SubnetAsOneAddress) {
   limits.connections_per_address = 1;
   EXPECT_TRUE(lets_in("2001:db8:0:1::1"));
   EXPECT_FALSE(lets_in("2001:db8:0:1::2"));
   EXPECT_TRUE(lets_in("2001:db8:0:2::1"));
 }
 
-TEST_F(DoorwayTest, ExemptsPrivateAddressesUnlessToldNotTo) {
+TEST_F(ConnectionLimiterTest, ExemptsPrivateAddressesUnlessToldNotTo) {
   limits.connections_per_address = 1;
   EXPECT_TRUE(lets_in("10.0.0.1"));
   EXPECT_TRUE(lets_in("10.0.0.1"));
@@ -73,40 +73,41 @@ TEST_F(DoorwayTest, ExemptsPrivateAddressesUnlessToldNotTo) {
   EXPECT_FALSE(lets_in("10.0.0.2"));
 }
 
-TEST_F(DoorwayTest, LimitsPendingHandshakes) {
+TEST_F(ConnectionLimiterTest, LimitsPendingHandshakes) {
   limits.pending_handshakes = 1;
   EXPECT_TRUE(lets_in("10.0.0.1"));
   EXPECT_FALSE(lets_in("10.0.0.2"));
-  doorway.admit(ConnectionId{1});
+  limiter.admit(ConnectionId{1});
   EXPECT_TRUE(lets_in("10.0.0.2"));
 }
 
-TEST_F(DoorwayTest, SilentConnectionsPushOutOnlyEachOther) {
+TEST_F(ConnectionLimiterTest, SilentConnectionsPushOutOnlyEachOther) {
   limits.pending_handshakes = 2;
   EXPECT_TRUE(lets_in("10.0.0.1"));
   EXPECT_EQ(arrive(), std::nullopt);
   EXPECT_EQ(arrive(), std::nullopt);
   EXPECT_EQ(arrive(), ConnectionId{2});
-  EXPECT_EQ(doorway.pending_handshakes(), 1);
+  EXPECT_EQ(limiter.pending_handshakes(), 1);
 }
 
-TEST_F(DoorwayTest, HandshakeTimeCountsFromConnecting) {
+TEST_F(ConnectionLimiterTest, HandshakeTimeCountsFromConnecting) {
   limits.handshake_seconds = 5;
   arrive();
   lets_in("10.0.0.1");
   lets_in("10.0.0.1");
-  doorway.admit(newest());
-  EXPECT_TRUE(doorway.overdue(now + from_seconds(4.9)).empty());
-  EXPECT_EQ(doorway.overdue(now + from_seconds(5)),
+  limiter.admit(newest());
+  EXPECT_TRUE(limiter.overdue(now + from_seconds(4.9)).empty());
+  EXPECT_EQ(limiter.overdue(now + from_seconds(5)),
             (std::vector{ConnectionId{1}, ConnectionId{2}}));
 }
 
-TEST_F(DoorwayTest, LeavingIsLimitedInTimeAndNumber) {
-  for (std::uint64_t id = 2; id < Doorway::kMaxLeaving + 2; ++id) {
-    ASSERT_EQ(doorway.begin_leaving(ConnectionId{id}, now), std::nullopt);
+TEST_F(ConnectionLimiterTest, LeavingIsLimitedInTimeAndNumber) {
+  for (std::uint64_t id = 2; id < ConnectionLimiter::kMaxLeaving + 2; ++id) {
+    ASSERT_EQ(limiter.begin_leaving(ConnectionId{id}, now), std::nullopt);
   }
-  EXPECT_EQ(doorway.overdue(now + Doorway::kLeavingTime).size(), Doorway::kMaxLeaving);
-  EXPECT_EQ(doorway.begin_leaving(ConnectionId{1}, now), ConnectionId{2});
+  EXPECT_EQ(limiter.overdue(now + ConnectionLimiter::kLeavingTime).size(),
+            ConnectionLimiter::kMaxLeaving);
+  EXPECT_EQ(limiter.begin_leaving(ConnectionId{1}, now), ConnectionId{2});
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "viewer/game.hpp"
+#include "viewer/app.hpp"
 
 #include <utility>
 
@@ -43,14 +43,14 @@ ShipId ship_after(const World& world, ShipId ship) {
 
 }  // namespace
 
-Game::Game(Client& client, Window& window, std::string server)
+App::App(Client& client, Window& window, std::string server)
     : client_(client), window_(window), server_(std::move(server)) {}
 
-Game::~Game() {
+App::~App() {
   client_.on_snapshot({});
 }
 
-bool Game::play_frame(double seconds) {
+bool App::play_frame(double seconds) {
   const auto elapsed = static_cast<float>(seconds - std::exchange(seconds_, seconds));
   const ClientStatus& status = client_.status();
   joined_ = joined_ || status.state == ClientState::playing;
@@ -70,7 +70,7 @@ bool Game::play_frame(double seconds) {
 
   canvas_.start_frame(window_.canvas_size());
   camera_ = Camera(rig_.update(frame, elapsed), canvas_.size());
-  scene_.draw(canvas_, camera_, frame, ghosts_);
+  renderer_.draw(canvas_, camera_, frame, ghosts_);
   Pen pen(canvas_, fonts_);
   if (joined_) {
     draw_hud(pen, frame);
@@ -83,7 +83,7 @@ bool Game::play_frame(double seconds) {
   return true;
 }
 
-bool Game::read_events(const Frame& frame) {
+bool App::read_events(const Frame& frame) {
   const Uint32 drag_buttons = SDL_BUTTON_RMASK | (frame.own == ShipId::none ? SDL_BUTTON_LMASK : 0);
   for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
     if (event.type == SDL_QUIT ||
@@ -106,7 +106,7 @@ bool Game::read_events(const Frame& frame) {
   return true;
 }
 
-void Game::press_key(const Frame& frame, SDL_Scancode key) {
+void App::press_key(const Frame& frame, SDL_Scancode key) {
   const bool spectating = frame.own == ShipId::none;
   if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) {
     pilot_.choose_weapon(frame.room, key - SDL_SCANCODE_1);
@@ -128,7 +128,7 @@ void Game::press_key(const Frame& frame, SDL_Scancode key) {
   }
 }
 
-void Game::click(const Frame& frame, glm::vec2 pixel) {
+void App::click(const Frame& frame, glm::vec2 pixel) {
   const ShipId ship = pick_ship(frame, camera_, pixel);
   if (frame.own != ShipId::none) {
     pilot_.lock_on(ship);
@@ -138,7 +138,7 @@ void Game::click(const Frame& frame, glm::vec2 pixel) {
   }
 }
 
-void Game::toggle_ghosts() {
+void App::toggle_ghosts() {
   show_ghosts_ = !show_ghosts_;
   ghosts_ = {};
   if (show_ghosts_) {
@@ -148,7 +148,7 @@ void Game::toggle_ghosts() {
   }
 }
 
-void Game::fly(const Frame& frame, float elapsed_seconds) {
+void App::fly(const Frame& frame, float elapsed_seconds) {
   controls_ = follow_keys(controls_, elapsed_seconds);
   client_.steer(controls_);
 
@@ -163,7 +163,7 @@ void Game::fly(const Frame& frame, float elapsed_seconds) {
   }
 }
 
-void Game::draw_hud(Pen& pen, const Frame& frame) {
+void App::draw_hud(Pen& pen, const Frame& frame) {
   draw_ship_labels(pen, frame, camera_,
                    pointer_ ? pick_ship(frame, camera_, *pointer_) : ShipId::none);
   draw_sights(pen, frame, camera_, pilot_);

@@ -11,10 +11,10 @@ namespace homing::bots {
 
 /// Checks one session against the delivery rules: every shot is answered once, and every accepted
 /// shot ends once, after its answer.
-class ShotLedger {
+class ShotAudit {
  public:
   /// `counts` must outlive it.
-  explicit ShotLedger(ShotCounts& counts) : counts_(counts) {}
+  explicit ShotAudit(ShotCounts& counts) : counts_(counts) {}
 
   /// Ids must rise. `due` is when the script meant to fire, which may be well before it could.
   void sent(ShotId shot, Time due);

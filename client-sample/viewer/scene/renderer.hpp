@@ -7,7 +7,7 @@
 namespace homing::viewer {
 
 /// The 3D picture. It draws the world exactly as given: all smoothing is the client library's.
-class Scene {
+class Renderer {
  public:
   /// Call once for each frame. `ghosts` is a raw snapshot to outline.
   void draw(Canvas& canvas, const Camera& camera, const Frame& frame, const World& ghosts);

@@ -1,4 +1,4 @@
-#include "lobby/doorway.hpp"
+#include "lobby/connection_limiter.hpp"
 
 #include <algorithm>
 
@@ -33,7 +33,7 @@ bool is_private_address(const IpAddress& address) {
   return address == kLoopback || unique_local || link_local;
 }
 
-std::optional<ConnectionId> Doorway::arrive(ConnectionId connection, Time now) {
+std::optional<ConnectionId> ConnectionLimiter::arrive(ConnectionId connection, Time now) {
   silent_[connection] = now + from_seconds(limits_.handshake_seconds);
   if (std::ssize(silent_) > limits_.pending_handshakes) {
     return silent_.begin()->first;
@@ -41,7 +41,8 @@ std::optional<ConnectionId> Doorway::arrive(ConnectionId connection, Time now) {
   return std::nullopt;
 }
 
-std::optional<Goodbye> Doorway::begin_handshake(ConnectionId connection, const IpAddress& address) {
+std::optional<Goodbye> ConnectionLimiter::begin_handshake(ConnectionId connection,
+                                                          const IpAddress& address) {
   if (pending_handshakes() >= limits_.pending_handshakes) {
     return Goodbye{CloseReason::too_many_connections,
                    "too many clients are connecting at once; try again"};
@@ -65,11 +66,11 @@ std::optional<Goodbye> Doorway::begin_handshake(ConnectionId connection, const I
   return std::nullopt;
 }
 
-void Doorway::admit(ConnectionId connection) {
+void ConnectionLimiter::admit(ConnectionId connection) {
   handshaking_.erase(connection);
 }
 
-std::optional<ConnectionId> Doorway::begin_leaving(ConnectionId connection, Time now) {
+std::optional<ConnectionId> ConnectionLimiter::begin_leaving(ConnectionId connection, Time now) {
   forget(connection);
   std::optional<ConnectionId> oldest;
   if (leaving_.size() >= kMaxLeaving) {
@@ -79,7 +80,7 @@ std::optional<ConnectionId> Doorway::begin_leaving(ConnectionId connection, Time
   return oldest;
 }
 
-void Doorway::forget(ConnectionId connection) {
+void ConnectionLimiter::forget(ConnectionId connection) {
   silent_.erase(connection);
   handshaking_.erase(connection);
   leaving_.erase(connection);
@@ -90,7 +91,7 @@ void Doorway::forget(ConnectionId connection) {
   }
 }
 
-std::vector<ConnectionId> Doorway::overdue(Time now) const {
+std::vector<ConnectionId> ConnectionLimiter::overdue(Time now) const {
   std::vector<ConnectionId> late;
   for (const Deadlines* stage : {&silent_, &handshaking_, &leaving_}) {
     for (const auto& [connection, deadline] : *stage) {

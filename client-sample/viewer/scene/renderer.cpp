@@ -1,4 +1,4 @@
-#include "viewer/scene/scene.hpp"
+#include "viewer/scene/renderer.hpp"
 
 #include <cmath>
 
@@ -102,7 +102,7 @@ void draw_ghosts(Painter& painter, const Frame& frame, const World& ghosts) {
 
 }  // namespace
 
-void Scene::draw(Canvas& canvas, const Camera& camera, const Frame& frame, const World& ghosts) {
+void Renderer::draw(Canvas& canvas, const Camera& camera, const Frame& frame, const World& ghosts) {
   trails_.update(frame);
   explosions_.update(frame);
 

@@ -1,16 +1,16 @@
-#include "bots/play/shot_ledger.hpp"
+#include "bots/play/shot_audit.hpp"
 
 #include <algorithm>
 
 namespace homing::bots {
 
-void ShotLedger::sent(ShotId shot, Time due) {
+void ShotAudit::sent(ShotId shot, Time due) {
   open_.push_back({shot, due});
   ++unanswered_;
   ++counts_.sent;
 }
 
-std::optional<Duration> ShotLedger::take(const ShotNews& news, Time now) {
+std::optional<Duration> ShotAudit::take(const ShotNews& news, Time now) {
   const bool is_end = news.kind == ShotNews::Kind::ended;
   const auto shot = std::ranges::lower_bound(open_, news.shot, {}, &OpenShot::id);
   if (shot == open_.end() || shot->id != news.shot || shot->accepted != is_end) {
@@ -38,7 +38,7 @@ std::optional<Duration> ShotLedger::take(const ShotNews& news, Time now) {
   return latency;
 }
 
-void ShotLedger::abandon() {
+void ShotAudit::abandon() {
   open_.clear();
   unanswered_ = 0;
 }

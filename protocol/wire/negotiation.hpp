@@ -1,0 +1,32 @@
+#pragma once
+
+// A client says which versions it can use, a room says which it needs, and the server picks.
+
+#include <string>
+#include <variant>
+
+#include "homing/specs.hpp"
+#include "wire/goodbye.hpp"
+#include "world/versions.hpp"
+
+namespace homing {
+
+/// All that one side can use, both ends included.
+struct VersionRange {
+  Versions oldest;
+  Versions newest;
+};
+
+/// The oldest versions that can carry the features that the room uses.
+Versions versions_needed(const RoomSpec& room);
+
+struct Agreement {
+  Versions versions;
+  std::string notice;  ///< Says why, if the client asked for compact and gets plain.
+};
+
+/// The newest of each that both can use. Without a layout or a motion in common it is plain
+/// snapshots, and without a protocol in common a refusal.
+std::variant<Agreement, Goodbye> negotiate(const VersionRange& client, const VersionRange& room);
+
+}  // namespace homing

@@ -1,0 +1,103 @@
+#pragma once
+
+// Each enum that is counted, printed or mirrored elsewhere has a `spelling`. Its switch has no
+// default, so a new enumerator does not compile until it is spelled, and then all that is sized by
+// kEnumCount grows with it.
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+
+#include "homing/world.hpp"
+
+namespace homing {
+
+/// Empty for a value that is no enumerator.
+constexpr std::string_view spelling(Refusal refusal) {
+  switch (refusal) {
+    case Refusal::none:
+      return "none";
+    case Refusal::bad_aim:
+      return "bad_aim";
+    case Refusal::unknown_weapon:
+      return "unknown_weapon";
+    case Refusal::unknown_target:
+      return "unknown_target";
+    case Refusal::not_alive:
+      return "not_alive";
+    case Refusal::cooldown:
+      return "cooldown";
+    case Refusal::out_of_range:
+      return "out_of_range";
+    case Refusal::out_of_angle:
+      return "out_of_angle";
+    case Refusal::obstructed:
+      return "obstructed";
+    case Refusal::too_many_missiles:
+      return "too_many_missiles";
+    case Refusal::forbidden:
+      return "forbidden";
+    case Refusal::stale:
+      return "stale";
+  }
+  return {};
+}
+
+constexpr std::string_view spelling(EventType type) {
+  switch (type) {
+    case EventType::launch:
+      return "launch";
+    case EventType::hit:
+      return "hit";
+    case EventType::expired:
+      return "expired";
+    case EventType::blocked:
+      return "blocked";
+    case EventType::detonated:
+      return "detonated";
+    case EventType::left_view:
+      return "left_view";
+    case EventType::spawned:
+      return "spawned";
+    case EventType::destroyed:
+      return "destroyed";
+    case EventType::won:
+      return "won";
+  }
+  return {};
+}
+
+/// How many enumerators there are. They must run from 0 without a gap.
+template <typename Enum>
+constexpr std::size_t kEnumCount = [] {
+  std::size_t count = 0;
+  while (!spelling(static_cast<Enum>(count)).empty()) {
+    count++;
+  }
+  return count;
+}();
+
+/// Whether the event is the end of its missile's flight. One that leaves the view flies on.
+constexpr bool ends_missile(EventType type) {
+  switch (type) {
+    case EventType::hit:
+    case EventType::expired:
+    case EventType::blocked:
+    case EventType::detonated:
+      return true;
+    case EventType::launch:
+    case EventType::left_view:
+    case EventType::spawned:
+    case EventType::destroyed:
+    case EventType::won:
+      break;
+  }
+  return false;
+}
+
+/// Whether the client hears no more of the event's missile.
+constexpr bool removes_missile(EventType type) {
+  return ends_missile(type) || type == EventType::left_view;
+}
+
+}  // namespace homing
