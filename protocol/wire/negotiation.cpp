@@ -17,7 +17,7 @@ std::variant<Agreement, Goodbye> negotiate(const VersionRange& client, const Ver
                  ? newest
                  : std::to_string(range.oldest.*number) + " to " + newest;
     };
-    return "this room needs " + name + " version " + text(room) +
+    return "this server speaks " + name + " version " + text(room) +
            ", and the client speaks version " + text(client);
   };
 

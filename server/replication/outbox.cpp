@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "wire/parcel_receipts.hpp"
+#include "world/planted_fault.hpp"
 
 namespace homing {
 namespace {
@@ -82,7 +83,7 @@ void Outbox::find_losses(Time now, const RoundTrip& round_trip) {
       continue;
     }
     if (now - sent.sent_at >= patience) {
-      set_lost(i, true);
+      set_lost(i, kPlantedFault != Fault::parcels_never_resent);
     } else {
       next_loss_check_ = std::min(next_loss_check_, sent.sent_at + patience);
     }

@@ -4,6 +4,7 @@
 
 #include "session/input_queue.hpp"
 #include "wire/convert.hpp"
+#include "world/planted_fault.hpp"
 
 namespace homing {
 
@@ -16,7 +17,7 @@ ShotLedger::ShotLedger(ShipId ship, Wiring& wiring)
 void ShotLedger::receive(const fb::Commands& commands) {
   for_each_struct(commands.shots(), [&](const fb::Shot& shot) {
     const bool is_next = shot.id() == static_cast<std::uint64_t>(received_) + 1;
-    if (is_next && waiting_.size() < kMaxWaiting) {
+    if ((is_next || kPlantedFault == Fault::shots_fired_twice) && waiting_.size() < kMaxWaiting) {
       received_ = ShotId{shot.id()};
       waiting_.push_back(shot);
     }

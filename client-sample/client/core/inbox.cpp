@@ -2,11 +2,12 @@
 
 #include "wire/convert.hpp"
 #include "wire/message.hpp"
+#include "world/planted_fault.hpp"
 
 namespace homing {
 
 bool Inbox::open(const fb::Parcel& parcel, Tick tick) {
-  if (!receipts_.accept(parcel.number())) {
+  if (!receipts_.accept(parcel.number()) && kPlantedFault != Fault::parcels_opened_twice) {
     return true;
   }
 

@@ -1,5 +1,7 @@
 #include "client/replica/replica.hpp"
 
+#include "world/planted_fault.hpp"
+
 namespace homing {
 
 Replica::Replica(const RoomSpec& room)
@@ -42,7 +44,7 @@ void Replica::begin_block() {
 }
 
 void Replica::fly(int step) {
-  if (!ended_tracks_.empty()) {
+  if (!ended_tracks_.empty() && kPlantedFault != Fault::targets_never_lost) {
     orphans_.clear();
     swarm_.lose_targets(ended_tracks_, orphans_);
   }
