@@ -56,6 +56,7 @@ struct Allowed {
         return "a path";
       case TextKind::address:
         return "an IP address";
+      case TextKind::line:
       case TextKind::secret:
         break;
     }

@@ -47,7 +47,7 @@ struct Choice {
   std::function<void(std::size_t)> set;
 };
 
-enum class TextKind : std::uint8_t { name, reference, path, address, secret };
+enum class TextKind : std::uint8_t { name, reference, path, address, line, secret };
 
 struct Text {
   std::string* value;

@@ -55,7 +55,12 @@ Keys auth_keys(AuthSettings& s) {
   return {
       {"secret", Text{&s.secret, TextKind::secret},
        "When set, joining takes an HS256 JSON Web Token. Use 32 random bytes or more."},
-      {"secret_file", Text{&s.secret_file, TextKind::path}, "A file that holds the secret."},
+      {"secret_file", Text{&s.secret_file, TextKind::path},
+       "A file that holds the secret. Blanks and line ends around it are trimmed."},
+      {"audience", Text{&s.audience, TextKind::line},
+       "When set, a token's aud claim must be this, or a list that holds it."},
+      {"replace_sessions", Flag{&s.replace_sessions},
+       "A token's sub takes over its ship even from a client that is still connected."},
   };
 }
 
@@ -68,8 +73,16 @@ Keys log_keys(LogSettings& s) {
 }
 
 Keys record_keys(RecordSettings& s) {
-  return {{"directory", Text{&s.directory, TextKind::path},
-           "Where each room's recording is written. Empty records nothing."}};
+  return {
+      {"directory", Text{&s.directory, TextKind::path},
+       "Where each room's recording is written. Empty records nothing."},
+      {"rotate_seconds", Number{&s.rotate_seconds, 0, 30 * kSecondsInADay},
+       "A new file starts after this much play. 0 is never."},
+      {"idle_seconds", Number{&s.idle_seconds, 0, kSecondsInADay},
+       "A room that has had no player for this long is not recorded until one joins. 0 is never."},
+      {"max_megabytes", Integer{&s.max_megabytes, 0, 1000000000},
+       "Past this total, the folder's oldest recordings are deleted. 0 deletes nothing."},
+  };
 }
 
 Keys agones_keys(AgonesSettings& s) {
@@ -80,6 +93,9 @@ Keys agones_keys(AgonesSettings& s) {
 Keys limit_keys(Limits& s, GameSettings& game) {
   return {
       {"clients", Integer{&s.clients, 1, 1000000}, "On the server, spectators included."},
+      {"spectators", Integer{&s.spectators, 0, 1000000}, "On the server. 0 admits none."},
+      {"idle_seconds", Number{&s.idle_seconds, 0, kSecondsInADay},
+       "A player who neither moves the stick nor fires for this long is closed. 0 is never."},
       {"rooms", Integer{&s.rooms, 1, 65536}, "Open at once, the default room included."},
       {"players_per_room", Integer{&s.players_per_room, 1, 4096},
        "Drones and spectators do not count."},
@@ -134,6 +150,8 @@ Keys rule_keys(GameSettings& s) {
        "The score that wins a round. 0 plays for ever."},
       {"max_rewind_seconds", Number{&s.max_rewind_seconds, 0, 1},
        "How far back a lock may be judged, to match what the shooter saw."},
+      {"spawn_protection_seconds", Number{&s.spawn_protection_seconds, 0, 3600},
+       "Missiles do not harm a ship for this long after it spawns."},
   };
 }
 

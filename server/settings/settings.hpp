@@ -27,6 +27,8 @@ struct TlsSettings {
 struct AuthSettings {
   std::string secret;  ///< Empty lets anyone join. Loading fills it from `secret_file`.
   std::string secret_file;
+  std::string audience;           ///< What a token's `aud` must name. Empty ignores the claim.
+  bool replace_sessions = false;  ///< A token's `sub` also takes over a ship that is being flown.
 };
 
 enum class LogLevel : std::uint8_t { debug, info, warning, error };
@@ -38,7 +40,10 @@ struct LogSettings {
 };
 
 struct RecordSettings {
-  std::string directory;  ///< Empty records nothing.
+  std::string directory;     ///< Empty records nothing.
+  float rotate_seconds = 0;  ///< Of play in one file; 0 is unlimited.
+  float idle_seconds = 600;  ///< Without a player, after which recording pauses; 0 is never.
+  int max_megabytes = 0;     ///< Of all recordings in the folder; 0 deletes nothing.
 };
 
 struct AgonesSettings {
@@ -56,6 +61,8 @@ struct Limits {
   int connections_per_address = 32;      ///< 0 is unlimited.
   bool exempt_private_addresses = true;  ///< From `connections_per_address`; loopback too.
   int name_length = 32;                  ///< Of players and rooms, in Unicode code points.
+  int spectators = 1000000;              ///< On the server. They count in `clients` too.
+  float idle_seconds = 0;  ///< A player who neither steers nor fires is then closed; 0 is never.
 };
 
 struct SessionSettings {

@@ -36,6 +36,7 @@ struct GameSettings {
   std::vector<DroneGroup> drones;
   float respawn_seconds = 3;
   bool friendly_fire = false;
+  float spawn_protection_seconds = 0;  ///< Missiles do not harm a ship this soon after it spawns.
 };
 
 }  // namespace homing
