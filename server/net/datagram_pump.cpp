@@ -10,9 +10,6 @@ constexpr Duration kNap = std::chrono::milliseconds(4);
 constexpr Duration kLongNap = std::chrono::milliseconds(8);
 constexpr std::size_t kTrickle = 32;
 
-/// A trickle from spectators alone holds no input that could be late.
-constexpr Duration kNapWithoutPlayers = std::chrono::milliseconds(16);
-
 /// After this many batches the streams get their turn.
 constexpr int kBatchesPerTurn = 16;
 
@@ -81,7 +78,7 @@ void DatagramPump::pump() {
   } else if (total >= kTrickle) {
     nap(kNap);
   } else if (total > 0 || error) {
-    nap(router_.lobby().has_players() ? kLongNap : kNapWithoutPlayers);
+    nap(kLongNap);
   } else {
     await_datagram();
   }
