@@ -23,6 +23,9 @@ class Obstacles {
   [[nodiscard]] const Level& level() const;
   [[nodiscard]] bool empty() const;
 
+  /// Whether there is another copy.
+  [[nodiscard]] bool is_shared() const { return index_.use_count() > 1; }
+
   /// The share of the way, from 0 to 1, at which a moving ball first touches an obstacle.
   [[nodiscard]] std::optional<float> sweep(glm::vec3 from, glm::vec3 to, float radius) const;
 

@@ -1,20 +1,30 @@
 #include "arena/arena.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <glm/geometric.hpp>
 #include <utility>
 
 namespace homing {
 
 Arena::Arena(RoomSpec room, int missiles_per_room, FirstCounts first)
-    : room_(std::move(room)),
+    : Arena(std::make_shared<const RoomSpec>(std::move(room)), missiles_per_room, first, {}) {}
+
+Arena::Arena(std::shared_ptr<const RoomSpec> room, int missiles_per_room, FirstCounts first,
+             std::optional<Obstacles> obstacles)
+    : shared_room_(std::move(room)),
+      room_(*shared_room_),
       missile_limit_(std::max(missiles_per_room, 0)),
-      obstacles_(room_.level),
+      obstacles_(obstacles ? *std::move(obstacles) : Obstacles(room_.level)),
       fleet_(room_),
       swarm_(room_.weapons, room_.tick_rate),
       next_missile_(first.missile),
       report_{.tick = first.tick},
       collisions_(room_, obstacles_) {
+  assert(obstacles_.level().size == room_.level.size &&
+         obstacles_.level().spheres.size() == room_.level.spheres.size() &&
+         obstacles_.level().boxes.size() == room_.level.boxes.size());
+
   // Enough for the bursts of an ordinary room, which would otherwise allocate long after it opened.
   constexpr std::size_t kBurst = 256;
   const auto reserve = [](auto&... lists) { (lists.reserve(kBurst), ...); };

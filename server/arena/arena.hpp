@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <span>
 
 #include "arena/arena_state.hpp"
@@ -24,6 +26,11 @@ struct FirstCounts {
 class Arena {
  public:
   Arena(RoomSpec room, int missiles_per_room, FirstCounts first = {});
+
+  /// Shares the room, and the index of its level, with whoever else holds them.
+  Arena(std::shared_ptr<const RoomSpec> room, int missiles_per_room, FirstCounts first,
+        std::optional<Obstacles> obstacles);
+
   Arena(const Arena&) = delete;
   Arena& operator=(const Arena&) = delete;
 
@@ -68,7 +75,8 @@ class Arena {
   Verdict launch(const command::Fire& fire);
   Event& report_end(EventType type, const Missile& missile, glm::vec3 position);
 
-  RoomSpec room_;
+  std::shared_ptr<const RoomSpec> shared_room_;
+  const RoomSpec& room_;
   std::size_t missile_limit_;
   Obstacles obstacles_;
   Fleet fleet_;

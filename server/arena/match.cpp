@@ -5,11 +5,18 @@
 
 namespace homing {
 
-Match::Match(const GameSettings& settings, std::unique_ptr<Rules> rules, FirstCounts first)
-    : settings_(settings),
-      arena_(settings.room, settings.missiles_per_room, first),
-      game_(settings_, arena_, first.ship),
-      fire_control_(arena_, settings.max_rewind_seconds),
+Match::Match(const GameSettings& settings, std::unique_ptr<Rules> rules, FirstCounts first,
+             std::optional<Obstacles> obstacles)
+    : Match(std::make_shared<const GameSettings>(settings), std::move(rules), first,
+            std::move(obstacles)) {}
+
+Match::Match(std::shared_ptr<const GameSettings> settings, std::unique_ptr<Rules> rules,
+             FirstCounts first, std::optional<Obstacles> obstacles)
+    : settings_(std::move(settings)),
+      arena_({settings_, &settings_->room}, settings_->missiles_per_room, first,
+             std::move(obstacles)),
+      game_(*settings_, arena_, first.ship),
+      fire_control_(arena_, settings_->max_rewind_seconds),
       rules_(rules ? std::move(rules) : std::make_unique<StandardRules>()) {
   rules_->on_start(game_);
   game_.settle();
@@ -99,14 +106,14 @@ void Match::tell_rules_of_hits(const TickReport& report) {
     if (end.type == EventType::hit) {
       tell_rules(end, end.ship);
     }
-    if (end.type != EventType::expired && settings_.room.weapons[end.weapon].blast_radius > 0) {
+    if (end.type != EventType::expired && settings_->room.weapons[end.weapon].blast_radius > 0) {
       tell_rules_of_blast(end);
     }
   }
 }
 
 void Match::tell_rules_of_blast(const Event& explosion) {
-  const float blast_radius = settings_.room.weapons[explosion.weapon].blast_radius;
+  const float blast_radius = settings_->room.weapons[explosion.weapon].blast_radius;
   for (const Ship& ship : arena_.ships()) {
     const glm::vec3 apart = to_metres(ship.point) - explosion.position;
     const float reach = blast_radius + ship.spec.radius;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -16,9 +16,15 @@ namespace homing {
 /// An arena with its rules. What players ask for takes effect in the next step.
 class Match {
  public:
-  /// Without `rules` it plays the built-in game.
+  /// Without `rules` it plays the built-in game. `obstacles` is the index of the settings' level,
+  /// as from an ObstacleCache. Without it the match builds its own.
   explicit Match(const GameSettings& settings, std::unique_ptr<Rules> rules = {},
-                 FirstCounts first = {});
+                 FirstCounts first = {}, std::optional<Obstacles> obstacles = {});
+
+  /// The same, but shares the settings too, and so holds no copy of the level.
+  Match(std::shared_ptr<const GameSettings> settings, std::unique_ptr<Rules> rules,
+        FirstCounts first, std::optional<Obstacles> obstacles);
+
   ~Match();
 
   /// `team` is 0 to leave the choice to the rules. Returns ShipId::none if the name is over
@@ -36,7 +42,7 @@ class Match {
   const TickReport& step();
 
   [[nodiscard]] const Arena& arena() const { return arena_; }
-  [[nodiscard]] const GameSettings& settings() const { return settings_; }
+  [[nodiscard]] const GameSettings& settings() const { return *settings_; }
 
   /// What the last step applied. Another arena given the same commands reaches the same bits.
   [[nodiscard]] std::span<const Command> commands() const { return commands_; }
@@ -49,7 +55,7 @@ class Match {
   void tell_rules_of_blast(const Event& explosion);
   void tell_rules(const Event& explosion, ShipId ship);
 
-  GameSettings settings_;
+  std::shared_ptr<const GameSettings> settings_;
   Arena arena_;
   StagedGame game_;
   FireControl fire_control_;
