@@ -1,9 +1,7 @@
 #pragma once
 
-// Every missile of a room. The server and its clients run this same class on the same inputs, and
-// get the same bits. Both follow this order in a tick:
-//
-//   lose_targets, retarget, fly, remove, expire, add (the launches)
+// Every missile of a room, stored to be flown fast. The server and its clients run this same class
+// on the same inputs, and get the same bits. MissileStepper calls it in the order of a tick.
 
 #include <optional>
 #include <span>

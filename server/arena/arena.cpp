@@ -6,6 +6,13 @@
 #include <utility>
 
 namespace homing {
+namespace {
+
+/// Lists start with space for an ordinary room's bursts, so as not to allocate long after it
+/// opened.
+constexpr std::size_t kUsualBurst = 256;
+
+}  // namespace
 
 Arena::Arena(RoomSpec room, int missiles_per_room, FirstCounts first)
     : Arena(std::make_shared<const RoomSpec>(std::move(room)), missiles_per_room, first, {}) {}
@@ -17,7 +24,7 @@ Arena::Arena(std::shared_ptr<const RoomSpec> room, int missiles_per_room, FirstC
       missile_limit_(std::max(missiles_per_room, 0)),
       obstacles_(obstacles ? *std::move(obstacles) : Obstacles(room_.level)),
       fleet_(room_),
-      swarm_(room_.weapons, room_.tick_rate),
+      stepper_(room_, kUsualBurst),
       next_missile_(first.missile),
       report_{.tick = first.tick},
       collisions_(room_, obstacles_) {
@@ -25,23 +32,21 @@ Arena::Arena(std::shared_ptr<const RoomSpec> room, int missiles_per_room, FirstC
          obstacles_.level().spheres.size() == room_.level.spheres.size() &&
          obstacles_.level().boxes.size() == room_.level.boxes.size());
 
-  // Enough for the bursts of an ordinary room, which would otherwise allocate long after it opened.
-  constexpr std::size_t kBurst = 256;
-  const auto reserve = [](auto&... lists) { (lists.reserve(kBurst), ...); };
+  const auto reserve = [](auto&... lists) { (lists.reserve(kUsualBurst), ...); };
   reserve(report_.ended_tracks, report_.retargets, report_.missile_ends, report_.launches,
-          report_.verdicts, report_.ship_events, report_.roster_changes, orphans_, expired_);
+          report_.verdicts, report_.ship_events, report_.roster_changes);
 }
 
-// Clients that fly the missiles themselves follow this same order.
 const TickReport& Arena::step(std::span<const Command> commands) {
   begin_report();
   apply_ship_commands(commands);
-  handle_lost_targets();
-  fly_ships();
-  fly_missiles();
-  end_collided_missiles();
-  expire_missiles();
-  launch_missiles(commands);
+  stepper_.step(tick(), report_.ended_tracks,
+                {.retarget = [&](auto orphans) { handle_lost_targets(orphans); },
+                 .move_targets = [&](Targets& targets) { fly_ships(targets); },
+                 .find_contacts = [&](const FlownRows& rows) { collisions_.test(rows); },
+                 .end = [&] { end_collided_missiles(); },
+                 .launch = [&] { launch_missiles(commands); }});
+  report_missile_ends();
   return report_;
 }
 
@@ -72,67 +77,42 @@ void Arena::apply_ship_commands(std::span<const Command> commands) {
   changes.erase(std::unique(changes.begin(), changes.end()), changes.end());
 }
 
-void Arena::handle_lost_targets() {
-  if (report_.ended_tracks.empty()) {
-    return;
-  }
-
-  orphans_.clear();
-  swarm_.lose_targets(report_.ended_tracks, orphans_);
-
-  for (const MissileId id : orphans_) {
-    const Missile missile = *swarm_.find(id);
+void Arena::handle_lost_targets(std::span<const MissileId> orphans) {
+  for (const MissileId id : orphans) {
+    const Missile missile = *missiles().find(id);
     const OnTargetLost choice = room_.weapons[missile.weapon].on_target_lost;
     if (choice == OnTargetLost::detonate) {
-      swarm_.remove(id);
-      report_end(EventType::detonated, missile, to_metres(to_track(missile.pose.position)));
+      stepper_.end({id, EventType::detonated, to_track(missile.pose.position)});
     } else if (choice == OnTargetLost::retarget) {
       if (const Slot target = nearest_enemy(missile); target != Slot::none) {
-        swarm_.retarget(id, target);
-        report_.retargets.push_back({id, target});
+        stepper_.retarget(report_.retargets.emplace_back(Retarget{id, target}));
       }
     }
   }
 }
 
-void Arena::fly_ships() {
+void Arena::fly_ships(Targets& targets) {
   fleet_.fly(tick(), obstacles_);
+  collisions_.begin(ships());
   for (const Ship& ship : ships()) {
     if (ship.entry.alive) {
-      targets_.set(ship.slot, to_metres(ship.point), to_velocity(ship.step, room_.tick_rate));
+      targets.set(ship.slot, to_metres(ship.point), to_velocity(ship.step, room_.tick_rate));
     }
   }
-}
-
-/// Each tile of missiles is tested for contacts as soon as it has flown, while it is in cache.
-void Arena::fly_missiles() {
-  collisions_.begin(ships());
-  swarm_.fly(tick(), targets_, [this](const FlownRows& rows) { collisions_.test(rows); });
 }
 
 void Arena::end_collided_missiles() {
   for (const Collisions::Contact& contact : collisions_.finish()) {
-    const Missile missile = *swarm_.remove(contact.missile);
-    if (contact.ship == nullptr) {
-      report_end(EventType::blocked, missile, to_metres(to_track(contact.position)));
+    const Ship* ship = contact.ship;
+    if (ship == nullptr) {
+      stepper_.end({contact.missile, EventType::blocked, to_track(contact.position)});
       continue;
     }
 
-    const glm::vec3 centre = to_metres(contact.ship->point);
-    const glm::vec3 at_contact = centre - to_metres(contact.ship->step) * (1 - contact.share);
-    const glm::vec3 offset = round_offset(contact.position - at_contact);
-
-    Event& hit = report_end(EventType::hit, missile, centre + offset);
-    hit.ship = contact.ship->entry.id;
-    hit.offset = offset;
-  }
-}
-
-void Arena::expire_missiles() {
-  expired_.clear();
-  swarm_.expire(tick(), expired_);
-  for (const Missile& missile : expired_) {
-    report_end(EventType::expired, missile, missile.pose.position);
+    const glm::vec3 at_contact =
+        to_metres(ship->point) - to_metres(ship->step) * (1 - contact.share);
+    stepper_.end({contact.missile, EventType::hit, ship->point, ship->entry.id,
+                  round_offset(contact.position - at_contact)});
   }
 }
 
@@ -152,6 +132,12 @@ void Arena::launch_missiles(std::span<const Command> commands) {
     if (const auto* fire = std::get_if<command::Fire>(&command)) {
       launch(*fire);
     }
+  }
+}
+
+void Arena::report_missile_ends() {
+  for (const EndedMissile& ended : stepper_.ended()) {
+    report_.missile_ends.push_back(ended.event);
   }
 }
 
@@ -189,7 +175,7 @@ Verdict Arena::launch(const command::Fire& fire) {
     return {.refusal = Refusal::not_alive};
   }
   const WeaponSpec& weapon = room_.weapons[fire.weapon];
-  if (swarm_.size() + weapon.salvo > missile_limit_) {
+  if (missiles().size() + weapon.salvo > missile_limit_) {
     return {.refusal = Refusal::too_many_missiles};
   }
 
@@ -202,20 +188,10 @@ Verdict Arena::launch(const command::Fire& fire) {
     next_missile_ = MissileId{static_cast<std::uint64_t>(id) + 1};
 
     const Aim aim = salvo_aim(weapon, fire.aim, index);
-    swarm_.add({id, tick(), fire.ship, target_slot, launch_pose(owner->point, aim), fire.weapon});
-    report_.launches.push_back(
-        {id, fire.ship, owner->slot, target_slot, owner->point, aim, fire.weapon});
+    stepper_.launch(report_.launches.emplace_back(
+        Launch{id, fire.ship, owner->slot, target_slot, owner->point, aim, fire.weapon}));
   }
   return verdict;
-}
-
-Event& Arena::report_end(EventType type, const Missile& missile, glm::vec3 position) {
-  return report_.missile_ends.emplace_back(Event{.type = type,
-                                                 .weapon = missile.weapon,
-                                                 .tick = tick(),
-                                                 .missile = missile.id,
-                                                 .by = missile.owner,
-                                                 .position = position});
 }
 
 }  // namespace homing

@@ -10,8 +10,7 @@
 #include "arena/fleet.hpp"
 #include "arena/tick_report.hpp"
 #include "homing/game_settings.hpp"
-#include "motion/obstacles.hpp"
-#include "motion/swarm.hpp"
+#include "motion/missile_stepper.hpp"
 
 namespace homing {
 
@@ -47,7 +46,7 @@ class Arena {
   [[nodiscard]] std::span<const Ship> ships() const { return fleet_.ships(); }
   [[nodiscard]] const Ship* find(ShipId id) const { return fleet_.find(id); }
   [[nodiscard]] const Ship* in_slot(Slot slot) const { return fleet_.in_slot(slot); }
-  [[nodiscard]] const Swarm& missiles() const { return swarm_; }
+  [[nodiscard]] const Swarm& missiles() const { return stepper_.missiles(); }
 
   /// A missile as clients and replays show it.
   [[nodiscard]] MissileView view_of(const Missile& missile) const;
@@ -64,31 +63,24 @@ class Arena {
  private:
   void begin_report();
   void apply_ship_commands(std::span<const Command> commands);
-  void handle_lost_targets();
-  void fly_ships();
-  void fly_missiles();
+  void handle_lost_targets(std::span<const MissileId> orphans);
+  void fly_ships(Targets& targets);
   void end_collided_missiles();
-  void expire_missiles();
   void launch_missiles(std::span<const Command> commands);
+  void report_missile_ends();
 
   [[nodiscard]] Slot nearest_enemy(const Missile& missile) const;
   Verdict launch(const command::Fire& fire);
-  Event& report_end(EventType type, const Missile& missile, glm::vec3 position);
 
   std::shared_ptr<const RoomSpec> shared_room_;
   const RoomSpec& room_;
   std::size_t missile_limit_;
   Obstacles obstacles_;
   Fleet fleet_;
-  Swarm swarm_;
+  MissileStepper stepper_;
   MissileId next_missile_;
   TickReport report_;
-
-  // Scratch space, kept between ticks so that a tick need not allocate.
-  Targets targets_;
   Collisions collisions_;
-  std::vector<MissileId> orphans_;
-  std::vector<Missile> expired_;
 };
 
 }  // namespace homing

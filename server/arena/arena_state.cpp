@@ -86,7 +86,7 @@ void Arena::save(ArenaState& state) const {
   state.next_missile = next_missile_;
   state.ships.assign(ships().begin(), ships().end());
   state.slots_free_from.assign(fleet_.slots_free_from().begin(), fleet_.slots_free_from().end());
-  swarm_.list(state.missiles);
+  missiles().list(state.missiles);
 }
 
 bool Arena::restore(const ArenaState& state) {
@@ -102,14 +102,14 @@ bool Arena::restore(const ArenaState& state) {
 
   report_ = {.tick = state.tick};
   next_missile_ = state.next_missile;
-  swarm_.clear();
-  swarm_.add(state.missiles);
+  stepper_.clear();
+  stepper_.add(state.missiles);
   return true;
 }
 
 std::uint64_t Arena::checksum() const {
   StateHash hash;
-  hash.add(tick(), next_missile_, swarm_.size(), swarm_.checksum(), ships().size());
+  hash.add(tick(), next_missile_, missiles().size(), missiles().checksum(), ships().size());
   for (const Ship& ship : ships()) {
     hash.add_ship(ship);
   }

@@ -99,7 +99,7 @@ void Collisions::test_cell(const FlownRows& rows, std::size_t row, std::uint32_t
 
 void Collisions::test_obstacles(const FlownRows& rows, std::size_t first_ship_contact) {
   blocked_.clear();
-  obstacles_.sweep(rows, 0, blocked_);
+  find_blocked(obstacles_, rows, blocked_);
 
   const std::size_t ship_contacts = contacts_.size() - first_ship_contact;
   for (const RowContact& blocked : blocked_) {

@@ -5,8 +5,7 @@
 #include <vector>
 
 #include "arena/ship_grid.hpp"
-#include "motion/obstacles.hpp"
-#include "motion/swarm.hpp"
+#include "motion/missile_stepper.hpp"
 
 namespace homing {
 

@@ -7,6 +7,17 @@
 
 namespace homing {
 
+ShipId ship_changed_by(const Command& command) {
+  const auto ship_of = []<typename Kind>(const Kind& kind) {
+    if constexpr (ChangesAShip<Kind>) {
+      return kind.ship;
+    } else {
+      return ShipId::none;
+    }
+  };
+  return std::visit(ship_of, command);
+}
+
 bool is_valid(const command::AddShip& ship) {
   constexpr float kMaxRate = 1e6F;
   const auto within = [](float value, float high) { return value >= 0 && value <= high; };

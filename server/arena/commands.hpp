@@ -3,6 +3,7 @@
 // All that can change an arena. Commands are plain values, so that a recording can store them, and
 // the arena ignores one that makes no sense, so that a damaged recording does no harm.
 
+#include <concepts>
 #include <optional>
 #include <string>
 #include <variant>
@@ -112,6 +113,15 @@ using Command =
     std::variant<command::AddShip, command::RemoveShip, command::Spawn, command::Destroy,
                  command::Steer, command::Move, command::SetHealth, command::SetScore,
                  command::SetTeam, command::DeclareWin, command::Fire, command::AnswerShot>;
+
+/// The commands that act on one ship which is already there. apply_command says what each does.
+template <typename Kind>
+concept ChangesAShip =
+    !std::same_as<Kind, command::AddShip> && !std::same_as<Kind, command::Fire> &&
+    !std::same_as<Kind, command::AnswerShot>;
+
+/// ShipId::none for any other command.
+ShipId ship_changed_by(const Command& command);
 
 constexpr std::size_t kMaxShipNameBytes = 255;
 

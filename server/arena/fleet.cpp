@@ -1,8 +1,10 @@
 #include "arena/fleet.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <glm/ext/quaternion_geometric.hpp>
+#include <tuple>
 #include <utility>
 
 #include "motion/ship_flight.hpp"
@@ -14,14 +16,6 @@ auto place_of(auto& ships, ShipId id) {
   return std::ranges::lower_bound(ships, id, {}, [](const Ship& ship) { return ship.entry.id; });
 }
 
-/// q and -q are one rotation, but a change of sign would cost bytes on the wire.
-void continue_to(Pose& pose, Pose next) {
-  if (glm::dot(pose.rotation, next.rotation) < 0) {
-    next.rotation = -next.rotation;
-  }
-  pose = next;
-}
-
 Event ship_event(EventType type, const Ship& ship, Tick tick, ShipId by = ShipId::none) {
   return {.type = type,
           .tick = tick,
@@ -30,12 +24,9 @@ Event ship_event(EventType type, const Ship& ship, Tick tick, ShipId by = ShipId
           .position = to_metres(ship.point)};
 }
 
-template <typename Value>
-void update_roster(Ship& ship, Value RosterEntry::* field, Value value, TickReport& report) {
-  if (ship.entry.*field != value) {
-    ship.entry.*field = value;
-    report.roster_changes.push_back(ship.entry.id);
-  }
+/// The parts of a roster entry that commands change.
+auto standing_of(const RosterEntry& entry) {
+  return std::tuple(entry.alive, entry.health, entry.score, entry.team);
 }
 
 bool is_sound(const Ship& ship, const RoomSpec& room) {
@@ -53,30 +44,20 @@ bool is_sound(const Ship& ship, const RoomSpec& room) {
 
 }  // namespace
 
-ShipView view_of(const Ship& ship, int tick_rate) {
-  return {.id = ship.entry.id,
-          .life = ship.life,
-          .pose = {to_metres(ship.point), to_rotation(to_attitude(ship.pose.rotation))},
-          .velocity = to_velocity(ship.step, tick_rate)};
-}
-
 void Fleet::apply(const Command& command, TickReport& report) {
-  const auto dispatch = [&]<typename Kind>(const Kind& kind) {
-    if constexpr (std::is_same_v<Kind, command::AddShip>) {
-      add(kind, report);
-    } else if constexpr (!std::is_same_v<Kind, command::Fire> &&
-                         !std::is_same_v<Kind, command::AnswerShot>) {
-      const auto ship = place_of(ships_, kind.ship);
-      if (ship != ships_.end() && ship->entry.id == kind.ship) {
-        change(*ship, kind, report);
-      }
+  if (const auto* added = std::get_if<command::AddShip>(&command)) {
+    add(*added, report);
+  } else if (const ShipId id = ship_changed_by(command); id != ShipId::none) {
+    const auto ship = place_of(ships_, id);
+    if (ship != ships_.end() && ship->entry.id == id) {
+      change(*ship, command, report);
     }
-  };
-  std::visit(dispatch, command);
+  }
 }
 
 void Fleet::fly(Tick tick, const Obstacles& obstacles) {
   for (Ship& ship : ships_) {
+    assert(ship.entry.alive == (ship.slot != Slot::none));
     if (!ship.entry.alive) {
       continue;
     }
@@ -135,109 +116,72 @@ bool Fleet::restore(std::span<const Ship> ships, std::span<const Tick> slots_fre
 }
 
 void Fleet::add(const command::AddShip& command, TickReport& report) {
-  if (command.ship == ShipId::none || find(command.ship) != nullptr || !is_valid(command) ||
-      command.team > room_.teams.size() || ships_.size() == kMaxShips) {
+  std::optional<Ship> ship = make_ship(command, room_);
+  if (!ship || find(command.ship) != nullptr || ships_.size() == kMaxShips) {
     return;
   }
 
-  const RosterEntry entry{.id = command.ship,
-                          .name = command.name,
-                          .team = command.team,
-                          .is_player = command.is_player,
-                          .radius = command.spec.radius,
-                          .full_health = command.spec.health};
-  const auto added =
-      ships_.insert(place_of(ships_, command.ship), {.entry = entry, .spec = command.spec});
+  const auto added = ships_.insert(place_of(ships_, command.ship), *std::move(ship));
   if (added + 1 != ships_.end()) {
     index_tracks();
   }
   report.roster_changes.push_back(command.ship);
 }
 
-void Fleet::change(Ship& ship, const command::RemoveShip& command, TickReport& report) {
-  end_track(ship, report);
-  ships_.erase(place_of(ships_, command.ship));
-  index_tracks();
-  report.roster_changes.push_back(command.ship);
-}
-
-void Fleet::change(Ship& ship, const command::Spawn& command, TickReport& report) {
-  const std::optional<Pose> pose = confined(command.pose, room_.level);
-  const Slot slot = pose ? lowest_free_slot(report.tick) : Slot::none;
-  if (slot == Slot::none) {
+/// Applies the command, and adds what follows from it for the ship's track and the report.
+void Fleet::change(Ship& ship, const Command& command, TickReport& report) {
+  const bool spawns = std::holds_alternative<command::Spawn>(command);
+  const Slot new_slot = spawns ? lowest_free_slot(report.tick) : Slot::none;
+  const auto standing = standing_of(ship.entry);
+  if ((spawns && new_slot == Slot::none) || !apply_command(command, ship, room_)) {
     return;
   }
-
-  if (!ship.entry.alive) {
-    ship.entry.health = ship.spec.health;
-    update_roster(ship, &RosterEntry::alive, true, report);
+  if (standing_of(ship.entry) != standing) {
+    report.roster_changes.push_back(ship.entry.id);
   }
-  end_track(ship, report);
 
+  if (spawns) {
+    end_track(ship, report);
+    begin_track(ship, new_slot, report.tick);
+    report.ship_events.push_back(ship_event(EventType::spawned, ship, report.tick));
+  } else if (const auto* destroy = std::get_if<command::Destroy>(&command)) {
+    end_track(ship, report);
+    report.ship_events.push_back(ship_event(EventType::destroyed, ship, report.tick, destroy->by));
+  } else if (std::holds_alternative<command::DeclareWin>(command)) {
+    report.ship_events.push_back(ship_event(EventType::won, ship, report.tick));
+  } else if (std::holds_alternative<command::Move>(command)) {
+    tracks_[index_of(ship.slot)].moved = true;
+  } else if (std::holds_alternative<command::RemoveShip>(command)) {
+    remove(ship, report);
+  }
+}
+
+void Fleet::remove(Ship& ship, TickReport& report) {
+  end_track(ship, report);
+  report.roster_changes.push_back(ship.entry.id);
+  ships_.erase(place_of(ships_, ship.entry.id));
+  index_tracks();
+}
+
+/// It may be the first that was never used.
+Slot Fleet::lowest_free_slot(Tick tick) const {
+  std::size_t index = 0;
+  while (index < tracks_.size() && (tracks_[index].ship >= 0 || free_from_[index] > tick)) {
+    ++index;
+  }
+  return index < kMaxSlots ? static_cast<Slot>(index) : Slot::none;
+}
+
+void Fleet::begin_track(Ship& ship, Slot slot, Tick tick) {
+  assert(ship.slot == Slot::none && in_slot(slot) == nullptr);
+  if (index_of(slot) == tracks_.size()) {
+    tracks_.emplace_back();
+    free_from_.push_back(tick);
+  }
   tracks_[index_of(slot)] = {.ship = static_cast<std::int32_t>(&ship - ships_.data())};
   ship.slot = slot;
-  ++ship.life;
-  ship.born = report.tick;
-  ship.pose = *pose;
-  ship.point = to_track(pose->position);
-  report.ship_events.push_back(ship_event(EventType::spawned, ship, report.tick));
-}
-
-void Fleet::change(Ship& ship, const command::Destroy& command, TickReport& report) {
-  if (ship.entry.alive) {
-    end_track(ship, report);
-    ship.entry.health = 0;
-    update_roster(ship, &RosterEntry::alive, false, report);
-    report.ship_events.push_back(ship_event(EventType::destroyed, ship, report.tick, command.by));
-  }
-}
-
-void Fleet::change(Ship& ship, const command::Steer& command, TickReport& /*report*/) {
-  ship.stick = command.stick;
-}
-
-void Fleet::change(Ship& ship, const command::Move& command, TickReport& /*report*/) {
-  const std::optional<Pose> pose = confined(command.pose, room_.level);
-  if (pose && ship.entry.alive) {
-    continue_to(ship.pose, *pose);
-    tracks_[index_of(ship.slot)].moved = true;
-  }
-}
-
-void Fleet::change(Ship& ship, const command::SetHealth& command, TickReport& report) {
-  if (ship.entry.alive && std::isfinite(command.health)) {
-    const float health = std::clamp(command.health, 0.0F, ship.spec.health);
-    update_roster(ship, &RosterEntry::health, health, report);
-  }
-}
-
-void Fleet::change(Ship& ship, const command::SetScore& command, TickReport& report) {
-  update_roster(ship, &RosterEntry::score, command.score, report);
-}
-
-void Fleet::change(Ship& ship, const command::SetTeam& command, TickReport& report) {
-  if (command.team <= room_.teams.size()) {
-    update_roster(ship, &RosterEntry::team, command.team, report);
-  }
-}
-
-void Fleet::change(Ship& ship, const command::DeclareWin& /*command*/, TickReport& report) {
-  report.ship_events.push_back(ship_event(EventType::won, ship, report.tick));
-}
-
-Slot Fleet::lowest_free_slot(Tick tick) {
-  for (std::size_t index = 0; index < tracks_.size(); ++index) {
-    if (tracks_[index].ship < 0 && free_from_[index] <= tick) {
-      return static_cast<Slot>(index);
-    }
-  }
-  if (tracks_.size() == kMaxSlots) {
-    return Slot::none;
-  }
-
-  tracks_.emplace_back();
-  free_from_.push_back(tick);
-  return static_cast<Slot>(tracks_.size() - 1);
+  ship.born = tick;
+  ship.point = to_track(ship.pose.position);
 }
 
 void Fleet::end_track(Ship& ship, TickReport& report) {
@@ -252,7 +196,6 @@ void Fleet::end_track(Ship& ship, TickReport& report) {
   }
   tracks_[index_of(ship.slot)] = {};
   ship.slot = Slot::none;
-  ship.step = TrackPoint(0);
 }
 
 void Fleet::index_tracks() {

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "arena/commands.hpp"
+#include "arena/ship.hpp"
 #include "arena/tick_report.hpp"
 #include "motion/obstacles.hpp"
 
@@ -11,30 +11,13 @@ namespace homing {
 
 constexpr std::size_t kMaxShips = kMaxSlots;
 
-struct Ship {
-  RosterEntry entry;
-  ShipSpec spec;
-  std::uint32_t life = 0;
-  Slot slot = Slot::none;  ///< none while dead.
-  Pose pose;               ///< Unrounded: what fly_ship continues from.
-  TrackPoint point{0};     ///< This tick's point of the track.
-  TrackPoint step{0};      ///< `point` less the previous one; zero at the first tick of a life.
-  Stick stick;
-  Tick born{};  ///< The first tick of this life.
-
-  bool operator==(const Ship&) const = default;
-};
-
-/// A living ship as clients and replays show it: on its track, with its rounded attitude.
-ShipView view_of(const Ship& ship, int tick_rate);
-
 /// An arena's ships and the slots of their tracks.
 class Fleet {
  public:
   /// `room` must outlive it.
   explicit Fleet(const RoomSpec& room) : room_(room) {}
 
-  /// Applies a command at `report.tick`, unless it is a shot.
+  /// Applies a command at `report.tick`, unless it is about missiles.
   void apply(const Command& command, TickReport& report);
 
   /// Adds this tick's point to the track of every living ship.
@@ -57,17 +40,11 @@ class Fleet {
   };
 
   void add(const command::AddShip& command, TickReport& report);
-  void change(Ship& ship, const command::RemoveShip& command, TickReport& report);
-  void change(Ship& ship, const command::Spawn& command, TickReport& report);
-  void change(Ship& ship, const command::Destroy& command, TickReport& report);
-  void change(Ship& ship, const command::Steer& command, TickReport& report);
-  void change(Ship& ship, const command::Move& command, TickReport& report);
-  void change(Ship& ship, const command::SetHealth& command, TickReport& report);
-  void change(Ship& ship, const command::SetScore& command, TickReport& report);
-  void change(Ship& ship, const command::SetTeam& command, TickReport& report);
-  void change(Ship& ship, const command::DeclareWin& command, TickReport& report);
+  void change(Ship& ship, const Command& command, TickReport& report);
+  void remove(Ship& ship, TickReport& report);
 
-  Slot lowest_free_slot(Tick tick);
+  [[nodiscard]] Slot lowest_free_slot(Tick tick) const;
+  void begin_track(Ship& ship, Slot slot, Tick tick);
   void end_track(Ship& ship, TickReport& report);
   void index_tracks();
 

@@ -20,17 +20,7 @@ StagedGame::StagedGame(const GameSettings& settings, const Arena& arena, ShipId 
       next_id_(static_cast<std::uint32_t>(first_ship)) {}
 
 const ShipStatus* StagedGame::find(ShipId ship) const {
-  if (std::ranges::find(removed_, ship) != removed_.end()) {
-    return nullptr;
-  }
-
-  const auto listed = std::ranges::lower_bound(ships_, ship, {}, &ShipStatus::id);
-  if (listed != ships_.end() && listed->id == ship) {
-    return &*listed;
-  }
-  const auto added = std::find_if(added_.rbegin(), added_.rend(),
-                                  [&](const auto& entry) { return entry.first.id == ship; });
-  return added != added_.rend() ? &added->first : nullptr;
+  return const_cast<StagedGame*>(this)->lookup(ship).status;
 }
 
 bool StagedGame::is_clear(glm::vec3 from, glm::vec3 to, float radius) const {
@@ -60,29 +50,14 @@ void StagedGame::remove_ship(ShipId ship) {
 }
 
 void StagedGame::spawn(ShipId ship, const Pose& pose) {
-  ShipStatus* status = edit(ship);
-  const std::optional<Pose> inside = confined(pose, settings_.room.level);
-  if (status == nullptr || !inside) {
-    return;
+  if (stage(command::Spawn{ship, pose})) {
+    lookup(ship).status->since = tick() + 1;
   }
-
-  commands_.emplace_back(command::Spawn{ship, pose});
-  if (!status->alive) {
-    status->health = status->spec.health;
-  }
-  status->alive = true;
-  status->since = tick() + 1;
-  status->pose = *inside;
-  status->velocity = glm::vec3(0);
 }
 
 void StagedGame::destroy(ShipId ship, ShipId by) {
-  if (ShipStatus* status = edit(ship); status != nullptr && status->alive) {
-    commands_.emplace_back(command::Destroy{ship, by});
-    status->alive = false;
-    status->since = tick() + 1;
-    status->health = 0;
-    status->velocity = glm::vec3(0);
+  if (stage(command::Destroy{ship, by})) {
+    lookup(ship).status->since = tick() + 1;
   }
 }
 
@@ -95,39 +70,19 @@ void StagedGame::steer(ShipId ship, const Controls& controls) {
 }
 
 void StagedGame::move(ShipId ship, const Pose& pose) {
-  ShipStatus* status = edit(ship);
-  const std::optional<Pose> inside = confined(pose, settings_.room.level);
-  if (status != nullptr && status->alive && inside) {
-    commands_.emplace_back(command::Move{ship, pose});
-    status->pose = *inside;
-  }
+  stage(command::Move{ship, pose});
 }
 
 void StagedGame::set_health(ShipId ship, float health) {
-  ShipStatus* status = edit(ship);
-  if (status == nullptr || !status->alive || !std::isfinite(health)) {
-    return;
-  }
-
-  health = std::clamp(health, 0.0F, status->spec.health);
-  if (std::exchange(status->health, health) != health) {
-    commands_.emplace_back(command::SetHealth{ship, health});
-  }
+  stage(command::SetHealth{ship, health});
 }
 
 void StagedGame::set_score(ShipId ship, std::int32_t score) {
-  if (ShipStatus* status = edit(ship); status != nullptr && status->score != score) {
-    commands_.emplace_back(command::SetScore{ship, score});
-    status->score = score;
-  }
+  stage(command::SetScore{ship, score});
 }
 
 void StagedGame::set_team(ShipId ship, TeamIndex team) {
-  ShipStatus* status = edit(ship);
-  if (status != nullptr && status->team != team && team <= settings_.room.teams.size()) {
-    commands_.emplace_back(command::SetTeam{ship, team});
-    status->team = team;
-  }
+  stage(command::SetTeam{ship, team});
 }
 
 void StagedGame::launch(const FireOrder& order) {
@@ -137,9 +92,7 @@ void StagedGame::launch(const FireOrder& order) {
 }
 
 void StagedGame::declare_win(ShipId ship) {
-  if (find(ship) != nullptr) {
-    commands_.emplace_back(command::DeclareWin{ship});
-  }
+  stage(command::DeclareWin{ship});
 }
 
 ShipId StagedGame::add_player(std::string_view name, TeamIndex team) {
@@ -151,44 +104,28 @@ ShipId StagedGame::add_player(std::string_view name, TeamIndex team) {
 }
 
 void StagedGame::remove_any(ShipId ship) {
-  if (ShipStatus* status = edit(ship)) {
-    commands_.emplace_back(command::RemoveShip{ship});
-    status->alive = false;
+  if (stage(command::RemoveShip{ship})) {
     removed_.push_back(ship);
   }
 }
 
 void StagedGame::set_stick(ShipId ship, Stick stick) {
-  const auto update = [&](Stick& held) {
-    if (std::exchange(held, stick) != stick) {
-      commands_.emplace_back(command::Steer{ship, stick});
-    }
-  };
-
-  const auto listed = std::ranges::lower_bound(ships_, ship, {}, &ShipStatus::id);
-  if (listed != ships_.end() && listed->id == ship) {
-    update(sticks_[listed - ships_.begin()]);
-    return;
-  }
-  for (auto& [status, held] : added_) {
-    if (status.id == ship) {
-      update(held);
-    }
-  }
+  stage(command::Steer{ship, stick});
 }
 
 void StagedGame::settle() {
-  for (auto& [status, stick] : added_) {
-    const auto place = std::ranges::lower_bound(ships_, status.id, {}, &ShipStatus::id);
-    sticks_.insert(sticks_.begin() + (place - ships_.begin()), stick);
-    ships_.insert(place, std::move(status));
+  for (auto& [status, ship] : added_) {
+    const auto place = std::ranges::lower_bound(statuses_, status.id, {}, &ShipStatus::id);
+    ships_.insert(ships_.begin() + (place - statuses_.begin()), std::move(ship));
+    statuses_.insert(place, std::move(status));
   }
   added_.clear();
 
   for (const ShipId ship : removed_) {
-    const auto place = std::ranges::lower_bound(ships_, ship, {}, &ShipStatus::id);
-    sticks_.erase(sticks_.begin() + (place - ships_.begin()));
-    ships_.erase(place);
+    const auto place = std::ranges::lower_bound(statuses_, ship, {}, &ShipStatus::id);
+    assert(place != statuses_.end() && place->id == ship);
+    ships_.erase(ships_.begin() + (place - statuses_.begin()));
+    statuses_.erase(place);
   }
   removed_.clear();
 }
@@ -205,33 +142,35 @@ void StagedGame::catch_up() {
   assert(flown.size() == ships_.size());
 
   for (std::size_t index = 0; index < ships_.size(); ++index) {
-    // A spawn fails when every slot is taken or resting.
-    ships_[index].alive = flown[index].entry.alive;
-    ships_[index].health = flown[index].entry.health;
-    ships_[index].pose = flown[index].pose;
-    ships_[index].velocity = to_velocity(flown[index].step, settings_.room.tick_rate);
+    Ship& ship = ships_[index];
+    assert(ship.entry.id == flown[index].entry.id && ship.entry.team == flown[index].entry.team &&
+           ship.entry.score == flown[index].entry.score && ship.stick == flown[index].stick);
+
+    // The copy cannot foresee flight, nor a spawn that fails since every slot is taken or resting.
+    ship.entry.alive = flown[index].entry.alive;
+    ship.entry.health = flown[index].entry.health;
+    ship.pose = flown[index].pose;
+    ship.step = flown[index].step;
+    show(ship, statuses_[index]);
   }
 }
 
-ShipId StagedGame::add(command::AddShip ship) {
-  if (!is_valid(ship)) {
+ShipId StagedGame::add(command::AddShip command) {
+  if (!is_valid(command)) {
     return ShipId::none;
   }
 
   const ShipId id = next_free_id();
-  ship.ship = id;
-  if (ship.team > settings_.room.teams.size()) {
-    ship.team = 0;
+  command.ship = id;
+  if (command.team > settings_.room.teams.size()) {
+    command.team = 0;
   }
 
-  added_.emplace_back(ShipStatus{.id = id,
-                                 .name = ship.name,
-                                 .team = ship.team,
-                                 .is_player = ship.is_player,
-                                 .spec = ship.spec,
-                                 .since = tick() + 1},
-                      Stick{});
-  commands_.emplace_back(std::move(ship));
+  added_.push_back(
+      {{.id = id, .name = command.name, .is_player = command.is_player, .since = tick() + 1},
+       *make_ship(command, settings_.room)});
+  show(added_.back().ship, added_.back().status);
+  commands_.emplace_back(std::move(command));
   return id;
 }
 
@@ -240,14 +179,44 @@ ShipId StagedGame::next_free_id() {
   while (true) {
     const ShipId id{next_id_++};
     if (id != ShipId::none && arena_.find(id) == nullptr &&
-        !std::ranges::binary_search(ships_, id, {}, &ShipStatus::id)) {
+        !std::ranges::binary_search(statuses_, id, {}, &ShipStatus::id)) {
       return id;
     }
   }
 }
 
-ShipStatus* StagedGame::edit(ShipId ship) {
-  return const_cast<ShipStatus*>(find(ship));
+StagedGame::Found StagedGame::lookup(ShipId ship) {
+  if (std::ranges::find(removed_, ship) != removed_.end()) {
+    return {};
+  }
+
+  const auto listed = std::ranges::lower_bound(statuses_, ship, {}, &ShipStatus::id);
+  if (listed != statuses_.end() && listed->id == ship) {
+    return {&*listed, &ships_[listed - statuses_.begin()]};
+  }
+  const auto added = std::find_if(added_.rbegin(), added_.rend(),
+                                  [&](const Added& entry) { return entry.status.id == ship; });
+  return added != added_.rend() ? Found{&added->status, &added->ship} : Found{};
+}
+
+bool StagedGame::stage(const Command& command) {
+  const auto [status, ship] = lookup(ship_changed_by(command));
+  if (ship == nullptr || !apply_command(command, *ship, settings_.room)) {
+    return false;
+  }
+  show(*ship, *status);
+  commands_.push_back(command);
+  return true;
+}
+
+void StagedGame::show(const Ship& ship, ShipStatus& status) const {
+  status.team = ship.entry.team;
+  status.spec = ship.spec;
+  status.health = ship.entry.health;
+  status.score = ship.entry.score;
+  status.alive = ship.entry.alive;
+  status.pose = ship.pose;
+  status.velocity = to_velocity(ship.step, settings_.room.tick_rate);
 }
 
 }  // namespace homing

@@ -17,7 +17,7 @@ class StagedGame final : public Game {
 
   [[nodiscard]] const GameSettings& settings() const override { return settings_; }
   [[nodiscard]] Tick tick() const override { return arena_.tick(); }
-  [[nodiscard]] std::span<const ShipStatus> ships() const override { return ships_; }
+  [[nodiscard]] std::span<const ShipStatus> ships() const override { return statuses_; }
   [[nodiscard]] const ShipStatus* find(ShipId ship) const override;
   [[nodiscard]] bool is_clear(glm::vec3 from, glm::vec3 to, float radius) const override;
   float random() override;
@@ -50,20 +50,38 @@ class StagedGame final : public Game {
   void catch_up();
 
  private:
-  ShipId add(command::AddShip ship);
-  ShipId next_free_id();
-  ShipStatus* edit(ShipId ship);
+  /// A ship that was added during the present hook.
+  struct Added {
+    ShipStatus status;
+    Ship ship;
+  };
+
+  /// The two halves of a ship. Both are null if there is no such ship.
+  struct Found {
+    ShipStatus* status = nullptr;
+    Ship* ship = nullptr;
+  };
+
+  ShipId add(command::AddShip command);
+  [[nodiscard]] ShipId next_free_id();
+  [[nodiscard]] Found lookup(ShipId ship);
+
+  /// Keeps a command for the next step, if it has an effect on the copy of its ship.
+  bool stage(const Command& command);
+  void show(const Ship& ship, ShipStatus& status) const;
 
   const GameSettings& settings_;
   const Arena& arena_;
   std::uint64_t random_state_;
   std::uint32_t next_id_;
   std::vector<Command> commands_;
-  std::vector<ShipStatus> ships_;
-  std::vector<Stick> sticks_;  ///< Beside ships_.
+
+  /// The arena's ships with the staged commands applied. Their tracks are not kept up.
+  std::vector<Ship> ships_;
+  std::vector<ShipStatus> statuses_;  ///< What rules see of each of ships_.
 
   // Held back until `settle`, so that a hook's pointers and loops stay valid.
-  std::list<std::pair<ShipStatus, Stick>> added_;
+  std::list<Added> added_;
   std::vector<ShipId> removed_;
 };
 

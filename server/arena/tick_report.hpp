@@ -3,25 +3,9 @@
 #include <vector>
 
 #include "homing/world.hpp"
-#include "world/track.hpp"
+#include "motion/missile_stepper.hpp"
 
 namespace homing {
-
-/// A missile that starts at launch_pose(origin, aim) and first moves in the next tick.
-struct Launch {
-  MissileId id = MissileId::none;
-  ShipId owner = ShipId::none;
-  Slot owner_slot = Slot::none;
-  Slot target = Slot::none;
-  TrackPoint origin{0};  ///< The owner's track point at this tick.
-  Aim aim{};
-  WeaponIndex weapon = 0;
-};
-
-struct Retarget {
-  MissileId id = MissileId::none;
-  Slot target = Slot::none;
-};
 
 /// The answer to a player's fire command. A salvo's missiles have consecutive ids.
 struct Verdict {

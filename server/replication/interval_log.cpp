@@ -144,13 +144,10 @@ std::span<const std::uint32_t> IntervalLog::launches_at(Slot target) const {
 
 Event IntervalLog::event_of(const BlockLaunch& launch) const {
   const TrackRun* target = run_in(launch.target);
-  return {.type = EventType::launch,
-          .weapon = launch.weapon,
-          .tick = shape_.last_tick - (shape_.steps - 1 - launch.step),
-          .missile = launch.id,
-          .ship = target != nullptr ? target->before.ship : ShipId::none,
-          .by = launch.owner,
-          .position = to_metres(launch.origin)};
+  return homing::event_of(
+      {.id = launch.id, .owner = launch.owner, .origin = launch.origin, .weapon = launch.weapon},
+      shape_.last_tick - (shape_.steps - 1 - launch.step),
+      target != nullptr ? target->before.ship : ShipId::none);
 }
 
 }  // namespace homing

@@ -5,28 +5,31 @@
 namespace homing {
 
 Replica::Replica(const RoomSpec& room)
-    : room_(&room),
-      steps_(room.tick_rate / room.snapshot_rate),
-      swarm_(room.weapons, room.tick_rate) {}
+    : room_(&room), steps_(room.tick_rate / room.snapshot_rate), stepper_(room) {}
 
 void Replica::reset(const TrackTable& tracks) {
   tracks_ = tracks;
-  swarm_.clear();
+  stepper_.clear();
 }
 
-// The same order as the arena's step.
 void Replica::step() {
   const auto step = static_cast<int>(count(tick()) % steps_);
   events_.clear();
   ended_tracks_.clear();
   tracks_.step(block_, step, ended_tracks_);
+  if (kPlantedFault == Fault::targets_never_lost) {
+    ended_tracks_.clear();
+  }
 
   if (step == 0) {
     begin_block();
   }
-  fly(step);
-  end_missiles(step);
-  launch_missiles(step);
+  stepper_.step(tick(), ended_tracks_,
+                {.retarget = [&](auto /*orphans*/) { retarget_missiles(step); },
+                 .move_targets = [&](Targets& targets) { tracks_.fill(targets, room_->tick_rate); },
+                 .end = [&] { end_missiles(step); },
+                 .launch = [&] { launch_missiles(step); }});
+  report_missile_ends();
   if (is_between_blocks()) {
     add_full_states();
   }
@@ -34,66 +37,65 @@ void Replica::step() {
 
 void Replica::begin_block() {
   if (block_.restarts) {
-    swarm_.clear();
+    stepper_.clear();
   }
   for (const MissileId id : block_.evictions) {
-    if (const std::optional<Missile> missile = swarm_.remove(id)) {
-      report(EventType::left_view, *missile, missile->pose.position);
+    if (const std::optional<Missile> missile = stepper_.forget(id)) {
+      events_.push_back({.type = EventType::left_view,
+                         .weapon = missile->weapon,
+                         .tick = tick(),
+                         .missile = id,
+                         .by = missile->owner,
+                         .position = missile->pose.position});
     }
   }
 }
 
-void Replica::fly(int step) {
-  if (!ended_tracks_.empty() && kPlantedFault != Fault::targets_never_lost) {
-    orphans_.clear();
-    swarm_.lose_targets(ended_tracks_, orphans_);
-  }
+void Replica::retarget_missiles(int step) {
   for (const BlockRetarget& retarget : block_.retargets) {
     if (retarget.step == step) {
-      swarm_.retarget(retarget.id, if_tracked(retarget.target));
+      stepper_.retarget({retarget.id, if_tracked(retarget.target)});
     }
   }
-  tracks_.fill(targets_, room_->tick_rate);
-  swarm_.fly(tick(), targets_);
 }
 
 void Replica::end_missiles(int step) {
   for (const BlockEnd& end : block_.ends) {
-    const std::optional<Missile> missile = end.step == step ? swarm_.remove(end.id) : std::nullopt;
-    if (!missile) {
+    if (end.step != step) {
       continue;
     }
     if (end.type != EventType::hit) {
-      report(end.type, *missile, to_metres(end.place));
+      stepper_.end({end.id, end.type, end.place});
     } else if (const TrackState* ship = tracks_.find(end.ship)) {
       const glm::vec3 offset = glm::vec3(end.place) / kOffsetUnitsPerMetre;
-      report(end.type, *missile, to_metres(ship->point) + offset, ship->ship, offset);
+      stepper_.end({end.id, end.type, ship->point, ship->ship, offset});
+    } else {
+      stepper_.forget(end.id);
     }
-  }
-
-  missiles_.clear();
-  swarm_.expire(tick(), missiles_);
-  for (const Missile& missile : missiles_) {
-    report(EventType::expired, missile, missile.pose.position);
   }
 }
 
 void Replica::launch_missiles(int step) {
-  for (const BlockLaunch& launch : block_.launches) {
-    const TrackState* owner = tracks_.find(launch.owner_slot);
-    if (launch.step != step || (owner == nullptr && launch.owner_slot != Slot::none)) {
+  for (const BlockLaunch& sent : block_.launches) {
+    const TrackState* owner = tracks_.find(sent.owner_slot);
+    if (sent.step != step || (owner == nullptr && sent.owner_slot != Slot::none)) {
       continue;
     }
 
-    const Missile missile{
-        .id = launch.id,
-        .launched = tick(),
-        .owner = owner != nullptr ? owner->ship : launch.owner,
-        .target = if_tracked(launch.target),
-        .pose = launch_pose(owner != nullptr ? owner->point : launch.origin, launch.aim),
-        .weapon = launch.weapon};
-    swarm_.add(missile);
-    report(EventType::launch, missile, missile.pose.position, tracks_.ship_in(missile.target));
+    const Launch launch{.id = sent.id,
+                        .owner = owner != nullptr ? owner->ship : sent.owner,
+                        .target = if_tracked(sent.target),
+                        .origin = owner != nullptr ? owner->point : sent.origin,
+                        .aim = sent.aim,
+                        .weapon = sent.weapon};
+    stepper_.launch(launch);
+    events_.push_back(event_of(launch, tick(), tracks_.ship_in(launch.target)));
+  }
+}
+
+void Replica::report_missile_ends() {
+  for (const EndedMissile& ended : stepper_.ended()) {
+    events_.push_back(ended.event);
   }
 }
 
@@ -104,7 +106,7 @@ void Replica::add_full_states() {
   for (Missile& missile : block_.full_states) {
     missile.target = if_tracked(missile.target);
   }
-  swarm_.add(block_.full_states);
+  stepper_.add(block_.full_states);
 }
 
 // Only past a lost block can a block name a track that is not here.
@@ -112,21 +114,16 @@ Slot Replica::if_tracked(Slot slot) const {
   return tracks_.find(slot) != nullptr ? slot : Slot::none;
 }
 
-void Replica::report(EventType type, const Missile& missile, glm::vec3 position, ShipId ship,
-                     glm::vec3 offset) {
-  events_.push_back(
-      {type, missile.weapon, tick(), missile.id, ship, missile.owner, position, offset});
-}
-
 bool Replica::matches_checksum() const {
-  return !is_between_blocks() || !block_.checksum || *block_.checksum == swarm_.checksum();
+  return !is_between_blocks() || !block_.checksum ||
+         *block_.checksum == stepper_.missiles().checksum();
 }
 
 void Replica::capture(World& world) {
   world.tick = tick();
   tracks_.list(room_->tick_rate, world.ships);
 
-  swarm_.list(missiles_);
+  stepper_.missiles().list(missiles_);
   world.missiles.clear();
   for (const Missile& missile : missiles_) {
     world.missiles.push_back(view_of(missile, tracks_.ship_in(missile.target), *room_, tick()));

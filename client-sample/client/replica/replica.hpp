@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "client/replica/track_table.hpp"
+#include "motion/missile_stepper.hpp"
 
 namespace homing {
 
@@ -24,7 +25,7 @@ class Replica {
 
   void step();
 
-  /// What the last step did.
+  /// What the last step did, in no set order.
   [[nodiscard]] std::span<const Event> events() const { return events_; }
 
   /// False if the last step ended a block whose checksum is not that of these missiles.
@@ -35,24 +36,22 @@ class Replica {
 
  private:
   void begin_block();
-  void fly(int step);
+  void retarget_missiles(int step);
   void end_missiles(int step);
   void launch_missiles(int step);
+  void report_missile_ends();
   void add_full_states();
-  void report(EventType type, const Missile& missile, glm::vec3 position, ShipId ship = {},
-              glm::vec3 offset = {});
   [[nodiscard]] Slot if_tracked(Slot slot) const;
 
   const RoomSpec* room_;
   int steps_;
   TrackTable tracks_;
-  Swarm swarm_;
+  MissileStepper stepper_;
   Block block_;
   std::vector<Event> events_;
 
-  Targets targets_;
+  // Scratch space.
   std::vector<Slot> ended_tracks_;
-  std::vector<MissileId> orphans_;
   std::vector<Missile> missiles_;
 };
 

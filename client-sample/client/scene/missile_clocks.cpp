@@ -1,10 +1,12 @@
 #include "client/scene/missile_clocks.hpp"
 
+#include <cassert>
 #include <glm/geometric.hpp>
 
 #include "client/replica/by_id.hpp"
 #include "client/replica/dead_reckoning.hpp"
 #include "client/scene/interpolate.hpp"
+#include "world/enums.hpp"
 
 namespace homing {
 namespace {
@@ -23,9 +25,10 @@ MissileId id_after(MissileId id, int places) {
 }  // namespace
 
 MissileClocks::MissileClocks(const RoomSpec& room, ShipId own_id, const Obstacles& obstacles)
-    : room_(room), own_id_(own_id), obstacles_(obstacles), swarm_(room.weapons, room.tick_rate) {}
+    : room_(room), own_id_(own_id), obstacles_(obstacles), stepper_(room) {}
 
 void MissileClocks::predict(ShotId shot, const MissileView& missile, double lead) {
+  assert(missile.weapon < room_.weapons.size());
   if (timed_.size() >= kMaxPredicted) {
     return;
   }
@@ -75,6 +78,7 @@ void MissileClocks::forget() {
 }
 
 void MissileClocks::apply(const FrameClocks& clocks, const OwnShip& own_ship, World& world) {
+  assert(clocks.base != nullptr);
   hide_unnamed(world);
   follow(clocks, world);
   fly_ahead(clocks, own_ship, world);
@@ -107,7 +111,7 @@ void MissileClocks::hide_unnamed(World& world) {
            missile.launched >= oldest->base.launched;
   });
   for (const Event& event : world.events) {
-    if (event.by == own_id_ && event.type != EventType::launch) {
+    if (event.by == own_id_ && removes_missile(event.type)) {
       ended_unnamed_.push_back(event.missile);
     }
   }
@@ -148,7 +152,7 @@ void MissileClocks::follow(const FrameClocks& clocks, const World& world) {
 bool MissileClocks::is_over(const Timed& local, const FrameClocks& clocks,
                             const World& world) const {
   const auto ends_it = [&](const Event& event) {
-    return event.missile == local.id && event.type != EventType::launch;
+    return event.missile == local.id && removes_missile(event.type);
   };
   const int lifetime = lifetime_ticks(room_.weapons[local.base.weapon], room_.tick_rate);
   return std::abs(clocks.render - time_of(local.base_tick)) >
@@ -188,6 +192,10 @@ void MissileClocks::fly_ahead(const FrameClocks& clocks, const OwnShip& own_ship
     const std::ptrdiff_t place = target != nullptr ? target - world.ships.data() : kMaxSlots;
     timed.target = place < kMaxSlots ? static_cast<Slot>(place) : Slot::none;
     timed.before = timed.after = timed.base.pose;
+    // Our own base flies on through an obstacle. The server's shows that there was none so far.
+    if (!timed.is_local || timed.ends_at > time_of(timed.base_tick)) {
+      timed.ends_at = kNever;
+    }
     chased_.push_back(timed.target);
     first = std::min(first, timed.base_tick);
     last = std::max(last, tick_before(clocks.render + timed.lead) + 1);
@@ -195,40 +203,72 @@ void MissileClocks::fly_ahead(const FrameClocks& clocks, const OwnShip& own_ship
   std::ranges::sort(chased_);
   chased_.erase(std::unique(chased_.begin(), chased_.end()), chased_.end());
 
-  swarm_.clear();
-  first = std::max(first, last - static_cast<int>(3 * kLongestLeadSeconds) * room_.tick_rate);
-  for (Tick tick = first; tick <= last; tick = tick + 1) {
-    aim_targets(tick, clocks, own_ship, world);
-    swarm_.fly(tick, targets_);
+  Tick tick = std::max(first, last - static_cast<int>(3 * kLongestLeadSeconds) * room_.tick_rate);
+  const auto move_targets = [&](Targets& targets) {
+    place_targets(tick, clocks, own_ship, world, targets);
+  };
+  const MissileStepper::Hooks hooks{
+      .move_targets = std::cref(move_targets),  // A copy would be allocated.
+      .find_contacts = [&](const FlownRows& rows) { note_blocked(tick, rows); }};
 
-    for (Timed& timed : timed_) {
-      if (timed.base_tick == tick) {
-        swarm_.add(Missile{timed.id, timed.base.launched, timed.base.owner, timed.target,
-                           timed.base.pose, timed.base.weapon});
-      }
-      const std::int64_t side = tick - tick_before(clocks.render + timed.lead);
-      const bool is_new_base = timed.is_local && tick == clocks.base->tick;
-      const auto missile =
-          side == 0 || side == 1 || is_new_base ? swarm_.find(timed.id) : std::nullopt;
-      if (!missile) {
-        continue;
-      }
-      timed.before = side == 0 ? missile->pose : timed.before;
-      timed.after = side == 1 ? missile->pose : timed.after;
-      if (is_new_base) {
-        timed.base.pose = missile->pose;
-        timed.base_tick = tick;
-      }
+  stepper_.clear();
+  for (; tick <= last; tick = tick + 1) {
+    stepper_.step(tick, {}, hooks);
+    note_expired(tick, clocks);
+    note_poses(tick, clocks);
+  }
+}
+
+void MissileClocks::place_targets(Tick tick, const FrameClocks& clocks, const OwnShip& own_ship,
+                                  const World& world, Targets& targets) const {
+  for (const Slot slot : chased_) {
+    if (slot != Slot::none) {
+      const ShipView ship = ship_at(world.ships[index_of(slot)], time_of(tick), clocks, own_ship);
+      targets.set(slot, ship.pose.position, ship.velocity);
     }
   }
 }
 
-void MissileClocks::aim_targets(Tick tick, const FrameClocks& clocks, const OwnShip& own_ship,
-                                const World& world) {
-  for (const Slot slot : chased_) {
-    if (slot != Slot::none) {
-      const ShipView ship = ship_at(world.ships[index_of(slot)], time_of(tick), clocks, own_ship);
-      targets_.set(slot, ship.pose.position, ship.velocity);
+// A blocked missile is hidden but flies on, so that it returns in the right place if it got past.
+void MissileClocks::note_blocked(Tick tick, const FlownRows& rows) {
+  blocked_.clear();
+  find_blocked(obstacles_, rows, blocked_);
+  for (const RowContact& contact : blocked_) {
+    Timed& timed = *find_by_id(timed_, rows.ids[contact.row]);
+    timed.ends_at = std::min(timed.ends_at, time_of(tick - 1) + contact.share);
+  }
+}
+
+void MissileClocks::note_expired(Tick tick, const FrameClocks& clocks) {
+  for (const EndedMissile& ended : stepper_.ended()) {
+    Timed& timed = *find_by_id(timed_, ended.missile.id);
+    timed.ends_at = std::min(timed.ends_at, time_of(tick));
+    const std::int64_t side = tick - tick_before(clocks.render + timed.lead);
+    timed.before = side <= 0 ? ended.missile.pose : timed.before;
+    timed.after = side <= 1 ? ended.missile.pose : timed.after;
+  }
+}
+
+/// Starts each missile at its base, and keeps its poses on either side of its own time.
+void MissileClocks::note_poses(Tick tick, const FrameClocks& clocks) {
+  for (Timed& timed : timed_) {
+    if (timed.base_tick == tick) {
+      const Missile start{timed.id,     timed.base.launched, timed.base.owner,
+                          timed.target, timed.base.pose,     timed.base.weapon};
+      stepper_.add({&start, 1});
+    }
+    const std::int64_t side = tick - tick_before(clocks.render + timed.lead);
+    const bool is_new_base = timed.is_local && tick == clocks.base->tick;
+    const auto missile =
+        side == 0 || side == 1 || is_new_base ? stepper_.missiles().find(timed.id) : std::nullopt;
+    if (!missile) {
+      continue;
+    }
+    timed.before = side == 0 ? missile->pose : timed.before;
+    timed.after = side == 1 ? missile->pose : timed.after;
+    if (is_new_base) {
+      timed.base.pose = missile->pose;
+      timed.base_tick = tick;
     }
   }
 }
@@ -251,8 +291,7 @@ MissileView MissileClocks::draw(Timed& timed, const FrameClocks& clocks, const O
   missile.pose = {timed.before.position + (timed.after.position - timed.before.position) * share,
                   blend(timed.before.rotation, timed.after.rotation, share)};
   missile.speed = missile_speed(weapon, room_.tick_rate, age, timed.target != Slot::none);
-  if (age > lifetime_ticks(weapon, room_.tick_rate) ||
-      obstacles_.sweep(timed.base.pose.position, missile.pose.position, weapon.radius)) {
+  if (time >= timed.ends_at) {
     missile.opacity = 0;
   }
 

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <limits>
 #include <optional>
 #include <vector>
 
 #include "client/scene/own_ship.hpp"
 #include "homing/client_types.hpp"
-#include "motion/swarm.hpp"
+#include "motion/missile_stepper.hpp"
 
 namespace homing {
 
@@ -54,6 +55,8 @@ class MissileClocks {
   [[nodiscard]] std::span<const Ahead> ahead() const { return ahead_; }
 
  private:
+  static constexpr TickTime kNever = std::numeric_limits<TickTime>::infinity();
+
   struct Timed {
     MissileId id = MissileId::none;
     double lead = 0;     ///< Ticks ahead of the render clock.
@@ -69,6 +72,7 @@ class MissileClocks {
     Slot target = Slot::none;  ///< Its target's place in the world's ships.
     Pose before;               ///< At the ticks on either side of its own time.
     Pose after;
+    TickTime ends_at = kNever;  ///< When it is expected to strike an obstacle or expire.
   };
 
   void hide_unnamed(World& world);
@@ -77,8 +81,11 @@ class MissileClocks {
                              const World& world) const;
   void ease(Timed& timed, const FrameClocks& clocks) const;
   void fly_ahead(const FrameClocks& clocks, const OwnShip& own_ship, const World& world);
-  void aim_targets(Tick tick, const FrameClocks& clocks, const OwnShip& own_ship,
-                   const World& world);
+  void place_targets(Tick tick, const FrameClocks& clocks, const OwnShip& own_ship,
+                     const World& world, Targets& targets) const;
+  void note_blocked(Tick tick, const FlownRows& rows);
+  void note_expired(Tick tick, const FrameClocks& clocks);
+  void note_poses(Tick tick, const FrameClocks& clocks);
   MissileView draw(Timed& timed, const FrameClocks& clocks, const OwnShip& own_ship,
                    const World& world) const;
   [[nodiscard]] ShipView ship_at(const ShipView& drawn, TickTime time, const FrameClocks& clocks,
@@ -96,8 +103,8 @@ class MissileClocks {
 
   std::vector<Timed> followed_;
   std::vector<Slot> chased_;
-  Swarm swarm_;
-  Targets targets_;
+  std::vector<RowContact> blocked_;
+  MissileStepper stepper_;
 };
 
 }  // namespace homing

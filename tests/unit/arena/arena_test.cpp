@@ -139,38 +139,40 @@ TEST(Arena, CountersThatStartNearTheirMaximumChangeNothing) {
   EXPECT_EQ(duel({Tick{kLast / 2 - 40}, ShipId{kLast / 2}, MissileId{kLast / 2 - 1}}), usual);
 }
 
-/// What a client does with reports, down to the order.
+/// What a client does with reports.
 TEST(Arena, ItsReportsAreEnoughToFlyEveryMissileToTheSameBits) {
   const GameSettings settings = busy_settings();
   Match match(settings);
-  Swarm mirror(settings.room.weapons, 60);
-  Targets targets;
-  std::vector<MissileId> orphans;
-  std::vector<Missile> expired;
+  MissileStepper mirror(settings.room);
+  std::size_t retargets = 0;
 
   for (int tick = 0; tick < 1200; ++tick) {
     const TickReport& report = match.step();
-    mirror.lose_targets(report.ended_tracks, orphans);
-    for (const Retarget& retarget : report.retargets) {
-      mirror.retarget(retarget.id, retarget.target);
-    }
-    for (const Ship& ship : match.arena().ships()) {
-      if (ship.entry.alive) {
+    const auto retarget = [&](auto /*orphans*/) {
+      std::ranges::for_each(report.retargets, [&](const Retarget& one) { mirror.retarget(one); });
+    };
+    const auto move_targets = [&](Targets& targets) {
+      for (const Ship& ship : match.arena().ships()) {
         targets.set(ship.slot, to_metres(ship.point), to_velocity(ship.step, 60));
       }
-    }
-    mirror.fly(report.tick, targets);
-    for (const Event& end : report.missile_ends) {
-      ASSERT_TRUE(end.type == EventType::expired || mirror.remove(end.missile));
-    }
-    mirror.expire(report.tick, expired);
-    for (const Launch& launch : report.launches) {
-      mirror.add({launch.id, report.tick, launch.owner, launch.target,
-                  launch_pose(launch.origin, launch.aim), launch.weapon});
-    }
-    ASSERT_EQ(mirror.checksum(), match.arena().missiles().checksum()) << "tick " << tick;
+    };
+    const auto end = [&] {
+      for (const Event& event : report.missile_ends) {
+        if (event.type != EventType::expired) {
+          mirror.end({event.missile, event.type});
+        }
+      }
+    };
+    const auto launch = [&] {
+      std::ranges::for_each(report.launches, [&](const Launch& one) { mirror.launch(one); });
+    };
+    mirror.step(report.tick, report.ended_tracks, {retarget, move_targets, {}, end, launch});
+
+    ASSERT_EQ(mirror.ended().size(), report.missile_ends.size());
+    ASSERT_EQ(mirror.missiles().checksum(), match.arena().missiles().checksum()) << "tick " << tick;
+    retargets += report.retargets.size();
   }
-  EXPECT_FALSE(orphans.empty() || expired.empty());
+  EXPECT_GT(retargets, 0);
 }
 
 }  // namespace

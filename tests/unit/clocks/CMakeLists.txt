@@ -1,0 +1,1 @@
+homing_test(clocks SOURCES missile_clocks_test.cpp LIBRARIES homing_client_scene homing_arena)
