@@ -1,8 +1,8 @@
 #pragma once
 
-// Each enum that is counted, printed or mirrored elsewhere has a `spelling`. Its switch has no
-// default, so a new enumerator does not compile until it is spelled, and then all that is sized by
-// kEnumCount grows with it.
+// Each enum that is counted or printed has a `spelling`, and all that is sized by kEnumCount grows
+// with it. cmake/EnumMirrors.cmake fails the build unless the spellings, the schema and the C and
+// C# bindings all agree with the enum.
 
 #include <array>
 #include <cstddef>
@@ -63,6 +63,34 @@ constexpr std::string_view spelling(EventType type) {
       return "destroyed";
     case EventType::won:
       return "won";
+  }
+  return {};
+}
+
+constexpr std::string_view spelling(Law law) {
+  switch (law) {
+    case Law::slerp:
+      return "slerp";
+    case Law::pursuit:
+      return "pursuit";
+    case Law::lead:
+      return "lead";
+    case Law::proportional:
+      return "proportional";
+  }
+  return {};
+}
+
+constexpr std::string_view spelling(OnTargetLost action) {
+  switch (action) {
+    case OnTargetLost::coast:
+      return "coast";
+    case OnTargetLost::hover:
+      return "hover";
+    case OnTargetLost::retarget:
+      return "retarget";
+    case OnTargetLost::detonate:
+      return "detonate";
   }
   return {};
 }

@@ -4,6 +4,8 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "homing/game_settings.hpp"
 
@@ -34,6 +36,30 @@ struct AuthSettings {
 enum class LogLevel : std::uint8_t { debug, info, warning, error };
 enum class LogFormat : std::uint8_t { text, json };
 
+constexpr std::string_view spelling(LogLevel level) {
+  switch (level) {
+    case LogLevel::debug:
+      return "debug";
+    case LogLevel::info:
+      return "info";
+    case LogLevel::warning:
+      return "warning";
+    case LogLevel::error:
+      return "error";
+  }
+  return {};
+}
+
+constexpr std::string_view spelling(LogFormat format) {
+  switch (format) {
+    case LogFormat::text:
+      return "text";
+    case LogFormat::json:
+      return "json";
+  }
+  return {};
+}
+
 struct LogSettings {
   LogLevel level = LogLevel::info;
   LogFormat format = LogFormat::text;
@@ -60,7 +86,7 @@ struct Limits {
   int pending_handshakes = 1024;
   int connections_per_address = 32;      ///< 0 is unlimited.
   bool exempt_private_addresses = true;  ///< From `connections_per_address`; loopback too.
-  int name_length = 32;                  ///< Of players and rooms, in Unicode code points.
+  int name_length = 32;                  ///< Of names that clients choose, in code points.
   int spectators = 1000000;              ///< On the server. They count in `clients` too.
   float idle_seconds = 0;  ///< A player who neither steers nor fires is then closed; 0 is never.
 };
@@ -82,6 +108,9 @@ struct Settings {
   LogSettings log;
   RecordSettings record;
   AgonesSettings agones;
+
+  /// What loading allowed but found unwise, for the operator to read. None holds a secret.
+  std::vector<std::string> warnings;
 };
 
 }  // namespace homing

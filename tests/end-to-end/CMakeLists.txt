@@ -25,3 +25,8 @@ homing_test(server_end_to_end
   SOURCES guards_test.cpp network_test.cpp party.cpp play_test.cpp raw_client.cpp relay.cpp
           running_test.cpp
   LIBRARIES end_to_end_support homing_client homing_link homing_wire)
+
+add_test(NAME EnumMirrors.AMissedOneFailsTheBuild
+         COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
+                 -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/enum-mirrors
+                 -P ${CMAKE_CURRENT_SOURCE_DIR}/enum_mirrors_test.cmake)
