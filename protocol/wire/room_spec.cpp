@@ -1,52 +1,161 @@
 #include "wire/room_spec.hpp"
 
 #include <algorithm>
+#include <cassert>
+#include <type_traits>
 
 #include "wire/convert.hpp"
 #include "wire/message.hpp"
 #include "wire/negotiation.hpp"
+#include "world/enums.hpp"
+#include "world/weapon_fields.hpp"
 
 namespace homing {
 namespace {
 
 using flatbuffers::FlatBufferBuilder;
+using flatbuffers::Offset;
 
-flatbuffers::Offset<fb::Weapon> write_weapon(FlatBufferBuilder& builder, const WeaponSpec& w) {
-  return fb::CreateWeapon(
-      builder, builder.CreateString(w.name), static_cast<fb::Law>(w.law), w.speed, w.turn_rate,
-      w.lifetime, w.radius, w.damage, w.cooldown, w.lock_range, w.lock_angle,
-      static_cast<fb::OnTargetLost>(w.on_target_lost), w.break_orbit, w.acceleration, w.top_speed,
-      w.homing_delay, w.salvo, w.spread, w.blast_radius, w.navigation_gain);
+// ---- One field of a weapon. A new type of field needs its own write_option and read_option.
+
+template <typename T>
+concept ScalarField = std::is_scalar_v<T>;
+
+/// How the Weapon table holds it: a flag or an enum is a byte.
+template <ScalarField T>
+using Stored = std::conditional_t<sizeof(T) == 1, std::uint8_t, T>;
+
+/// False for a number that is unsafe to compute with. A newer server may allow more than our
+/// settings do, so this is looser than the field's range.
+template <ScalarField T>
+bool read_number(float number, const WeaponField& field, T& value) {
+  const bool sound = (is_plausible(number) || (number >= field.min && number <= field.max)) &&
+                     (number >= 0 || field.min < 0);
+  if constexpr (std::is_enum_v<T>) {
+    // A newer server may have laws that we lack. It then sends plain snapshots, and the law only
+    // guides our short predictions, so the default will do.
+    if (number >= static_cast<float>(kEnumCount<T>)) {
+      return true;
+    }
+  }
+  if (sound) {
+    value = static_cast<T>(number);
+  }
+  return sound;
 }
 
-WeaponSpec read_weapon(const fb::Weapon& w) {
-  // A newer server may have laws that we lack. It then sends plain snapshots, and the law only
-  // guides our short predictions, so any will do.
-  const auto law = w.law() <= fb::Law::MAX ? w.law() : fb::Law::Pursuit;
-  const auto on_lost =
-      w.on_target_lost() <= fb::OnTargetLost::MAX ? w.on_target_lost() : fb::OnTargetLost::Coast;
-  return {.name = std::string(text_of(w.name())),
-          .law = static_cast<Law>(law),
-          .speed = w.speed(),
-          .turn_rate = w.turn_rate(),
-          .lifetime = w.lifetime(),
-          .radius = w.radius(),
-          .damage = w.damage(),
-          .cooldown = w.cooldown(),
-          .lock_range = w.lock_range(),
-          .lock_angle = w.lock_angle(),
-          .on_target_lost = static_cast<OnTargetLost>(on_lost),
-          .break_orbit = w.break_orbit(),
-          .acceleration = w.acceleration(),
-          .top_speed = w.top_speed(),
-          .homing_delay = w.homing_delay(),
-          .salvo = w.salvo(),
-          .spread = w.spread(),
-          .blast_radius = w.blast_radius(),
-          .navigation_gain = w.navigation_gain()};
+template <ScalarField T>
+Offset<fb::WeaponOption> write_option(FlatBufferBuilder& builder, const char* name, T value) {
+  const std::vector numbers{static_cast<float>(value)};
+  return fb::CreateWeaponOptionDirect(builder, name, &numbers);
 }
 
-RoomSpec read_unchecked(const fb::Room& message) {
+template <ScalarField T>
+bool read_option(const fb::WeaponOption& option, const WeaponField& field, T& value) {
+  const flatbuffers::Vector<float>* numbers = option.numbers();
+  return numbers != nullptr && numbers->size() == 1 && read_number(numbers->Get(0), field, value);
+}
+
+Offset<fb::WeaponOption> write_option(FlatBufferBuilder& builder, const char* name,
+                                      const std::string& text) {
+  return fb::CreateWeaponOptionDirect(builder, name, nullptr, text.c_str());
+}
+
+bool read_option(const fb::WeaponOption& option, const WeaponField& /*field*/, std::string& text) {
+  text = text_of(option.text());
+  return true;
+}
+
+// ---- A weapon. The first rows of weapon_fields.def are the fields of the schema's Weapon table,
+// in the same order. The rest travel by name in its `options`, so a new row needs no new schema.
+
+/// As for_each_weapon_field, and with the field's slot in the table, if it has one.
+template <typename Visitor>
+void for_each_field_and_slot(Visitor visit) {
+  flatbuffers::voffset_t row = 0;
+  for_each_weapon_field([&](const WeaponField& field, auto member) {
+    const flatbuffers::voffset_t slot = flatbuffers::FieldIndexToOffset(row++);
+    visit(field, member, slot < fb::Weapon::VT_OPTIONS ? std::optional(slot) : std::nullopt);
+  });
+}
+
+Offset<fb::Weapon> write_weapon(FlatBufferBuilder& builder, const WeaponSpec& weapon) {
+  const WeaponSpec defaults;
+  std::vector<Offset<fb::WeaponOption>> options;
+  for_each_field_and_slot([&](const WeaponField& field, auto member, auto slot) {
+    if (!slot && weapon.*member != defaults.*member) {
+      options.push_back(write_option(builder, std::string(field.name).c_str(), weapon.*member));
+    }
+  });
+  const auto written_options = options.empty() ? 0 : builder.CreateVector(options);
+  const auto name = builder.CreateString(weapon.name);
+
+  fb::WeaponBuilder table(builder);
+  table.add_name(name);
+  table.add_options(written_options);
+  for_each_field_and_slot([&]<typename T>(const WeaponField&, T WeaponSpec::* member, auto slot) {
+    if constexpr (ScalarField<T>) {
+      if (slot) {
+        builder.AddElement<Stored<T>>(*slot, static_cast<Stored<T>>(weapon.*member), 0);
+      }
+    }
+  });
+  return table.Finish();
+}
+
+const fb::WeaponOption* find_option(const fb::Weapon& message, std::string_view name) {
+  if (message.options() != nullptr) {
+    for (const fb::WeaponOption* option : *message.options()) {
+      if (text_of(option->name()) == name) {
+        return option;
+      }
+    }
+  }
+  return nullptr;
+}
+
+std::optional<WeaponSpec> read_weapon(const fb::Weapon& message) {
+  // Generated tables hide their base class, which reads a field by its slot.
+  const auto& table = reinterpret_cast<const flatbuffers::Table&>(message);
+
+  WeaponSpec weapon{.name = std::string(text_of(message.name()))};
+  bool sound = true;
+  for_each_field_and_slot(
+      [&]<typename T>(const WeaponField& field, T WeaponSpec::* member, auto slot) {
+        if (const fb::WeaponOption* option = find_option(message, field.name)) {
+          sound &= read_option(*option, field, weapon.*member);
+        } else if constexpr (ScalarField<T>) {
+          if (slot) {
+            const auto number = static_cast<float>(table.GetField<Stored<T>>(*slot, 0));
+            sound &= read_number(number, field, weapon.*member);
+          }
+        }
+      });
+
+  // These two bound how many missiles a client holds.
+  constexpr float kMaxLifetime = 240;
+  constexpr int kMaxSalvo = 1024;
+  sound &= weapon.lifetime <= kMaxLifetime && weapon.salvo >= 1 && weapon.salvo <= kMaxSalvo;
+  return sound ? std::optional(std::move(weapon)) : std::nullopt;
+}
+
+std::uint32_t motion_needed(const WeaponSpec& weapon) {
+  static_assert(kEnumCount<Law> == 4 && kEnumCount<OnTargetLost> == 4,
+                "A new way to fly needs the next motion version: return it here when it is used");
+  const WeaponSpec defaults;
+  std::uint32_t motion = kFirstVersions.motion;
+  for_each_weapon_field([&](const WeaponField& field, auto member) {
+    assert(field.motion <= kMotionVersion);
+    if (weapon.*member != defaults.*member) {
+      motion = std::max(motion, field.motion);
+    }
+  });
+  return motion;
+}
+
+// ---- A room
+
+RoomSpec read_all_but_weapons(const fb::Room& message) {
   const fb::ShipSpec& ship = *message.ship();
   RoomSpec room{.tick_rate = message.tick_rate(),
                 .snapshot_rate = message.snapshot_rate(),
@@ -55,9 +164,6 @@ RoomSpec read_unchecked(const fb::Room& message) {
                 .weapons = {},
                 .score_limit = message.score_limit()};
 
-  for (const fb::Weapon* weapon : *message.weapons()) {
-    room.weapons.push_back(read_weapon(*weapon));
-  }
   for_each_struct(message.spheres(), [&](const fb::Sphere& sphere) {
     room.level.spheres.push_back({from_wire(sphere.centre()), sphere.radius()});
   });
@@ -78,14 +184,6 @@ bool are_magnitudes(std::initializer_list<float> values) {
                      [](float value) { return value >= 0 && is_plausible(value); });
 }
 
-bool is_flyable(const WeaponSpec& w) {
-  constexpr float kMaxLifetime = 240;
-  constexpr int kMaxSalvo = 1024;
-  return are_magnitudes({w.speed, w.turn_rate, w.lifetime, w.radius, w.cooldown, w.acceleration,
-                         w.top_speed, w.homing_delay, w.spread, w.navigation_gain}) &&
-         w.lifetime <= kMaxLifetime && w.salvo >= 1 && w.salvo <= kMaxSalvo;
-}
-
 bool is_playable(const RoomSpec& room) {
   constexpr int kMaxTickRate = 240;
   constexpr std::size_t kMaxWeapons = 256;
@@ -102,16 +200,15 @@ bool is_playable(const RoomSpec& room) {
          level.size > 0 && level.size <= kMaxArenaSize &&
          are_magnitudes({room.ship.radius, room.ship.speed, room.ship.turn_rate}) &&
          !room.weapons.empty() && room.weapons.size() <= kMaxWeapons &&
-         std::all_of(room.weapons.begin(), room.weapons.end(), is_flyable) &&
          std::all_of(level.spheres.begin(), level.spheres.end(), sound_sphere) &&
          std::all_of(level.boxes.begin(), level.boxes.end(), sound_box);
 }
 
 }  // namespace
 
-flatbuffers::Offset<fb::Room> write_room(FlatBufferBuilder& builder, const std::string& name,
-                                         const RoomSpec& room) {
-  std::vector<flatbuffers::Offset<fb::Weapon>> weapons;
+Offset<fb::Room> write_room(FlatBufferBuilder& builder, const std::string& name,
+                            const RoomSpec& room) {
+  std::vector<Offset<fb::Weapon>> weapons;
   weapons.reserve(room.weapons.size());
   for (const WeaponSpec& weapon : room.weapons) {
     weapons.push_back(write_weapon(builder, weapon));
@@ -129,7 +226,7 @@ flatbuffers::Offset<fb::Room> write_room(FlatBufferBuilder& builder, const std::
     boxes.emplace_back(to_wire(box.centre), to_wire(box.size), to_wire(box.rotation));
   }
 
-  std::vector<flatbuffers::Offset<flatbuffers::String>> teams;
+  std::vector<Offset<flatbuffers::String>> teams;
   teams.reserve(room.teams.size());
   for (const std::string& team : room.teams) {
     teams.push_back(builder.CreateString(team));
@@ -145,12 +242,23 @@ std::optional<RoomSpec> read_room(const fb::Room& message) {
   if (message.ship() == nullptr || message.weapons() == nullptr) {
     return {};
   }
-  RoomSpec room = read_unchecked(message);
+  RoomSpec room = read_all_but_weapons(message);
+  for (const fb::Weapon* written : *message.weapons()) {
+    std::optional<WeaponSpec> weapon = read_weapon(*written);
+    if (!weapon) {
+      return {};
+    }
+    room.weapons.push_back(*std::move(weapon));
+  }
   return is_playable(room) ? std::optional(std::move(room)) : std::nullopt;
 }
 
-Versions versions_needed(const RoomSpec& /*room*/) {
-  return kFirstVersions;
+Versions versions_needed(const RoomSpec& room) {
+  Versions needed = kFirstVersions;
+  for (const WeaponSpec& weapon : room.weapons) {
+    needed.motion = std::max(needed.motion, motion_needed(weapon));
+  }
+  return needed;
 }
 
 }  // namespace homing

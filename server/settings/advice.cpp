@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <vector>
 
-#include "settings/schema.hpp"
 #include "settings/text.hpp"
 
 namespace homing {
@@ -76,6 +75,19 @@ std::string advice_on_key(std::string_view table, std::string_view key) {
                      nearest.table.empty() ? "" : ".", nearest.name, fmt::join(here, ", "));
 }
 
+std::string advice_on_entry(const SettingList& list) {
+  std::vector<std::string> names = entry_names(list);
+  for (std::string& name : names) {
+    name = quote_text(name);
+  }
+  const std::string by_name =
+      names.empty() ? "" : fmt::format(", or by its name ({})", fmt::join(names, ", "));
+  return fmt::format(
+      "{0} is a list of {1}. Pick one entry by its number from 0, as in {0}.0.KEY{2}, or set the "
+      "whole list, as in {0}=[{{KEY=VALUE}}]",
+      list.name, list.size(), by_name);
+}
+
 std::string advice_on_syntax(std::string_view line, std::string_view parser_said) {
   const std::string code = ascii_lower(line.substr(0, line.find('#')));
   if (holds_any(ascii_lower(parser_said), {"utf-8"})) {
@@ -91,18 +103,27 @@ std::string advice_on_syntax(std::string_view line, std::string_view parser_said
     return "the line has a no-break, full-width or invisible space. Use an ordinary one";
   }
   if (holds_any(ascii_lower(line), {"secret"})) {
-    return "this line is not valid TOML. A secret goes in quotes, and only once";
+    return "this line is not valid TOML 1.0. A secret goes in quotes, and only once";
+  }
+  if (holds_any(parser_said, {"inline table"})) {
+    return fmt::format(
+        "{}. Settings are TOML 1.0, where a {{table}} stays on one line and has no comma after its "
+        "last key",
+        parser_said);
   }
   if (has_decimal_comma(code)) {
     return "a number has a comma. Write a decimal point, and no separator between thousands";
   }
   if (holds_any(code, {"\\"})) {
-    return fmt::format("{}. Put text that holds backslashes in single quotes", parser_said);
+    return fmt::format(
+        "{}. Put text that holds backslashes in single quotes. Settings are TOML 1.0, "
+        "which has no \\e or \\x",
+        parser_said);
   }
   if (holds_any(parser_said, {"parsing value", "parsing boolean", "parsing floating"})) {
     return fmt::format("{}. Text goes in quotes, and numbers take no units", parser_said);
   }
-  return std::string(parser_said);
+  return fmt::format("{}. Settings are TOML 1.0", parser_said);
 }
 
 }  // namespace homing

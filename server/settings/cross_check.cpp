@@ -70,6 +70,12 @@ void check_server(const SettingsDraft& draft) {
   if (!settings.auth.secret.empty() && !settings.auth.secret_file.empty()) {
     draft.blame({"auth.secret_file"}, "set auth.secret or auth.secret_file, not both");
   }
+  if (!settings.auth.audience.empty() && settings.auth.secret.empty() &&
+      settings.auth.secret_file.empty()) {
+    draft.blame(
+        {"auth.secret", "auth.secret_file", "auth.audience"},
+        "auth.audience is set, but without auth.secret or auth.secret_file no token is checked");
+  }
 }
 
 void check_room(const SettingsDraft& draft) {

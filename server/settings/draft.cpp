@@ -4,6 +4,7 @@
 #include <toml++/toml.h>
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <glm/ext/quaternion_geometric.hpp>
@@ -119,7 +120,8 @@ struct StoreNode {
   }
 };
 
-/// Completes "not". Free text is left out, since it may be a secret in the wrong place.
+/// The end of an error that repeats the wrong value, such as ", not -6". The value of a text field
+/// is never repeated, since it may be a secret in the wrong place.
 std::string what_was_given(const toml::node& node, const field::Any& wanted) {
   if (std::holds_alternative<field::Text>(wanted)) {
     return node.is_string() ? "" : ", in quotes";
@@ -178,6 +180,35 @@ toml::table value_from_text(std::string_view text, bool wants_string) {
   return toml::table{{"value", std::string(text)}};
 }
 
+/// A variable's name has one letter case, and an underscore for any punctuation.
+std::string as_in_a_variable(std::string_view name) {
+  std::string text = ascii_lower(name);
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return c < 0x80 && std::isalnum(c) == 0; }, '_');
+  return text;
+}
+
+/// The entry with that index, or else with that name, or else all whose names are like it.
+std::vector<std::size_t> entries_called(std::string_view called, const SettingList& list) {
+  std::size_t number = 0;
+  const auto [end, error] = std::from_chars(called.data(), called.data() + called.size(), number);
+  if (error == std::errc{} && end == called.data() + called.size() && number < list.size()) {
+    return {number};
+  }
+
+  const std::vector<std::string> names = entry_names(list);
+  std::vector<std::size_t> alike;
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    if (names[index] == called) {
+      return {index};
+    }
+    if (as_in_a_variable(names[index]) == as_in_a_variable(called)) {
+      alike.push_back(index);
+    }
+  }
+  return alike;
+}
+
 /// Lays one source over a draft.
 class SourceReader {
  public:
@@ -197,7 +228,7 @@ class SourceReader {
     }
   }
 
-  /// `path` is "list", "section.key" or "list.index.key".
+  /// `path` is "list", "section.key", "list.index.key" or "list.name.key".
   void assign(std::string_view path, std::string_view text) {
     const std::string_view name = path.substr(0, path.find('.'));
     const toml::table as_value = value_from_text(text, false);
@@ -226,7 +257,7 @@ class SourceReader {
     return {list.name, fmt::format("{}[{}]", list.name, index), list.keys_of_entry(index)};
   }
 
-  /// For a list, takes the index off the front of `rest`.
+  /// For a list, takes the entry's index or name off the front of `rest`.
   Table table_named(std::string_view name, std::string_view& rest, const toml::node& value) const {
     if (const SettingSection* section = find_named(schema_.sections, name)) {
       return {name, std::string(name), section->keys};
@@ -236,16 +267,16 @@ class SourceReader {
       fail_on_key({}, name, value);
     }
 
-    std::size_t index = 0;
-    const auto [end, error] = std::from_chars(rest.data(), rest.data() + rest.size(), index);
-    rest.remove_prefix(end - rest.data());
-    if (error != std::errc{} || index >= list->size() || !rest.starts_with('.')) {
-      fail(value, fmt::format("{0} is a list of {1}. Name an entry from 0, as in {0}.0.KEY, or set "
-                              "the whole list, as in {0}=[{{KEY=VALUE}}]",
-                              name, list->size()));
+    // A name may hold dots, and a key never does.
+    const std::size_t dot = rest.rfind('.');
+    const std::vector<std::size_t> meant = dot != std::string_view::npos
+                                               ? entries_called(rest.substr(0, dot), *list)
+                                               : std::vector<std::size_t>();
+    if (meant.size() != 1) {
+      fail(value, advice_on_entry(*list));
     }
-    rest.remove_prefix(1);
-    return entry_of(*list, index);
+    rest.remove_prefix(dot + 1);
+    return entry_of(*list, meant.front());
   }
 
   void read_list(const SettingList& list, const toml::node& node) {
@@ -289,6 +320,9 @@ class SourceReader {
                              what_was_given(node, key->field)));
     }
     draft_.origins[path] = origin_of(node);
+    if (!node.value_or(std::string_view{}).empty()) {
+      draft_.once_filled.insert(path);
+    }
   }
 
   [[nodiscard]] std::string origin_of(const toml::node& node) const {

@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ struct SettingsDraft {
   /// From a path such as "weapons[0].speed" to a place such as "game.toml:12".
   std::map<std::string, std::string> origins;
 
+  /// The paths of the text settings that some source has given a value other than "".
+  std::set<std::string> once_filled;
+
   /// Each throws SettingsError for a wrong key, type or range.
   void apply_file(std::string_view text, const std::string& file_name);
   void apply_assignment(std::string_view path, std::string_view value, const std::string& origin);
@@ -26,5 +30,12 @@ struct SettingsDraft {
 
 /// Throws SettingsError if settings that are each in range do not fit together.
 void cross_check(const SettingsDraft& draft);
+
+/// Throws SettingsError if an empty value has switched off a protection that a lower source had
+/// set.
+void refuse_emptied_protections(const SettingsDraft& draft);
+
+/// For Settings::warnings.
+std::vector<std::string> weak_protections(const SettingsDraft& draft);
 
 }  // namespace homing

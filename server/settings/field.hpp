@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "homing/specs.hpp"
+#include "world/enums.hpp"
 
 namespace homing::field {
 
@@ -34,13 +35,16 @@ struct Flag {
   bool* value;
 };
 
-/// One of a few words, in any letter case.
+/// An enumerator, by its `spelling` in any letter case.
 struct Choice {
   template <typename Enum>
-  Choice(Enum* value, std::vector<std::string_view> enumerators)
-      : words(std::move(enumerators)),
-        get([value] { return static_cast<std::size_t>(*value); }),
-        set([value](std::size_t index) { *value = static_cast<Enum>(index); }) {}
+  explicit Choice(Enum* value)
+      : get([value] { return static_cast<std::size_t>(*value); }),
+        set([value](std::size_t index) { *value = static_cast<Enum>(index); }) {
+    for (std::size_t index = 0; index < kEnumCount<Enum>; ++index) {
+      words.push_back(spelling(static_cast<Enum>(index)));
+    }
+  }
 
   std::vector<std::string_view> words;
   std::function<std::size_t()> get;
@@ -73,7 +77,7 @@ struct Rotation {
 using Any = std::variant<Whole<int>, Whole<std::uint64_t>, Number, Flag, Choice, Text, Names,
                          Vector<glm::vec3>, Vector<std::optional<glm::vec3>>, Rotation>;
 
-/// Completes "It must be".
+/// What the field accepts, for errors and the manual, such as "a number from 0 to 1".
 std::string allowed(const Any& field);
 
 /// The value as TOML. Empty for a secret, and for an optional value that is absent.

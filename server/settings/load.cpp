@@ -63,15 +63,20 @@ void refuse_single_underscore(const SettingsSchema& schema, const std::string& v
   }
 }
 
+bool is_in_a_list(const SettingsSchema& schema, std::string_view path) {
+  return std::ranges::count(schema.lists, path.substr(0, path.find('.')), &SettingList::name) > 0;
+}
+
 void apply_variables(SettingsDraft& draft, const Variables& variables) {
   const SettingsSchema schema = schema_of(draft.settings);
   for (const auto& [name, value] : variables) {
-    if (describes_a_service(name, value)) {
+    const std::string path = replace_each(ascii_lower(name.substr(name.find('_') + 1)), "__", ".");
+    const bool is_of_a_list = is_in_a_list(schema, path);
+    // A weapon may be named "port_gun".
+    if (!is_of_a_list && describes_a_service(name, value)) {
       continue;
     }
-    const std::string path = replace_each(ascii_lower(name.substr(name.find('_') + 1)), "__", ".");
-    if (path.find('.') != std::string::npos ||
-        std::ranges::count(schema.lists, path, &SettingList::name) > 0) {
+    if (is_of_a_list || path.find('.') != std::string::npos) {
       // A file of variables that was saved on Windows leaves a carriage return on each value.
       draft.apply_assignment(path, trim_blanks(value), name);
     } else {
@@ -83,12 +88,14 @@ void apply_variables(SettingsDraft& draft, const Variables& variables) {
 void apply_flag(SettingsDraft& draft, std::string_view assignment) {
   const std::size_t equals = assignment.find('=');
   const std::string_view key = trim_blanks(assignment.substr(0, equals));
+  const std::string path = replace_each(replace_each(std::string(key), "[", "."), "]", "");
 
-  // What is not KEY=VALUE is not repeated, since it may hold a secret.
-  if (equals == std::string_view::npos || key.find_first_of(": ") != std::string_view::npos) {
+  // What is not KEY=VALUE is not repeated, since it may hold a secret. An entry's name is free
+  // text.
+  if (equals == std::string_view::npos || (key.find_first_of(": ") != std::string_view::npos &&
+                                           !is_in_a_list(schema_of(draft.settings), path))) {
     throw SettingsError("command line: --set takes KEY=VALUE, as in server.tick_rate=30");
   }
-  const std::string path = replace_each(replace_each(std::string(key), "[", "."), "]", "");
   draft.apply_assignment(path, trim_blanks(assignment.substr(equals + 1)), "command line");
 }
 
@@ -117,6 +124,7 @@ SettingsDraft combine_sources(std::string_view toml, const std::string& file_nam
   if (!draft.origins.contains("server.snapshot_rate")) {
     room.snapshot_rate = nearest_divisor(room.tick_rate, room.snapshot_rate);
   }
+  refuse_emptied_protections(draft);
   cross_check(draft);
   return draft;
 }
@@ -168,13 +176,21 @@ std::vector<std::string> process_environment() {
 }
 
 Settings load_settings(const SettingsSources& sources) {
-  const std::string file = sources.file.empty()
-                               ? our_variables(sources.environment)["HOMING_CONFIG"]
-                               : sources.file.string();
+  const Variables variables = our_variables(sources.environment);
+  const auto named = variables.find("HOMING_CONFIG");
+  const bool from_variable = sources.file.empty() && named != variables.end();
+  const std::string file =
+      from_variable ? std::string(trim_blanks(named->second)) : sources.file.string();
+
   SettingsDraft draft =
       combine_sources(file.empty() ? "" : read_small_file(file, file), file, sources);
   if (!draft.settings.auth.secret_file.empty()) {
     read_secret_file(draft);
+  }
+
+  draft.settings.warnings = weak_protections(draft);
+  if (from_variable && file.empty()) {
+    draft.settings.warnings.emplace_back("HOMING_CONFIG is empty, so no settings file was read");
   }
   return std::move(draft.settings);
 }

@@ -30,7 +30,7 @@ std::vector<std::string> process_environment();
 Settings load_settings(const SettingsSources& sources);
 
 /// As load_settings, with `toml` as the text of the file. It opens no file, so it leaves
-/// `auth.secret_file` unread.
+/// `auth.secret_file` unread, and it gives no warnings.
 Settings parse_settings(std::string_view toml, const SettingsSources& sources = {});
 
 /// Every setting but the secret, as TOML that reads back the same.

@@ -1,8 +1,10 @@
 #include "settings/schema.hpp"
 
 #include <limits>
+#include <type_traits>
 
 #include "world/track.hpp"
+#include "world/weapon_fields.hpp"
 
 namespace homing {
 namespace {
@@ -66,9 +68,8 @@ Keys auth_keys(AuthSettings& s) {
 
 Keys log_keys(LogSettings& s) {
   return {
-      {"level", Choice{&s.level, {"debug", "info", "warning", "error"}},
-       "The least severe lines to write."},
-      {"format", Choice{&s.format, {"text", "json"}}, "Of the lines on standard error."},
+      {"level", Choice{&s.level}, "The least severe lines to write."},
+      {"format", Choice{&s.format}, "Of the lines on standard error."},
   };
 }
 
@@ -114,7 +115,7 @@ Keys limit_keys(Limits& s, GameSettings& game) {
       {"exempt_private_addresses", Flag{&s.exempt_private_addresses},
        "Frees loopback and private ranges from connections_per_address."},
       {"name_length", Integer{&s.name_length, 1, 64},
-       "Of players' and rooms' names, in Unicode code points."},
+       "Of the names that clients give for themselves and for rooms, in Unicode code points."},
   };
 }
 
@@ -166,32 +167,28 @@ Keys ship_keys(ShipSpec& s, GameSettings& game) {
   };
 }
 
-Keys weapon_keys(WeaponSpec& s) {
-  return {
-      {"name", Text{&s.name, TextKind::name}, "Unique among the weapons."},
-      {"law", Choice{&s.law, {"slerp", "pursuit", "lead", "proportional"}}, "How it steers."},
-      {"speed", Number{&s.speed, 0.01, kMaxSpeedSetting}, "At launch."},
-      {"acceleration", Number{&s.acceleration, 0, 100000}, "From speed up to top_speed."},
-      {"top_speed", Number{&s.top_speed, 0, kMaxSpeedSetting}, "0 is no limit."},
-      {"turn_rate", Number{&s.turn_rate, 0, kMaxTurnRateSetting}, "How fast it turns."},
-      {"navigation_gain", Number{&s.navigation_gain, 0, 100}, "N of the proportional law."},
-      {"homing_delay", Number{&s.homing_delay, 0, 120}, "It flies straight for this long."},
-      {"break_orbit", Flag{&s.break_orbit},
-       "Fly straight while the target is inside the turning circle."},
-      {"on_target_lost", Choice{&s.on_target_lost, {"coast", "hover", "retarget", "detonate"}},
-       "What it does when its target dies or leaves."},
-      {"lifetime", Number{&s.lifetime, 0.01, 120}, "It expires after this long."},
-      {"radius", Number{&s.radius, 0, 1000}, "Added to the ship's radius in the hit test."},
-      {"damage", Number{&s.damage, 0, kMaxHealthSetting}, "Of each missile."},
-      {"blast_radius", Number{&s.blast_radius, 0, 10000},
-       "An explosion also damages ships this near."},
-      {"salvo", Integer{&s.salvo, 1, 64}, "Missiles in one shot."},
-      {"spread", Number{&s.spread, 0, 180},
-       "The angle between the aim and each missile of a salvo."},
-      {"cooldown", Number{&s.cooldown, 0, 3600}, "The least time between shots."},
-      {"lock_range", Number{&s.lock_range, 0, 100000}, "The farthest target that it locks."},
-      {"lock_angle", Number{&s.lock_angle, 0, 180}, "From the nose. 180 locks in any direction."},
-  };
+/// The kind of setting that suits a weapon's field.
+template <typename T>
+field::Any setting_for(T& value, const WeaponField& row) {
+  if constexpr (std::is_enum_v<T>) {
+    return Choice{&value};
+  } else if constexpr (std::is_same_v<T, bool>) {
+    return Flag{&value};
+  } else if constexpr (std::is_same_v<T, int>) {
+    return Integer{&value, static_cast<std::int64_t>(row.min), static_cast<std::int64_t>(row.max)};
+  } else if constexpr (std::is_same_v<T, float>) {
+    return Number{&value, row.min, row.max};
+  } else {
+    return Text{&value, TextKind::name};
+  }
+}
+
+Keys weapon_keys(WeaponSpec& weapon) {
+  Keys keys;
+  for_each_weapon_field([&](const WeaponField& row, auto member) {
+    keys.push_back({row.name, setting_for(weapon.*member, row), row.help});
+  });
+  return keys;
 }
 
 Keys drone_keys(DroneGroup& s) {
@@ -272,6 +269,18 @@ SettingsSchema schema_of(Settings& settings) {
       list_of("boxes", room.level.boxes, box_keys, 0, kMaxObstacleSettings),
   };
   return schema;
+}
+
+std::vector<std::string> entry_names(const SettingList& list) {
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < list.size(); ++index) {
+    for (const SettingKey& key : list.keys_of_entry(index)) {
+      if (key.name == "name") {
+        names.push_back(*std::get<Text>(key.field).value);
+      }
+    }
+  }
+  return names;
 }
 
 Settings default_settings() {

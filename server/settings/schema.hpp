@@ -45,6 +45,9 @@ struct SettingsSchema {
 /// The result points into `settings`.
 SettingsSchema schema_of(Settings& settings);
 
+/// In order. Empty if the list's entries have no `name`.
+std::vector<std::string> entry_names(const SettingList& list);
+
 /// What a server plays when it is told nothing.
 Settings default_settings();
 

@@ -1,10 +1,10 @@
 #include "settings/text.hpp"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
+#include <cassert>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -12,63 +12,87 @@
 namespace homing {
 namespace {
 
-bool is_printable_code_point(char32_t code) {
-  const bool control = code < 0x20 || (code >= 0x7F && code < 0xA0);
-  const bool layout = (code >= 0x2028 && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return !control && !layout && !surrogate && code <= 0x10FFFF;
+/// Fonts draw these as nothing, though Unicode's tables call them symbols, or do not list them.
+bool is_blank_exception(std::int32_t code) {
+  constexpr std::int32_t kBlankBraille = 0x2800;
+  constexpr std::int32_t kObjectReplacement = 0xFFFC;
+  constexpr std::int32_t kNullNotehead = 0x1D159;
+  const bool reserved_as_ignorable =
+      code == 0x2065 || (code >= 0xFFF0 && code <= 0xFFF8) || (code >= 0xE0000 && code <= 0xE0FFF);
+  return code == kBlankBraille || code == kObjectReplacement || code == kNullNotehead ||
+         reserved_as_ignorable;
 }
 
-/// The size of the first character, or 0 if that is malformed or not printable.
-std::size_t printable_size(std::string_view text) {
-  static constexpr std::array<char32_t, 5> kSmallestOfSize{0, 0, 0x80, 0x800, 0x10000};
-
-  const auto lead = static_cast<unsigned char>(text.front());
-  const auto ones = static_cast<std::size_t>(std::countl_one(lead));
-  const std::size_t size = std::max<std::size_t>(ones, 1);
-  if (ones == 1 || size > 4 || size > text.size()) {
-    return 0;
+Character::Kind kind_of_code_point(std::int32_t code) {
+  const utf8proc_property_t& property = *utf8proc_get_property(code);
+  switch (property.bidi_class) {
+    case UTF8PROC_BIDI_CLASS_LRE:
+    case UTF8PROC_BIDI_CLASS_LRO:
+    case UTF8PROC_BIDI_CLASS_LRI:
+    case UTF8PROC_BIDI_CLASS_RLE:
+    case UTF8PROC_BIDI_CLASS_RLO:
+    case UTF8PROC_BIDI_CLASS_RLI:
+    case UTF8PROC_BIDI_CLASS_FSI:
+    case UTF8PROC_BIDI_CLASS_PDF:
+    case UTF8PROC_BIDI_CLASS_PDI:
+      return Character::Kind::control;
+    default:
+      break;
   }
-
-  char32_t code = lead & (0x7FU >> ones);
-  for (const char next : text.substr(1, size - 1)) {
-    if ((next & 0xC0) != 0x80) {
-      return 0;
-    }
-    code = code << 6U | (next & 0x3F);
+  switch (property.category) {
+    case UTF8PROC_CATEGORY_CC:
+    case UTF8PROC_CATEGORY_ZL:
+    case UTF8PROC_CATEGORY_ZP:
+      return Character::Kind::control;
+    case UTF8PROC_CATEGORY_ZS:
+    case UTF8PROC_CATEGORY_CF:
+    case UTF8PROC_CATEGORY_MN:
+    case UTF8PROC_CATEGORY_ME:
+      return Character::Kind::blank;
+    default:
+      return property.ignorable != 0 || is_blank_exception(code) ? Character::Kind::blank
+                                                                 : Character::Kind::visible;
   }
-  return code >= kSmallestOfSize[size] && is_printable_code_point(code) ? size : 0;
 }
 
 }  // namespace
 
+Character take_character(std::string_view& text) {
+  assert(!text.empty());
+  std::int32_t code = 0;
+  const utf8proc_ssize_t size =
+      utf8proc_iterate(reinterpret_cast<const std::uint8_t*>(text.data()), std::ssize(text), &code);
+  const Character character = size > 0 ? Character{text.substr(0, size), kind_of_code_point(code)}
+                                       : Character{text.substr(0, 1), Character::Kind::malformed};
+  text.remove_prefix(character.bytes.size());
+  return character;
+}
+
 bool is_printable_text(std::string_view text) {
   while (!text.empty()) {
-    const std::size_t size = printable_size(text);
-    if (size == 0) {
+    if (!take_character(text).is_printable()) {
       return false;
     }
-    text.remove_prefix(size);
   }
   return true;
 }
 
 std::string quote_text(std::string_view text, std::size_t max_bytes) {
   std::string out = "\"";
-  for (std::size_t at = 0; at < text.size();) {
-    const std::size_t size = printable_size(text.substr(at));
-    const std::size_t end = at + std::max<std::size_t>(size, 1);
-    if (end > max_bytes) {
+  for (std::string_view rest = text; !rest.empty();) {
+    const Character character = take_character(rest);
+    if (text.size() - rest.size() > max_bytes) {
       return out + "\"...";
     }
 
-    if (size == 0) {
-      out += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[at]));
+    if (character.is_printable()) {
+      out += character.bytes == "\"" || character.bytes == "\\" ? "\\" : "";
+      out += character.bytes;
     } else {
-      out += text[at] == '"' || text[at] == '\\' ? "\\" : "";
-      out += text.substr(at, size);
+      for (const unsigned char byte : character.bytes) {
+        out += fmt::format("\\x{:02x}", byte);
+      }
     }
-    at = end;
   }
   return out + '"';
 }

@@ -1,10 +1,30 @@
 #pragma once
 
+// Text that users wrote. All of the server's UTF-8 is decoded here.
+
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 namespace homing {
+
+struct Character {
+  enum class Kind : std::uint8_t {
+    visible,
+    blank,      ///< Harmless, but by itself it shows nothing: a space, a joiner or an accent.
+    control,    ///< It acts on a terminal, breaks the line, or reverses the text after it.
+    malformed,  ///< One byte that is not UTF-8.
+  };
+
+  std::string_view bytes;
+  Kind kind = Kind::malformed;
+
+  [[nodiscard]] bool is_printable() const { return kind == Kind::visible || kind == Kind::blank; }
+};
+
+/// Takes one code point off the front of `text`, which must not be empty.
+Character take_character(std::string_view& text);
 
 /// Whether it is UTF-8 without control characters, line separators or changes of direction.
 bool is_printable_text(std::string_view text);

@@ -22,26 +22,12 @@ enum class Law : std::uint8_t { slerp, pursuit, lead, proportional };
 
 enum class OnTargetLost : std::uint8_t { coast, hover, retarget, detonate };
 
+/// Its members are the keys of a `[[weapons]]` table, such as `float speed = 6`.
+/// weapon_fields.def lists them, each with its default and meaning.
 struct WeaponSpec {
-  std::string name = "seeker";
-  Law law = Law::slerp;
-  float speed = 6;  ///< At launch.
-  float turn_rate = 180;
-  float lifetime = 10;
-  float radius = 0;  ///< Added to the ship's radius in the hit test.
-  float damage = 25;
-  float cooldown = 0.25F;
-  float lock_range = 40;
-  float lock_angle = 60;  ///< From the nose; 180 locks in any direction.
-  OnTargetLost on_target_lost = OnTargetLost::coast;
-  bool break_orbit = false;   ///< Fly clear of a target too near to turn into, then return.
-  float acceleration = 0;     ///< From `speed` up to `top_speed`.
-  float top_speed = 0;        ///< 0 is no limit.
-  float homing_delay = 0;     ///< Flies straight for this long.
-  int salvo = 1;              ///< Missiles in one shot.
-  float spread = 0;           ///< The angle between the aim and each missile of a salvo.
-  float blast_radius = 0;     ///< An explosion also damages ships this near.
-  float navigation_gain = 4;  ///< N of the proportional law.
+#define HOMING_WEAPON_FIELD(type, member, initial, ...) type member = initial;
+#include "homing/weapon_fields.def"
+#undef HOMING_WEAPON_FIELD
 
   bool operator==(const WeaponSpec&) const = default;
 };

@@ -147,5 +147,28 @@ TEST(SettingsErrors, UnreadableOrEmptyFilesSayWhy) {
               }).ends_with("must hold one line of UTF-8 text"));
 }
 
+TEST(SettingsErrors, AnEntrysNameMustPickOutOneEntry) {
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, R"(by its name ("seeker", "lance", "swarm"))",
+                      error_of("", {.assignments = {"weapons.lanse.speed=3"}}));
+  EXPECT_TRUE(error_of("weapons = [{name = 'a-b'}, {name = 'A B'}]",
+                       {.environment = {"HOMING_WEAPONS__A_B__SPEED=3"}})
+                  .starts_with("HOMING_WEAPONS__A_B__SPEED: weapons is a list of 2. Pick one"));
+  EXPECT_PRED_FORMAT2(testing::IsNotSubstring, "name",
+                      error_of("", {.assignments = {"drones.red.speed=3"}}));
+}
+
+TEST(SettingsErrors, WhatOnlyToml11AllowsIsToldTheVersion) {
+  expect_messages({
+      {"arena = {\n  size = 9\n}", "TOML 1.0"},
+      {"arena = {size = 9,}", "TOML 1.0"},
+      {"weapons = [{name = 'a', # one\n speed = 1}]", "TOML 1.0"},
+      {"auth = {\n  secret = 'a'\n}", "TOML 1.0"},
+      {"auth = {secret = 'a',}", "TOML 1.0"},
+      {R"(record.directory = "\e")", "TOML 1.0"},
+      {R"(record.directory = "\x41")", "TOML 1.0"},
+      {"when = 07:32", "TOML 1.0"},
+  });
+}
+
 }  // namespace
 }  // namespace homing

@@ -1,6 +1,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "unit/settings/settings_fixtures.hpp"
+#include "unit/settings/unusual_weapon.hpp"
 
 namespace homing {
 namespace {
@@ -137,6 +138,28 @@ TEST(Settings, ExampleLevelLoads) {
   EXPECT_EQ(game.spawn_points.size(), 4U);
   EXPECT_EQ(game.room.level.spheres.size(), 3U);
   EXPECT_EQ(game.room.level.boxes.size(), 6U);
+}
+
+TEST(Settings, FlagsAndVariablesPickAnEntryByItsName) {
+  const auto weapons =
+      parse_settings(
+          "weapons = [{name = 'lance'}, {name = 'Port-Gun'}, {name = 'Mk 2.1: heavy'},"
+          "{name = '0'}, {name = '88'}, {name = '2nd'}, {name = 'Lance'}]",
+          {.environment = {"HOMING_WEAPONS__PORT_GUN__SPEED=11"},
+           .assignments = {"weapons.lance.speed=10", "weapons.Mk 2.1: heavy.speed=12",
+                           "weapons.3.speed=13", "weapons.88.speed=14", "weapons[2nd].speed=15",
+                           "weapons.Lance.speed=16"}})
+          .game.room.weapons;
+
+  for (std::size_t index = 0; index < weapons.size(); ++index) {
+    EXPECT_EQ(weapons[index].speed, 10 + index) << weapons[index].name;
+  }
+}
+
+TEST(Settings, EveryWeaponFieldIsAKeyThatReadsBackTheSame) {
+  Settings settings;
+  settings.game.room.weapons = {weapon_with_no_defaults()};
+  EXPECT_EQ(parse_settings(to_toml(settings)).game.room.weapons, settings.game.room.weapons);
 }
 
 }  // namespace

@@ -1,0 +1,93 @@
+// Catches the settings that would leave a server more open than its operator thinks.
+
+#include <arpa/inet.h>
+#include <fmt/format.h>
+
+#include <array>
+
+#include "settings/draft.hpp"
+
+namespace homing {
+namespace {
+
+/// RFC 7518 asks for an HS256 key as long as the hash. A shorter one can be guessed offline from
+/// any one token.
+constexpr std::size_t kSoundSecretBytes = 32;
+
+struct Protection {
+  const char* key;
+  bool is_on;  ///< By this key, or by another that does its job.
+  const char* without_it;
+};
+
+auto protections_of(const Settings& settings) {
+  const AuthSettings& auth = settings.auth;
+  const TlsSettings& tls = settings.tls;
+  const bool has_secret = !auth.secret.empty() || !auth.secret_file.empty();
+  return std::to_array<Protection>({
+      {"auth.secret", has_secret, "anyone may join"},
+      {"auth.secret_file", has_secret, "anyone may join"},
+      {"auth.audience", !auth.audience.empty(), "tokens for other services are admitted"},
+      {"tls.certificate", !tls.certificate.empty(), "the server signs its own certificate"},
+      {"tls.key", !tls.key.empty(), "the server signs its own certificate"},
+      {"tls.state_directory", !tls.state_directory.empty() || !tls.certificate.empty(),
+       "the fingerprint changes with each start"},
+  });
+}
+
+bool is_loopback_address(const std::string& address) {
+  constexpr int kLoopbackNetwork = 127;
+  in_addr v4{};
+  in6_addr v6{};
+  if (inet_pton(AF_INET, address.c_str(), &v4) == 1) {
+    return ntohl(v4.s_addr) >> 24U == kLoopbackNetwork;
+  }
+  return inet_pton(AF_INET6, address.c_str(), &v6) == 1 &&
+         (IN6_IS_ADDR_LOOPBACK(&v6) ||
+          (IN6_IS_ADDR_V4MAPPED(&v6) && v6.s6_addr[12] == kLoopbackNetwork));
+}
+
+}  // namespace
+
+// Compose and shells turn a variable that was never set into an empty one, without a word.
+void refuse_emptied_protections(const SettingsDraft& draft) {
+  for (const Protection& protection : protections_of(draft.settings)) {
+    if (!protection.is_on && draft.once_filled.contains(protection.key)) {
+      draft.blame({protection.key},
+                  fmt::format("an empty value would switch off {}, and then {}. Give it a value or "
+                              "leave it out. To do without, remove the key where it is set",
+                              protection.key, protection.without_it));
+    }
+  }
+}
+
+std::vector<std::string> weak_protections(const SettingsDraft& draft) {
+  const Settings& settings = draft.settings;
+  std::vector<std::string> warnings;
+
+  // A saved file spells out every empty key, so only variables are worth a word.
+  for (const Protection& protection : protections_of(settings)) {
+    const auto origin = draft.origins.find(protection.key);
+    if (!protection.is_on && origin != draft.origins.end() &&
+        origin->second.starts_with("HOMING_") && origin->second.find(':') == std::string::npos) {
+      warnings.push_back(fmt::format("{} is empty, so {}", origin->second, protection.without_it));
+    }
+  }
+
+  const std::string& secret = settings.auth.secret;
+  if (!secret.empty() && secret.size() < kSoundSecretBytes) {
+    warnings.push_back(fmt::format(
+        "the secret for tokens is weak: it is shorter than {0} bytes, and whoever guesses it can "
+        "join as anyone. Make one with: openssl rand -hex {0}",
+        kSoundSecretBytes));
+  }
+  if (secret.empty() && !is_loopback_address(settings.server.bind)) {
+    warnings.push_back(
+        fmt::format("anyone who can reach this server may join: server.bind is {}, and no token is "
+                    "needed. Set auth.secret_file to require one",
+                    settings.server.bind));
+  }
+  return warnings;
+}
+
+}  // namespace homing
