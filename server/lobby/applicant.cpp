@@ -11,18 +11,19 @@ bool contradicts(const std::string& asked, const std::string& claimed) {
   return !asked.empty() && !claimed.empty() && asked != claimed;
 }
 
-/// What the client asked for, with the token's claims laid over it.
-std::variant<Claims, BadToken> authorise(const Hello& hello, const std::string& secret,
+/// What the token lays down, if the client asks for nothing else. Without a secret, that is
+/// nothing.
+std::variant<Claims, BadToken> authorise(const Hello& hello, const AuthSettings& auth,
                                          WallTime now) {
-  if (secret.empty()) {
-    return Claims{hello.name, hello.room, hello.team, hello.spectate};
+  if (auth.secret.empty()) {
+    return Claims{};
   }
   if (hello.token.empty()) {
     return BadToken{"this server needs a token"};
   }
 
-  std::variant<Claims, BadToken> read = read_token(hello.token, secret, now);
-  if (Claims* claims = std::get_if<Claims>(&read)) {
+  std::variant<Claims, BadToken> read = read_token(hello.token, auth.secret, now, auth.audience);
+  if (const Claims* claims = std::get_if<Claims>(&read)) {
     if (contradicts(hello.room, claims->room)) {
       return BadToken{"the token is for another room"};
     }
@@ -32,8 +33,6 @@ std::variant<Claims, BadToken> authorise(const Hello& hello, const std::string& 
     if (hello.spectate && !claims->spectate) {
       return BadToken{"the token does not allow spectating"};
     }
-    claims->room = claims->room.empty() ? hello.room : claims->room;
-    claims->team = claims->team.empty() ? hello.team : claims->team;
   }
   return read;
 }
@@ -51,26 +50,33 @@ Goodbye no_such_team(const std::vector<std::string>& teams) {
 
 std::variant<Applicant, Goodbye> identify(const Hello& hello, const Settings& settings,
                                           WallTime now) {
-  const std::variant<Claims, BadToken> authorised = authorise(hello, settings.auth.secret, now);
+  const std::variant<Claims, BadToken> authorised = authorise(hello, settings.auth, now);
   if (const auto* bad = std::get_if<BadToken>(&authorised)) {
     return Goodbye{CloseReason::bad_token, bad->why};
   }
   const auto& claims = std::get<Claims>(authorised);
-  Applicant applicant{
-      .name = claims.name, .room = std::string(kDefaultRoomName), .spectator = claims.spectate};
+  const bool has_token = !settings.auth.secret.empty();
+  Applicant applicant{.name = has_token ? claims.name : hello.name,
+                      .room = claims.room.empty() ? hello.room : claims.room,
+                      .spectator = has_token ? claims.spectate : hello.spectate,
+                      .subject = claims.name,
+                      .team_is_fixed = !claims.team.empty()};
 
-  if (const auto problem = name_problem(claims.name, settings.limits.name_length)) {
+  const auto problem_with = [&](const std::string& name, bool is_claim) {
+    return is_claim ? name_problem(name) : name_problem(name, settings.limits.name_length);
+  };
+  if (const auto problem = problem_with(applicant.name, has_token)) {
     return Goodbye{CloseReason::bad_name, "the name " + *problem};
   }
-  if (!claims.room.empty() && claims.room != kDefaultRoomName) {
-    if (const auto problem = name_problem(claims.room, settings.limits.name_length)) {
-      return Goodbye{CloseReason::bad_name, "the room's name " + *problem};
-    }
-    applicant.room = claims.room;
+  if (applicant.room.empty() || applicant.room == kDefaultRoomName) {
+    applicant.room = kDefaultRoomName;
+  } else if (const auto problem = problem_with(applicant.room, !claims.room.empty())) {
+    return Goodbye{CloseReason::bad_name, "the room's name " + *problem};
   }
-  if (!claims.team.empty()) {
+
+  if (const std::string& team = claims.team.empty() ? hello.team : claims.team; !team.empty()) {
     const std::vector<std::string>& teams = settings.game.room.teams;
-    const auto found = std::ranges::find(teams, claims.team);
+    const auto found = std::ranges::find(teams, team);
     if (found == teams.end()) {
       return no_such_team(teams);
     }

@@ -19,6 +19,8 @@ struct Applicant {
   std::string room;
   TeamIndex team = 0;
   bool spectator = false;
+  std::string subject;  ///< The token's `sub`. Empty without one: a mere name proves nothing.
+  bool team_is_fixed = false;  ///< By the token.
 };
 
 /// Where the server has a secret, the token's claims decide. Without one a token is ignored.

@@ -3,9 +3,8 @@
 #include <openssl/crypto.h>
 
 #include <algorithm>
+#include <cassert>
 #include <vector>
-
-#include "motion/swarm.hpp"
 
 namespace homing {
 namespace {
@@ -41,32 +40,79 @@ Admission Lobby::admit(ConnectionId connection, Bytes message, WallTime now) {
 }
 
 Admission Lobby::join(ConnectionId connection, const Hello& hello, WallTime now) {
+  const std::variant<Applicant, Goodbye> identified = identify(hello, settings_, now);
+  const auto* applicant = std::get_if<Applicant>(&identified);
+  if (Admitted* seat = applicant != nullptr ? seat_to_take_over(*applicant) : nullptr) {
+    return hand_over(*seat, connection, Ticket::Kind::take_over);
+  }
   if (draining_) {
     return Goodbye{CloseReason::shutting_down, "the server is shutting down"};
   }
-  const std::variant<Applicant, Goodbye> identified = identify(hello, settings_, now);
-  if (const auto* goodbye = std::get_if<Goodbye>(&identified)) {
-    return *goodbye;
+  if (applicant == nullptr) {
+    return std::get<Goodbye>(identified);
   }
-  const auto& applicant = std::get<Applicant>(identified);
-  if (std::optional<Goodbye> goodbye = lack_of_space(applicant)) {
+  if (std::optional<Goodbye> goodbye = lack_of_space(*applicant)) {
     return *std::move(goodbye);
   }
+  return give_new_seat(*applicant, connection);
+}
 
+Admitted Lobby::give_new_seat(const Applicant& applicant, ConnectionId connection) {
   if (!rooms_.contains(applicant.room)) {
     rooms_.emplace(applicant.room, RoomSeats{.worker = least_busy_worker()});
   }
-  RoomSeats& room = rooms_.at(applicant.room);
-  room.sessions += 1;
-  room.players += applicant.spectator ? 0 : 1;
-
   const Ticket ticket{.connection = connection,
                       .credentials = unused_credentials(),
                       .room = applicant.room,
                       .name = applicant.name,
                       .team = applicant.team,
                       .spectator = applicant.spectator};
-  return seats_[ticket.credentials.session] = Admitted{ticket, room.worker};
+
+  RoomSeats& room = rooms_.at(applicant.room);
+  room.sessions.emplace(applicant.subject, ticket.credentials.session);
+  (applicant.spectator ? spectators_ : room.players) += 1;
+  return seats_[ticket.credentials.session] = {
+             .ticket = ticket, .worker = room.worker, .subject = applicant.subject};
+}
+
+/// A game that crashed has lost its resume key, but its token still says whose ship it was. Bots
+/// often share one token, so a session that is connected is left alone unless the settings say.
+Admitted* Lobby::seat_to_take_over(const Applicant& applicant) {
+  const auto room = rooms_.find(applicant.room);
+  if (applicant.subject.empty() || room == rooms_.end()) {
+    return nullptr;
+  }
+
+  Admitted* connected = nullptr;
+  const auto& sessions = room->second.sessions;
+  for (auto own = sessions.lower_bound({applicant.subject, SessionId::none});
+       own != sessions.end() && own->first == applicant.subject; ++own) {
+    Admitted& seat = seats_.at(own->second);
+    if (seat.ticket.spectator != applicant.spectator ||
+        (applicant.team_is_fixed && seat.ticket.team != applicant.team)) {
+      continue;
+    }
+    if (!seat.is_connected) {
+      return &seat;
+    }
+    connected = &seat;
+  }
+  return settings_.auth.replace_sessions ? connected : nullptr;
+}
+
+/// A take-over also changes the resume key, so that the client that had the seat cannot come back.
+Admitted Lobby::hand_over(Admitted& seat, ConnectionId connection, Ticket::Kind kind) {
+  Credentials& credentials = seat.ticket.credentials;
+  const Credentials fresh = make_credentials_();
+  credentials.client_key = fresh.client_key;
+  credentials.server_key = fresh.server_key;
+  if (kind == Ticket::Kind::take_over) {
+    credentials.resume_key = fresh.resume_key;
+  }
+  seat.ticket.connection = connection;
+  seat.ticket.kind = kind;
+  seat.is_connected = true;
+  return seat;
 }
 
 /// The resume key stands in for the token, which may have expired during the match.
@@ -76,15 +122,7 @@ Admission Lobby::resume(ConnectionId connection, const Hello& hello) {
       !same_key(hello.resume_key, seat->second.ticket.credentials.resume_key)) {
     return Goodbye{CloseReason::cannot_resume, "the session has ended"};
   }
-
-  Ticket& ticket = seat->second.ticket;
-  const Credentials fresh = make_credentials_();
-  ticket.connection = connection;
-  ticket.credentials.client_key = fresh.client_key;
-  ticket.credentials.server_key = fresh.server_key;
-  ticket.kind = Ticket::Kind::resume;
-  seat->second.is_connected = true;
-  return seat->second;
+  return hand_over(seat->second, connection, Ticket::Kind::resume);
 }
 
 void Lobby::stream_closed(SessionId session, ConnectionId connection) {
@@ -102,17 +140,14 @@ bool Lobby::session_ended(SessionId session, ConnectionId connection) {
 
   const Ticket& ticket = seat->second.ticket;
   RoomSeats& room = rooms_.at(ticket.room);
-  room.sessions -= 1;
-  room.players -= ticket.spectator ? 0 : 1;
-  if (room.sessions == 0 && ticket.room != kDefaultRoomName) {
+  room.sessions.erase({seat->second.subject, session});
+  (ticket.spectator ? spectators_ : room.players) -= 1;
+  assert(spectators_ >= 0 && room.players >= 0);
+  if (room.sessions.empty() && ticket.room != kDefaultRoomName) {
     rooms_.erase(ticket.room);
   }
   seats_.erase(seat);
   return true;
-}
-
-bool Lobby::has_players() const {
-  return std::ranges::any_of(rooms_, [](const auto& room) { return room.second.players > 0; });
 }
 
 std::optional<int> Lobby::worker_of(SessionId session) const {
@@ -125,6 +160,10 @@ std::optional<Goodbye> Lobby::lack_of_space(const Applicant& applicant) const {
   if (full()) {
     return Goodbye{CloseReason::server_full,
                    "the server is full: its limit is " + std::to_string(limits.clients)};
+  }
+  if (applicant.spectator && spectators_ >= limits.spectators) {
+    return Goodbye{CloseReason::server_full, "the server takes no more spectators: its limit is " +
+                                                 std::to_string(limits.spectators)};
   }
 
   const auto room = rooms_.find(applicant.room);
@@ -145,8 +184,8 @@ std::optional<Goodbye> Lobby::lack_of_space(const Applicant& applicant) const {
 int Lobby::least_busy_worker() const {
   std::vector<std::pair<int, int>> loads(workers_);
   for (const auto& [name, room] : rooms_) {
-    loads[room.worker].first += room.sessions > 0 ? 1 : 0;
-    loads[room.worker].second += room.sessions;
+    loads[room.worker].first += room.sessions.empty() ? 0 : 1;
+    loads[room.worker].second += static_cast<int>(room.sessions.size());
   }
   return static_cast<int>(std::ranges::min_element(loads) - loads.begin());
 }

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <unordered_map>
 #include <variant>
@@ -18,6 +19,7 @@ struct Admitted {
   Ticket ticket;
   int worker = 0;
   bool is_connected = true;
+  std::string subject;  ///< As in Applicant.
 };
 
 using Admission = std::variant<Admitted, Goodbye>;
@@ -35,27 +37,29 @@ class Lobby {
   /// Either end has closed the stream. The seat is kept for the client to come back to.
   void stream_closed(SessionId session, ConnectionId connection);
 
-  /// From HostOutput. Frees the seat and returns true, unless a resume by a newer connection is on
-  /// its way to the Host, which will then end the session once more.
+  /// From HostOutput. Frees the seat and returns true, unless a newer connection's ticket for it is
+  /// on its way to the Host, which will then end the session once more.
   bool session_ended(SessionId session, ConnectionId connection);
 
-  /// From now on only resumes are admitted.
+  /// From now on only those who already have a seat are admitted.
   void begin_drain() { draining_ = true; }
 
   [[nodiscard]] std::optional<int> worker_of(SessionId session) const;
   [[nodiscard]] int seats() const { return static_cast<int>(seats_.size()); }
-  [[nodiscard]] bool has_players() const;
   [[nodiscard]] bool full() const { return seats() >= settings_.limits.clients; }
 
  private:
   struct RoomSeats {
     int worker = 0;
     int players = 0;
-    int sessions = 0;
+    std::set<std::pair<std::string, SessionId>> sessions;  ///< Ordered by their subjects.
   };
 
   Admission join(ConnectionId connection, const Hello& hello, WallTime now);
   Admission resume(ConnectionId connection, const Hello& hello);
+  Admitted give_new_seat(const Applicant& applicant, ConnectionId connection);
+  Admitted* seat_to_take_over(const Applicant& applicant);
+  Admitted hand_over(Admitted& seat, ConnectionId connection, Ticket::Kind kind);
   [[nodiscard]] std::optional<Goodbye> lack_of_space(const Applicant& applicant) const;
   [[nodiscard]] int least_busy_worker() const;
   Credentials unused_credentials();
@@ -65,6 +69,7 @@ class Lobby {
   std::function<Credentials()> make_credentials_;
   std::unordered_map<SessionId, Admitted> seats_;  ///< With the newest ticket of each.
   std::map<std::string, RoomSeats> rooms_;
+  int spectators_ = 0;
   bool draining_ = false;
 };
 

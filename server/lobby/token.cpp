@@ -62,6 +62,13 @@ std::optional<BadToken> check_period(const TokenJson& payload, WallTime now) {
   return std::nullopt;
 }
 
+bool is_meant_for(std::string_view audience, const TokenJson& payload) {
+  const TokenJson& named = member(payload, "aud");
+  const TokenJson wanted = std::string(audience);
+  return named.is_array() ? std::find(named.begin(), named.end(), wanted) != named.end()
+                          : named == wanted;
+}
+
 std::variant<Claims, BadToken> read_claims(const TokenJson& payload) {
   const TokenJson& name = member(payload, "sub");
   const TokenJson& room = member(payload, "room");
@@ -84,7 +91,8 @@ std::variant<Claims, BadToken> read_claims(const TokenJson& payload) {
 
 }  // namespace
 
-std::string make_token(const Claims& claims, WallTime expires, std::string_view secret) {
+std::string make_token(const Claims& claims, WallTime expires, std::string_view secret,
+                       std::string_view audience) {
   jwt::jwt_object token{jwt::params::algorithm(jwt::algorithm::HS256),
                         jwt::params::secret({secret.data(), secret.size()})};
   token.add_claim("sub", claims.name).add_claim("exp", expires);
@@ -97,11 +105,14 @@ std::string make_token(const Claims& claims, WallTime expires, std::string_view 
   if (claims.spectate) {
     token.add_claim("spectate", true);
   }
+  if (!audience.empty()) {
+    token.add_claim("aud", std::string(audience));
+  }
   return token.signature();
 }
 
 std::variant<Claims, BadToken> read_token(std::string_view token, std::string_view secret,
-                                          WallTime now) {
+                                          WallTime now, std::string_view audience) {
   if (!has_token_shape(token)) {
     return BadToken{"the token is not a JSON Web Token"};
   }
@@ -118,6 +129,9 @@ std::variant<Claims, BadToken> read_token(std::string_view token, std::string_vi
   }
   if (std::optional<BadToken> problem = check_period(payload, now)) {
     return *std::move(problem);
+  }
+  if (!audience.empty() && !is_meant_for(audience, payload)) {
+    return BadToken{"the token's aud claim does not name this server's audience"};
   }
   return read_claims(payload);
 }

@@ -23,10 +23,12 @@ struct BadToken {
   std::string why;  ///< For the holder to read. It never quotes the token.
 };
 
-/// The claims must be UTF-8.
-std::string make_token(const Claims& claims, WallTime expires, std::string_view secret);
+/// The claims must be UTF-8. An `audience` that is not empty becomes `aud`.
+std::string make_token(const Claims& claims, WallTime expires, std::string_view secret,
+                       std::string_view audience = {});
 
+/// With an `audience`, the token's `aud` must be that, or a list that holds it.
 std::variant<Claims, BadToken> read_token(std::string_view token, std::string_view secret,
-                                          WallTime now);
+                                          WallTime now, std::string_view audience = {});
 
 }  // namespace homing

@@ -26,6 +26,10 @@ class LobbyTest : public testing::Test {
     return lobby.session_ended(seat.ticket.credentials.session, seat.ticket.connection);
   }
 
+  void drop(const Admitted& seat) {
+    lobby.stream_closed(seat.ticket.credentials.session, seat.ticket.connection);
+  }
+
   static Hello resuming(const Admitted& seat) {
     const Credentials& credentials = seat.ticket.credentials;
     return {.resume_session = credentials.session, .resume_key = credentials.resume_key};
@@ -169,6 +173,92 @@ TEST_F(LobbyTest, AnEndThatCrossesAResumeFreesTheSeatOnce) {
   EXPECT_TRUE(end(again));
   EXPECT_FALSE(end(again));
   EXPECT_EQ(lobby.seats(), 0);
+}
+
+TEST_F(LobbyTest, ATokensNamesMayBeLongerThanAClientsOwn) {
+  const std::string uuid = "0b9c6f0e-5d1a-4c57-9a53-7e2f8d41c3aa";
+  EXPECT_EQ(outcome({.name = uuid}), "bad_name");
+
+  const Ticket ticket = enter({.room = uuid, .token = token({uuid, uuid})}).ticket;
+  EXPECT_EQ(ticket.name, uuid);
+  EXPECT_EQ(ticket.room, uuid);
+  EXPECT_EQ(outcome({.room = uuid, .token = token({.name = "ada"})}), "bad_name");
+  EXPECT_EQ(outcome({.token = token({.name = std::string(257, 'a')})}), "bad_name");
+}
+
+TEST_F(LobbyTest, ChecksTheAudienceThatTheSettingsName) {
+  settings.auth.audience = "arena";
+  EXPECT_EQ(outcome({.token = token({.name = "ada"})}), "bad_token");
+}
+
+TEST_F(LobbyTest, SpectatorsHaveALimitOfTheirOwnAcrossRooms) {
+  settings.limits.spectators = 1;
+  const Admitted first = enter({.name = "a", .spectate = true});
+  EXPECT_EQ(outcome({.name = "b", .room = "other", .spectate = true}), "server_full");
+  EXPECT_EQ(outcome({.name = "b"}), "admitted");
+  end(first);
+  EXPECT_EQ(outcome({.name = "c", .spectate = true}), "admitted");
+}
+
+TEST_F(LobbyTest, TheSameSubjectTakesBackItsDroppedSeatThoughAllIsFull) {
+  settings.limits.clients = settings.limits.players_per_room = 1;
+  const Admitted first = enter({.token = token({"ada", "final"})});
+  drop(first);
+  EXPECT_EQ(outcome({.token = token({"bo", "final"})}), "server_full");
+  EXPECT_EQ(outcome({.token = token({"ada", "another"})}), "server_full");
+  EXPECT_EQ(outcome({.token = token({"ada", "final", "", true})}), "server_full");
+  lobby.begin_drain();
+
+  const Admitted again = enter({.token = token({"ada", "final"})});
+  const Credentials& before = first.ticket.credentials;
+  const Credentials& after = again.ticket.credentials;
+  EXPECT_EQ(again.ticket.kind, Ticket::Kind::take_over);
+  EXPECT_EQ(again.worker, first.worker);
+  EXPECT_EQ(after.session, before.session);
+  EXPECT_NE(after.client_key, before.client_key);
+  EXPECT_NE(after.server_key, before.server_key);
+  EXPECT_EQ(outcome(resuming(first)), "cannot_resume");
+  EXPECT_EQ(enter(resuming(again)).ticket.kind, Ticket::Kind::resume);
+  EXPECT_EQ(lobby.seats(), 1);
+}
+
+TEST_F(LobbyTest, ANameWithoutATokenTakesNobodysSeat) {
+  settings.auth.replace_sessions = true;
+  drop(enter({.name = "ada"}));
+  EXPECT_EQ(enter({.name = "ada"}).ticket.kind, Ticket::Kind::join);
+}
+
+TEST_F(LobbyTest, ThoseWhoShareATokenReplaceEachOtherOnlyIfTheSettingsSay) {
+  const Hello hello{.token = token({.name = "bot"})};
+  enter(hello);
+  const Admitted second = enter(hello);
+  enter(hello);
+  EXPECT_EQ(lobby.seats(), 3);
+
+  settings.auth.replace_sessions = true;
+  drop(second);
+  EXPECT_EQ(enter(hello).ticket.credentials.session, second.ticket.credentials.session);
+  EXPECT_EQ(enter(hello).ticket.kind, Ticket::Kind::take_over);
+  EXPECT_EQ(lobby.seats(), 3);
+}
+
+TEST_F(LobbyTest, ATokenForAnotherTeamDoesNotGetTheOldShip) {
+  settings.game.room.teams = {"red", "blue"};
+  drop(enter({.token = token({"ada", "", "red"})}));
+  EXPECT_EQ(enter({.token = token({"ada", "", "blue"})}).ticket.kind, Ticket::Kind::join);
+  EXPECT_EQ(enter({.token = token({"ada", "", "red"})}).ticket.kind, Ticket::Kind::take_over);
+}
+
+TEST_F(LobbyTest, AnEndThatCrossesATakeOverLeavesTheSeatToTheNewcomer) {
+  const Hello hello{.token = token({.name = "ada"})};
+  const Admitted first = enter(hello);
+  drop(first);
+  const Admitted again = enter(hello);
+  drop(first);
+  EXPECT_FALSE(end(first));
+  EXPECT_EQ(enter(hello).ticket.kind, Ticket::Kind::join);
+  EXPECT_TRUE(end(again));
+  EXPECT_EQ(lobby.seats(), 1);
 }
 
 TEST(LobbySessions, AreNeverGivenAnIdThatIsInUse) {

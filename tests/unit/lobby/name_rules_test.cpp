@@ -40,5 +40,30 @@ TEST(Names, MustBeUtf8) {
   }
 }
 
+TEST(Names, MustShowSomething) {
+  // Spaces, joiners, Hangul fillers, blank Braille, a soft hyphen, a variation selector, a lone
+  // accent, a tag, a direction mark, and one that is reserved.
+  for (const std::string blank :
+       {"\u00A0", "\u3000", "\u2003", "\u200B", "\u200D", "\u2060", "\uFEFF", "\u3164", "\u115F",
+        "\uFFA0", "\u2800", "\u00AD", "\uFE0F", "\u0301", "\U000E0041", "\u200F", "\u2065"}) {
+    EXPECT_EQ(name_problem(blank, 32), "has no visible character") << blank;
+    EXPECT_EQ(name_problem(" \u200B" + blank, 32), "has no visible character") << blank;
+    EXPECT_EQ(name_problem("a" + blank, 32), std::nullopt) << blank;
+  }
+}
+
+TEST(Names, MayUseCharactersThatAreNewerThanOurTables) {
+  EXPECT_EQ(name_problem("\U0001FAE9", 32), std::nullopt);
+}
+
+TEST(Names, AreAtMostSixtyFourOfTheLargestCharactersInBytes) {
+  std::string name;
+  for (int character = 0; character < 64; ++character) {
+    name += "🚀";
+  }
+  EXPECT_EQ(name_problem(name, 64), std::nullopt);
+  EXPECT_EQ(name_problem(name + "a"), "is longer than 256 bytes");
+}
+
 }  // namespace
 }  // namespace homing

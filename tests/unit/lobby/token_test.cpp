@@ -124,5 +124,23 @@ TEST(Token, IsRefusedAfterAnyChange) {
   EXPECT_TRUE(refused_for(make_token({.name = "ada"}, kIssued + 60s, "another"), "signature"));
 }
 
+TEST(Token, MustNameTheAudienceWhereThereIsOne) {
+  const auto admits = [](const std::string& token) {
+    return std::holds_alternative<Claims>(read_token(token, kTokenSecret, kIssued, "arena"));
+  };
+  const auto with_aud = [](const std::string& aud) {
+    return raw_token(R"({"sub":"a","exp":3e9,"aud":)" + aud + "}");
+  };
+
+  EXPECT_TRUE(admits(with_aud(R"("arena")")));
+  EXPECT_TRUE(admits(with_aud(R"(["shop", 7, "arena"])")));
+  EXPECT_TRUE(admits(make_token({.name = "a"}, kIssued + 1s, kTokenSecret, "arena")));
+  EXPECT_FALSE(admits(make_token({.name = "a"}, kIssued + 1s, kTokenSecret)));
+  for (const char* aud : {R"("shop")", R"("Arena")", R"("arena2")", R"("")", R"(["shop"])", "[]",
+                          R"([["arena"]])", R"({"arena":"arena"})", "null", "true"}) {
+    EXPECT_FALSE(admits(with_aud(aud))) << aud;
+  }
+}
+
 }  // namespace
 }  // namespace homing
