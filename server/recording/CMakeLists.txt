@@ -12,7 +12,8 @@ add_custom_command(
 
 homing_library(recording
   chunk.cpp chunk_file.cpp chunk_reading.cpp chunk_writing.cpp missile_story.cpp playback.cpp
-  recorder.cpp recording_thread.cpp replay.cpp ${generated}/recording_generated.h)
+  recorder.cpp recording_files.cpp recording_thread.cpp replay.cpp
+  ${generated}/recording_generated.h)
 target_link_libraries(homing_recording
-  PUBLIC homing_arena
+  PUBLIC homing_arena homing_settings
   PRIVATE homing_wire homing_world_json PkgConfig::zstd spdlog::spdlog Threads::Threads)

@@ -16,6 +16,7 @@ namespace {
 
 constexpr std::string_view kRecordingMagic = "HOMINGRC";
 constexpr std::size_t kChunkPrefixBytes = 8;
+constexpr std::size_t kMaxSkippedBytes = std::size_t{64} << 20U;
 
 bool read_exactly(std::istream& file, std::span<std::uint8_t> bytes) {
   return static_cast<bool>(file.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)));
@@ -29,6 +30,30 @@ bool decompress(Bytes frame, std::vector<std::uint8_t>& encoded) {
   }
   encoded.resize(size);
   return ZSTD_decompress(encoded.data(), encoded.size(), frame.data(), frame.size()) == size;
+}
+
+/// A packed chunk's sizes, and the first bytes of its frame.
+using ChunkStart = std::array<std::uint8_t, kChunkPrefixBytes + 4>;
+
+bool starts_a_chunk(const ChunkStart& start) {
+  const auto word = [&start](std::size_t index) {
+    return load_little_endian<std::uint32_t>(Bytes(start).subspan(4 * index));
+  };
+  return word(0) == ~word(1) && word(2) == ZSTD_MAGICNUMBER && word(0) >= 4 &&
+         word(0) <= ZSTD_compressBound(kMaxChunkBytes);
+}
+
+/// Slides `start` along the file until it is a chunk's. The limit is for streams that never end.
+bool find_next_chunk(std::istream& file, ChunkStart& start) {
+  char next = 0;
+  for (std::size_t skipped = 0; skipped < kMaxSkippedBytes && file.get(next); ++skipped) {
+    std::shift_left(start.begin(), start.end(), 1);
+    start.back() = static_cast<std::uint8_t>(next);
+    if (starts_a_chunk(start)) {
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -75,25 +100,25 @@ std::optional<std::uint32_t> read_preamble(std::istream& file) {
 }
 
 Unpacked unpack_chunk(std::istream& file, std::vector<std::uint8_t>& encoded) {
-  const auto ran_out = [&file] {
+  ChunkStart start{};
+  if (!read_exactly(file, start)) {
     return file.bad() ? Unpacked::unreadable : Unpacked::end_of_file;
-  };
-
-  std::array<std::uint8_t, kChunkPrefixBytes> prefix{};
-  if (!read_exactly(file, prefix)) {
-    return ran_out();
   }
-  const auto size = load_little_endian<std::uint32_t>(prefix);
-  if (~size != load_little_endian<std::uint32_t>(Bytes(prefix).subspan(4)) ||
-      size > ZSTD_compressBound(kMaxChunkBytes)) {
+  const bool in_step = starts_a_chunk(start);
+  if (!in_step && !find_next_chunk(file, start)) {
     return Unpacked::unreadable;
   }
 
-  std::vector<std::uint8_t> frame(size);
-  if (!read_exactly(file, frame)) {
-    return ran_out();
+  const Bytes first_bytes = Bytes(start).subspan(kChunkPrefixBytes);
+  std::vector<std::uint8_t> frame(load_little_endian<std::uint32_t>(start));
+  std::ranges::copy(first_bytes, frame.begin());
+  if (!read_exactly(file, std::span(frame).subspan(first_bytes.size()))) {
+    return file.bad() || !in_step ? Unpacked::unreadable : Unpacked::end_of_file;
   }
-  return decompress(frame, encoded) ? Unpacked::whole : Unpacked::damaged;
+  if (!decompress(frame, encoded)) {
+    return Unpacked::damaged;
+  }
+  return in_step ? Unpacked::whole : Unpacked::after_damage;
 }
 
 }  // namespace homing

@@ -6,7 +6,8 @@
 //   packed chunk: size (4 bytes) | the size with every bit flipped | a zstd frame of that size
 //
 // The flipped size tells a damaged size from a file that was cut short. Each frame has its own
-// checksum and needs no other, so the chunks after a damaged one can still be read.
+// checksum and needs no other, so after damage a reader looks for the next pair of sizes and goes
+// on.
 
 #include <cstdint>
 #include <iosfwd>
@@ -32,11 +33,13 @@ std::optional<std::uint32_t> read_preamble(std::istream& file);
 
 enum class Unpacked : std::uint8_t {
   whole,
-  damaged,     ///< The next chunk may be whole.
-  unreadable,  ///< So damaged that the next chunk cannot be found.
+  after_damage,  ///< It is whole, but bytes that are no chunk came before it.
+  damaged,       ///< The next chunk may be whole.
+  unreadable,    ///< Nothing but damage is left.
   end_of_file,
 };
 
+/// Never seeks, so `file` may be a pipe.
 Unpacked unpack_chunk(std::istream& file, std::vector<std::uint8_t>& encoded);
 
 }  // namespace homing

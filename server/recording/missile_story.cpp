@@ -3,13 +3,13 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
-#include <array>
 #include <glm/geometric.hpp>
 #include <glm/trigonometric.hpp>
 #include <ostream>
 
 #include "motion/trig.hpp"
-#include "recording/playback.hpp"
+#include "settings/text.hpp"
+#include "world/enums.hpp"
 
 namespace homing {
 namespace {
@@ -23,13 +23,7 @@ std::string in_words(glm::vec3 v) {
 std::string in_words(const Arena& arena, ShipId id) {
   const Ship* ship = arena.find(id);
   return fmt::format("ship {}{}", static_cast<std::uint32_t>(id),
-                     ship != nullptr ? " " + quoted_name(ship->entry.name) : "");
-}
-
-std::string_view in_words(Law law) {
-  constexpr auto kNames =
-      std::to_array<std::string_view>({"slerp", "pursuit", "lead", "proportional"});
-  return kNames.at(static_cast<std::size_t>(law));
+                     ship != nullptr ? " " + quote_text(ship->entry.name) : "");
 }
 
 std::string bearing_of(const Ship& target, const Missile& missile) {
@@ -94,8 +88,8 @@ bool MissileStory::finish() {
 void MissileStory::tell_start(const Arena& arena, const Missile& missile) {
   const WeaponSpec& weapon = arena.room().weapons[missile.weapon];
   out_ << fmt::format("missile {}: weapon {}, law {}, turning at {} degrees a second\n",
-                      static_cast<std::uint64_t>(id_), quoted_name(weapon.name),
-                      in_words(weapon.law), weapon.turn_rate);
+                      static_cast<std::uint64_t>(id_), quote_text(weapon.name),
+                      spelling(weapon.law), weapon.turn_rate);
 
   const std::string place = missile.launched == arena.tick()
                                 ? fmt::format("from {} along {}", in_words(missile.pose.position),

@@ -3,15 +3,25 @@
 #include <ostream>
 
 #include "recording/chunk_file.hpp"
+#include "settings/text.hpp"
 
 namespace homing {
 namespace {
+
+bool is_known_motion(std::uint32_t version) {
+  return version >= kFirstVersions.motion && version <= kMotionVersion;
+}
+
+std::optional<Chunk> chunk_from(Unpacked unpacked, std::span<const std::uint8_t> encoded) {
+  return unpacked == Unpacked::whole || unpacked == Unpacked::after_damage ? decode_chunk(encoded)
+                                                                           : std::nullopt;
+}
 
 class Playback {
  public:
   Playback(const RecordingHeader& header, const TickWatcher& watch, std::ostream& log)
       : arena_(header.room, header.missiles_per_room),
-        verifies_(header.motion_version == kMotionVersion),
+        verifies_(is_known_motion(header.motion_version)),
         watch_(watch),
         log_(log) {}
 
@@ -32,12 +42,14 @@ class Playback {
         log_ << "note: the file was cut short after tick " << count(arena_.tick()) << '\n';
         return;
       }
-      const auto chunk = unpacked == Unpacked::whole ? decode_chunk(encoded) : std::nullopt;
-      if (!chunk) {
+      const std::optional<Chunk> chunk = chunk_from(unpacked, encoded);
+      if (!chunk || unpacked != Unpacked::whole) {
         note_damage();
-      } else if (chunk->last) {
+      }
+      if (chunk && chunk->last) {
         return;
-      } else {
+      }
+      if (chunk) {
         play(*chunk);
       }
     }
@@ -116,74 +128,75 @@ class Playback {
   std::ostream& log_;
 };
 
-std::optional<Chunk> read_first_chunk(std::istream& file, std::ostream& log) {
+/// The first chunk that play can start from.
+struct Opening {
+  Chunk chunk;
+  bool after_damage = false;
+};
+
+/// The header is stored again with the second keyframe, in case the file's start is lost.
+std::optional<Opening> read_opening(std::istream& file, std::ostream& log) {
   const std::optional<std::uint32_t> format = read_preamble(file);
-  if (!format) {
-    log << "error: this is not a homing recording\n";
-    return std::nullopt;
-  }
-  if (*format != kRecordingFormat) {
+  if (format && *format != kRecordingFormat) {
     log << "error: the recording has format " << *format << ", and this program reads format "
         << kRecordingFormat << '\n';
     return std::nullopt;
   }
 
   std::vector<std::uint8_t> encoded;
-  const Unpacked unpacked = unpack_chunk(file, encoded);
-  auto chunk = unpacked == Unpacked::whole ? decode_chunk(encoded) : std::nullopt;
-  if (!chunk || !chunk->header || !chunk->has_keyframe) {
-    log << "error: the file "
-        << (unpacked == Unpacked::end_of_file ? "was cut short" : "is damaged")
-        << " before its first tick\n";
-    return std::nullopt;
+  bool damaged = !format;
+  bool is_recording = format.has_value();
+  for (Unpacked unpacked = unpack_chunk(file, encoded); unpacked != Unpacked::end_of_file;
+       unpacked = unpack_chunk(file, encoded)) {
+    std::optional<Chunk> chunk = chunk_from(unpacked, encoded);
+    if (chunk && chunk->header && chunk->has_keyframe) {
+      return Opening{*std::move(chunk), damaged || unpacked != Unpacked::whole};
+    }
+    damaged = true;
+    is_recording = is_recording || chunk.has_value();
+    if (unpacked == Unpacked::unreadable) {
+      break;
+    }
   }
-  return chunk;
+
+  if (!is_recording) {
+    log << "error: this is not a homing recording\n";
+  } else if (damaged) {
+    log << "error: the file is damaged before its first tick, where the room's settings were\n";
+  } else {
+    log << "error: the file was cut short before its first tick\n";
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
 bool play_recording(std::istream& file, const TickWatcher& watch, std::ostream& log) {
-  const std::optional<Chunk> first = read_first_chunk(file, log);
-  if (!first) {
+  const std::optional<Opening> opening = read_opening(file, log);
+  if (!opening) {
     return false;
   }
-  const RecordingHeader& header = *first->header;
+  const RecordingHeader& header = *opening->chunk.header;
+  const ArenaState& keyframe = opening->chunk.keyframe;
   Playback playback(header, watch, log);
-  if (!playback.start(first->keyframe)) {
+  if (!playback.start(keyframe)) {
     log << "error: the file is damaged before its first tick\n";
     return false;
   }
+  if (opening->after_damage) {
+    log << "error: the file is damaged before tick " << count(keyframe.tick) << '\n';
+  }
   playback.play_rest(file);
 
-  if (header.motion_version != kMotionVersion) {
+  if (!is_known_motion(header.motion_version)) {
     log << "note: recorded with motion version " << header.motion_version
         << ", and this program has " << kMotionVersion << ", so it was played from its keyframes\n";
   }
-  log << "room " << quoted_name(header.room_name) << ", ticks " << count(first->keyframe.tick)
-      << " to " << count(playback.tick())
-      << (playback.verified() ? ": verified, every checksum matches\n" : ": not verified\n");
-  return playback.verified();
-}
-
-std::string quoted_name(std::string_view name) {
-  constexpr std::string_view kDigits = "0123456789abcdef";
-  std::string text = "\"";
-  for (std::size_t at = 0; at < name.size(); ++at) {
-    auto byte = static_cast<unsigned char>(name[at]);
-    // UTF-8 spells the control characters from U+0080 to U+009F as C2 and that byte.
-    const bool high_control = byte == 0xC2 && at + 1 < name.size() && (name[at + 1] & 0xE0) == 0x80;
-    if (high_control) {
-      byte = static_cast<unsigned char>(name[++at]);
-    }
-    if (high_control || byte < 0x20 || byte == 0x7F) {
-      text += {'\\', 'x', kDigits[byte / 16], kDigits[byte % 16]};
-    } else if (byte == '"' || byte == '\\') {
-      text += {'\\', name[at]};
-    } else {
-      text += name[at];
-    }
-  }
-  return text + '"';
+  const bool verified = playback.verified() && !opening->after_damage;
+  log << "room " << quote_text(header.room_name) << ", ticks " << count(keyframe.tick) << " to "
+      << count(playback.tick())
+      << (verified ? ": verified, every checksum matches\n" : ": not verified\n");
+  return verified;
 }
 
 }  // namespace homing

@@ -14,7 +14,4 @@ using TickWatcher = std::function<void(const Arena& arena, const TickReport& rep
 /// it goes on from the next keyframe. True if every tick in the file was verified.
 bool play_recording(std::istream& file, const TickWatcher& watch, std::ostream& log);
 
-/// A user's text in quotes, with nothing left in it that a terminal would act on.
-std::string quoted_name(std::string_view name);
-
 }  // namespace homing

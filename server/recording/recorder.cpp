@@ -1,19 +1,21 @@
 #include "recording/recorder.hpp"
 
-#include <unistd.h>
+#include <algorithm>
 
 #include "recording/recording_thread.hpp"
+#include "wire/negotiation.hpp"
 
 namespace homing {
 namespace {
 
 constexpr int kKeyframeSeconds = 10;
 
-/// Copies each step of one room into its inbox. All that is slow happens on the recording thread.
+/// Copies each step of one room into its inbox, and decides where each file starts and ends. All
+/// that is slow happens on the recording thread.
 class RoomRecording final : public MatchObserver {
  public:
-  RoomRecording(RecordingThread& thread, const std::string& room)
-      : thread_(thread), inbox_(thread.open(room)), room_name_(room) {}
+  RoomRecording(RecordingThread& thread, const std::string& room, const RecordSettings& settings)
+      : thread_(thread), inbox_(thread.open(room)), room_name_(room), settings_(settings) {}
 
   ~RoomRecording() override {
     const std::lock_guard lock(inbox_->mutex);
@@ -21,37 +23,84 @@ class RoomRecording final : public MatchObserver {
   }
 
   void after_step(const Match& match, const TickReport& report) override {
-    if (overflowed_ || inbox_->stopped) {
-      return;
-    }
     const Arena& arena = match.arena();
-    const int tick_rate = arena.room().tick_rate;
-    const bool keyframe = steps_ % (kKeyframeSeconds * tick_rate) == 0;
+    const auto have_passed = [&arena](float seconds, std::int64_t steps) {
+      return seconds > 0 && static_cast<double>(steps) / arena.room().tick_rate >= seconds;
+    };
+    const bool has_player =
+        std::ranges::any_of(arena.ships(), [](const Ship& ship) { return ship.entry.is_player; });
+    steps_without_player_ = has_player ? 0 : steps_without_player_ + 1;
+    const bool idle = have_passed(settings_.idle_seconds, steps_without_player_);
 
     const std::lock_guard lock(inbox_->mutex);
-    ChunkQueue& queue = inbox_->queue;
-    const std::size_t bytes = memory_for(match, keyframe);
-    if (!thread_.reserve(bytes)) {
-      queue.overflowed = overflowed_ = true;
-      return;
+    // A step that ends one file is also the next one's first keyframe, so none falls between them.
+    if (is_recording_) {
+      queue_step(match, report);
     }
-    queue.bytes += bytes;
-
-    Chunk& chunk = open_chunk(queue, report.tick, tick_rate);
-    if (steps_ == 0) {
-      // The first keyframe stands for all that came before it, this step included.
-      chunk.header = {kMotionVersion, room_name_, arena.room(), match.settings().missiles_per_room};
-    } else {
-      add_step(chunk, match, report);
+    if (idle) {
+      pause();
+    } else if (inbox_->wants_new_file ||
+               (is_recording_ && have_passed(settings_.rotate_seconds, steps_in_file_))) {
+      start_file(match);
     }
-    if (keyframe) {
-      chunk.has_keyframe = true;
-      arena.save(chunk.keyframe);
-    }
-    ++steps_;
   }
 
  private:
+  /// The first keyframe stands for all that came before it, this step included.
+  void start_file(const Match& match) {
+    inbox_->wants_new_file = false;
+    steps_in_file_ = 0;
+    is_recording_ = reserve(memory_for(match, true));
+    if (is_recording_) {
+      Chunk& chunk = add_chunk(match.arena().tick());
+      chunk.header = header_of(match);
+      add_keyframe(chunk, match.arena());
+    }
+  }
+
+  void pause() {
+    if (is_recording_) {
+      add_chunk({}).last = true;
+      is_recording_ = false;
+      inbox_->wants_new_file = true;
+    }
+  }
+
+  void queue_step(const Match& match, const TickReport& report) {
+    const Arena& arena = match.arena();
+    const int tick_rate = arena.room().tick_rate;
+    const int keyframe_steps = kKeyframeSeconds * tick_rate;
+    const bool keyframe = ++steps_in_file_ % keyframe_steps == 0;
+    is_recording_ = reserve(memory_for(match, keyframe));
+    if (!is_recording_) {
+      return;
+    }
+
+    Chunk& chunk = open_chunk(report.tick, tick_rate);
+    const std::span<const Command> commands = match.commands();
+    const bool whole_second = steps_in_file_ % tick_rate == 0;
+    chunk.commands.insert(chunk.commands.end(), commands.begin(), commands.end());
+    chunk.steps.push_back({static_cast<std::uint32_t>(commands.size()), digest_of(arena, report),
+                           whole_second ? std::optional(arena.checksum()) : std::nullopt});
+    if (keyframe) {
+      add_keyframe(chunk, arena);
+    }
+    // Nothing plays without the header, so there is a spare for when the file's start is damaged.
+    if (steps_in_file_ == keyframe_steps) {
+      chunk.header = header_of(match);
+    }
+  }
+
+  [[nodiscard]] RecordingHeader header_of(const Match& match) const {
+    const RoomSpec& room = match.arena().room();
+    return {versions_needed(room).motion, room_name_, room, match.settings().missiles_per_room};
+  }
+
+  static void add_keyframe(Chunk& chunk, const Arena& arena) {
+    chunk.has_keyframe = true;
+    arena.save(chunk.keyframe);
+  }
+
   static std::size_t memory_for(const Match& match, bool keyframe) {
     const Arena& arena = match.arena();
     const std::size_t state =
@@ -59,14 +108,27 @@ class RoomRecording final : public MatchObserver {
     return sizeof(Chunk) + match.commands().size_bytes() + (keyframe ? state : 0);
   }
 
+  bool reserve(std::size_t bytes) {
+    const bool reserved = thread_.reserve(bytes);
+    inbox_->queue.bytes += reserved ? bytes : 0;
+    inbox_->queue.overflowed |= !reserved;
+    return reserved;
+  }
+
   /// A chunk ends with a keyframe or after a second, which bounds what one damaged byte spoils.
-  static Chunk& open_chunk(ChunkQueue& queue, Tick tick, int tick_rate) {
+  Chunk& open_chunk(Tick tick, int tick_rate) {
+    ChunkQueue& queue = inbox_->queue;
     if (queue.used > 0) {
       Chunk& newest = queue.chunks[queue.used - 1];
       if (!newest.has_keyframe && std::ssize(newest.steps) < tick_rate) {
         return newest;
       }
     }
+    return add_chunk(tick);
+  }
+
+  Chunk& add_chunk(Tick tick) {
+    ChunkQueue& queue = inbox_->queue;
     if (queue.used == queue.chunks.size()) {
       queue.chunks.emplace_back();
     }
@@ -75,41 +137,26 @@ class RoomRecording final : public MatchObserver {
     return chunk;
   }
 
-  void add_step(Chunk& chunk, const Match& match, const TickReport& report) const {
-    const Arena& arena = match.arena();
-    const std::span<const Command> commands = match.commands();
-    const bool whole_second = steps_ % arena.room().tick_rate == 0;
-    chunk.commands.insert(chunk.commands.end(), commands.begin(), commands.end());
-    chunk.steps.push_back({static_cast<std::uint32_t>(commands.size()), digest_of(arena, report),
-                           whole_second ? std::optional(arena.checksum()) : std::nullopt});
-  }
-
   RecordingThread& thread_;
   std::shared_ptr<RecordingInbox> inbox_;
   std::string room_name_;
-  std::int64_t steps_ = 0;
-  bool overflowed_ = false;
+  const RecordSettings& settings_;
+  bool is_recording_ = false;
+  std::int64_t steps_in_file_ = 0;
+  std::int64_t steps_without_player_ = 0;
 };
 
 }  // namespace
 
-Recorder::Recorder(const std::filesystem::path& directory, std::atomic<std::uint64_t>& failures,
-                   std::size_t backlog_limit) {
-  std::error_code error;
-  std::filesystem::create_directories(directory, error);
-  if (!error && access(directory.c_str(), W_OK | X_OK) != 0) {
-    error.assign(errno, std::generic_category());
-  }
-  if (error) {
-    throw std::runtime_error("cannot record into " + directory.string() + ": " + error.message());
-  }
-  thread_ = std::make_unique<RecordingThread>(directory, failures, backlog_limit);
-}
+Recorder::Recorder(const RecordSettings& settings, std::atomic<std::uint64_t>& failures,
+                   std::size_t backlog_limit)
+    : settings_(settings),
+      thread_(std::make_unique<RecordingThread>(settings, failures, backlog_limit)) {}
 
 Recorder::~Recorder() = default;
 
 std::unique_ptr<MatchObserver> Recorder::observe(const std::string& room) {
-  return std::make_unique<RoomRecording>(*thread_, room);
+  return std::make_unique<RoomRecording>(*thread_, room, settings_);
 }
 
 }  // namespace homing

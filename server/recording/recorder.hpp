@@ -2,11 +2,11 @@
 
 #include <atomic>
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <string>
 
 #include "arena/match.hpp"
+#include "settings/settings.hpp"
 
 namespace homing {
 
@@ -15,14 +15,16 @@ class RecordingThread;
 /// The most that all rooms together may have waiting for the disk.
 constexpr std::size_t kRecordingBacklogBytes = std::size_t{256} << 20U;
 
-/// Records rooms into one folder, a file for each time that a room opens. A thread of its own
-/// compresses and writes, so a slow or full disk stops a recording and never a game.
+/// Records rooms into one folder. A thread of its own compresses and writes, so a slow or full disk
+/// interrupts a recording and never a game. Every file can be replayed by itself.
 class Recorder {
  public:
   /// Makes the folder if need be, and throws std::runtime_error if it cannot be written to.
-  /// Each recording that stops early logs why and adds one to `failures`, which must outlive this.
-  Recorder(const std::filesystem::path& directory, std::atomic<std::uint64_t>& failures,
+  /// Each interruption logs why and adds one to `failures`, which must outlive this.
+  Recorder(const RecordSettings& settings, std::atomic<std::uint64_t>& failures,
            std::size_t backlog_limit = kRecordingBacklogBytes);
+  Recorder(const std::string& directory, std::atomic<std::uint64_t>& failures)
+      : Recorder(RecordSettings{.directory = directory}, failures) {}
 
   /// Finishes the files. Every observer must be gone by now.
   ~Recorder();
@@ -31,6 +33,7 @@ class Recorder {
   std::unique_ptr<MatchObserver> observe(const std::string& room);
 
  private:
+  RecordSettings settings_;
   std::unique_ptr<RecordingThread> thread_;
 };
 

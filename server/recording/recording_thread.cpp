@@ -3,10 +3,10 @@
 #include <spdlog/spdlog.h>
 
 #include <csignal>
-#include <ctime>
-#include <system_error>
+#include <utility>
 
 #include "recording/chunk_file.hpp"
+#include "settings/text.hpp"
 
 namespace homing {
 namespace {
@@ -14,18 +14,8 @@ namespace {
 /// A process that is killed loses at most this much of each recording.
 constexpr std::chrono::milliseconds kWriteInterval{250};
 
-/// Keeps the whole file name well within the 255 bytes that file systems allow.
-constexpr std::size_t kMostStemBytes = 160;
-
-[[noreturn]] void throw_errno() {
-  throw std::system_error(errno, std::generic_category());
-}
-
-void write_bytes(std::FILE* file, std::span<const std::uint8_t> bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), file) != bytes.size() || std::fflush(file) != 0) {
-    throw_errno();
-  }
-}
+/// Each new file costs its room a keyframe, so a disk that stays full is not tried more often.
+constexpr std::chrono::seconds kNewFileInterval{2};
 
 /// Past a limit on file size, a write then fails as on a full disk, and does not end the process.
 void block_file_size_signal() {
@@ -37,30 +27,9 @@ void block_file_size_signal() {
 
 }  // namespace
 
-std::string recording_file_stem(std::string_view room, std::chrono::system_clock::time_point time) {
-  const std::time_t seconds = std::chrono::system_clock::to_time_t(time);
-  std::tm utc{};
-  gmtime_r(&seconds, &utc);
-  std::string stem(32, '\0');
-  stem.resize(std::strftime(stem.data(), stem.size(), "%Y%m%dT%H%M%SZ-", &utc));
-
-  for (const unsigned char byte : room) {
-    const bool continues_a_letter = (byte & 0xC0U) == 0x80U;
-    if (stem.size() >= kMostStemBytes + (continues_a_letter ? 3 : 0)) {
-      break;
-    }
-    if (byte >= 0x80 || std::isalnum(byte) != 0 || byte == '-' || byte == '_') {
-      stem += static_cast<char>(byte);
-    } else {
-      stem += fmt::format("%{:02X}", byte);
-    }
-  }
-  return stem;
-}
-
-RecordingThread::RecordingThread(std::filesystem::path directory,
+RecordingThread::RecordingThread(const RecordSettings& settings,
                                  std::atomic<std::uint64_t>& failures, std::size_t backlog_limit)
-    : directory_(std::move(directory)),
+    : directory_(settings.directory, std::uint64_t{1'000'000} * settings.max_megabytes),
       failures_(failures),
       backlog_limit_(backlog_limit),
       thread_([this] { run(); }) {}
@@ -75,8 +44,7 @@ RecordingThread::~RecordingThread() {
 }
 
 std::shared_ptr<RecordingInbox> RecordingThread::open(std::string_view room) {
-  Recording recording{.inbox = std::make_shared<RecordingInbox>(),
-                      .stem = recording_file_stem(room, std::chrono::system_clock::now())};
+  Recording recording{.inbox = std::make_shared<RecordingInbox>(), .room = std::string(room)};
   const std::lock_guard lock(mutex_);
   return opened_.emplace_back(std::move(recording)).inbox;
 }
@@ -91,42 +59,31 @@ bool RecordingThread::reserve(std::size_t bytes) {
 
 void RecordingThread::run() {
   block_file_size_signal();
-  std::vector<Recording> recordings;
   for (bool running = true; running;) {
-    running = wait_and_adopt(recordings);
-    for (auto recording = recordings.begin(); recording != recordings.end();) {
-      recording = drain(*recording) ? recording + 1 : recordings.erase(recording);
+    running = wait_and_adopt();
+    for (auto recording = recordings_.begin(); recording != recordings_.end();) {
+      recording = drain(*recording) ? recording + 1 : recordings_.erase(recording);
     }
   }
 }
 
-bool RecordingThread::wait_and_adopt(std::vector<Recording>& recordings) {
+bool RecordingThread::wait_and_adopt() {
   std::unique_lock lock(mutex_);
   stop_requested_.wait_for(lock, kWriteInterval, [this] { return stopping_; });
-  std::ranges::move(opened_, std::back_inserter(recordings));
+  std::ranges::move(opened_, std::back_inserter(recordings_));
   opened_.clear();
   return !stopping_;
 }
 
 /// Returns false once the room has closed.
 bool RecordingThread::drain(Recording& recording) {
-  RecordingInbox& inbox = *recording.inbox;
   ChunkQueue& taken = recording.taken;
   {
-    const std::lock_guard lock(inbox.mutex);
-    std::swap(inbox.queue, taken);
+    const std::lock_guard lock(recording.inbox->mutex);
+    std::swap(recording.inbox->queue, taken);
   }
-
-  try {
-    if (!inbox.stopped) {
-      write_taken(recording);
-    }
-  } catch (const std::exception& error) {
-    inbox.stopped = true;
-    recording.file.reset();
-    ++failures_;
-    spdlog::error("stopped recording {}: {}; the game goes on", recording.stem, error.what());
-  }
+  write_taken(recording);
+  ask_for_file_if_due(recording);
 
   const bool closed = taken.closed;
   backlog_ -= taken.bytes;
@@ -134,38 +91,76 @@ bool RecordingThread::drain(Recording& recording) {
   return !closed;
 }
 
-void RecordingThread::write_taken(Recording& recording) const {
+void RecordingThread::write_taken(Recording& recording) {
   const ChunkQueue& taken = recording.taken;
+  if (recording.file && !recording.file->is_in_place()) {
+    note_failure(recording, "its file was removed, moved or emptied");
+  }
   for (const Chunk& chunk : std::span(taken.chunks).first(taken.used)) {
-    if (!recording.file) {
-      create_file(recording);
+    write_chunk(recording, chunk);
+    if (chunk.last) {
+      spdlog::info("room {} is not recorded until a player joins (record.idle_seconds)",
+                   quote_text(recording.room));
     }
-    write_bytes(recording.file.get(), pack_chunk(encode_chunk(chunk)));
   }
-
   if (taken.overflowed) {
-    throw std::runtime_error("the disk is too far behind");
+    note_failure(recording, "the disk is too far behind");
   }
-  if (taken.closed && recording.file) {
-    write_bytes(recording.file.get(), pack_chunk(encode_chunk({.last = true})));
-    if (std::fclose(recording.file.release()) != 0) {
-      throw_errno();
-    }
+  if (taken.closed) {
+    write_chunk(recording, {.last = true});
   }
 }
 
-/// Never replaces a file: a room can open twice in a second, and servers can share a folder.
-void RecordingThread::create_file(Recording& recording) const {
-  std::filesystem::path path;
-  for (int copy = 1; !recording.file; ++copy) {
-    path = directory_ / (recording.stem + (copy > 1 ? fmt::format(".{}", copy) : "") + ".homing");
-    recording.file.reset(std::fopen(path.c_str(), "wbxe"));
-    if (!recording.file && errno != EEXIST) {
-      throw_errno();
-    }
+/// After a failure there is no file, and chunks are dropped until one starts the next.
+void RecordingThread::write_chunk(Recording& recording, const Chunk& chunk) {
+  const bool starts_file = chunk.header && chunk.steps.empty();
+  if (starts_file) {
+    write_chunk(recording, {.last = true});
+  } else if (!recording.file) {
+    return;
   }
-  write_bytes(recording.file.get(), recording_preamble());
-  spdlog::info("recording to {}", path.string());
+
+  try {
+    const std::vector<std::uint8_t> packed = pack_chunk(encode_chunk(chunk));
+    directory_.make_space_for(packed.size());
+    if (starts_file) {
+      recording.file = directory_.create(recording.room, packed);
+      recording.is_interrupted = false;
+      spdlog::info("recording to {}", recording.file->path().string());
+      return;
+    }
+    recording.file->append(packed);
+    if (chunk.last) {
+      recording.file->close();
+      recording.file.reset();
+    }
+  } catch (const std::exception& error) {
+    note_failure(recording, error.what());
+  }
+}
+
+void RecordingThread::note_failure(Recording& recording, std::string_view cause) {
+  recording.file.reset();
+  if (!std::exchange(recording.is_interrupted, true)) {
+    ++failures_;
+    spdlog::error(
+        "stopped recording room {}: {}; the game goes on, and a new file starts when it can",
+        quote_text(recording.room), cause);
+  }
+}
+
+/// An open file cannot be deleted, so under a cap the open ones share only a quarter of it.
+void RecordingThread::ask_for_file_if_due(Recording& recording) const {
+  const std::uint64_t most_bytes = directory_.max_bytes() / (4 * recordings_.size());
+  const bool is_large =
+      directory_.max_bytes() > 0 && recording.file && recording.file->size() > most_bytes;
+  const Time now = Time::clock::now();
+  if ((is_large || recording.is_interrupted) &&
+      now >= recording.asked_for_file_at + kNewFileInterval) {
+    recording.asked_for_file_at = now;
+    const std::lock_guard lock(recording.inbox->mutex);
+    recording.inbox->wants_new_file = true;
+  }
 }
 
 }  // namespace homing

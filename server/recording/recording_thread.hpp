@@ -3,17 +3,19 @@
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
-#include <cstdio>
-#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <thread>
 
 #include "recording/chunk.hpp"
+#include "recording/recording_files.hpp"
+#include "settings/settings.hpp"
+#include "world/time.hpp"
 
 namespace homing {
 
-/// Chunks that wait to be written. Written ones are kept for their storage.
+/// Chunks that wait to be written. One with a header and no steps starts a file, and a `last` one
+/// ends it for want of players. Written ones are kept for their storage.
 struct ChunkQueue {
   std::vector<Chunk> chunks;
   std::size_t used = 0;
@@ -27,16 +29,14 @@ struct ChunkQueue {
 struct RecordingInbox {
   std::mutex mutex;
   ChunkQueue queue;
-  std::atomic<bool> stopped = false;  ///< The recording has failed: send nothing more.
+  bool wants_new_file = true;  ///< The room clears it when it starts one.
 };
-
-/// The time in UTC, then the room. Punctuation is percent-encoded, so that no name is a path.
-std::string recording_file_stem(std::string_view room, std::chrono::system_clock::time_point time);
 
 /// Writes what every room has queued, four times a second.
 class RecordingThread {
  public:
-  RecordingThread(std::filesystem::path directory, std::atomic<std::uint64_t>& failures,
+  /// Throws std::runtime_error if the folder cannot be written to.
+  RecordingThread(const RecordSettings& settings, std::atomic<std::uint64_t>& failures,
                   std::size_t backlog_limit);
   ~RecordingThread();
 
@@ -47,23 +47,26 @@ class RecordingThread {
 
  private:
   struct Recording {
-    struct Closer {
-      void operator()(std::FILE* file) const { std::fclose(file); }
-    };
-
     std::shared_ptr<RecordingInbox> inbox;
-    std::string stem;
-    std::unique_ptr<std::FILE, Closer> file;
+    std::string room;
     ChunkQueue taken;
+    std::optional<RecordingFile> file;
+    bool is_interrupted = false;  ///< It failed, and no file has been started since.
+    Time asked_for_file_at{};
   };
 
   void run();
-  bool wait_and_adopt(std::vector<Recording>& recordings);
+  bool wait_and_adopt();
   bool drain(Recording& recording);
-  void write_taken(Recording& recording) const;
-  void create_file(Recording& recording) const;
+  void write_taken(Recording& recording);
+  void write_chunk(Recording& recording, const Chunk& chunk);
+  void note_failure(Recording& recording, std::string_view cause);
+  void ask_for_file_if_due(Recording& recording) const;
 
-  const std::filesystem::path directory_;
+  // Only the thread touches these two.
+  RecordingDirectory directory_;
+  std::vector<Recording> recordings_;
+
   std::atomic<std::uint64_t>& failures_;
   const std::size_t backlog_limit_;
   std::atomic<std::size_t> backlog_ = 0;

@@ -5,6 +5,7 @@
 
 #include "recording/missile_story.hpp"
 #include "recording/playback.hpp"
+#include "settings/text.hpp"
 #include "world/event_order.hpp"
 #include "world/world_json.hpp"
 
@@ -77,7 +78,7 @@ int replay(const ReplayOptions& options, std::ostream& out, std::ostream& log) {
   file.peek();  // A folder opens, and only fails to be read.
   if (file.fail()) {
     const std::string cause = std::generic_category().message(errno);
-    log << "error: cannot read " << quoted_name(options.file) << ": " << cause << '\n';
+    log << "error: cannot read " << quote_text(options.file) << ": " << cause << '\n';
     return 2;
   }
   return replay(file, options, out, log);

@@ -87,6 +87,7 @@ class RecordingFolder : public testing::Test {
   RecordingFolder() {
     std::string pattern = std::filesystem::temp_directory_path() / "homing-recording-XXXXXX";
     folder = mkdtemp(pattern.data());
+    settings.directory = folder;
   }
   ~RecordingFolder() override { std::filesystem::remove_all(folder); }
 
@@ -97,7 +98,7 @@ class RecordingFolder : public testing::Test {
   /// Records `ticks` of `game` from start to end, and returns the file's bytes.
   std::string record(const GameSettings& game, int ticks) {
     {
-      Recorder recorder(folder, failures);
+      Recorder recorder(settings, failures);
       const auto observer = recorder.observe("default");
       Match match(game);
       ShipId player = ShipId::none;
@@ -109,6 +110,7 @@ class RecordingFolder : public testing::Test {
   }
 
   std::filesystem::path folder;
+  RecordSettings settings;
   std::atomic<std::uint64_t> failures = 0;
 };
 

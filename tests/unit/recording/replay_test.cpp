@@ -139,6 +139,28 @@ TEST_F(Replay, DamageIsReportedWithItsTickAndPlayGoesOnFromTheNextKeyframe) {
   EXPECT_EQ(lines_in(outcome.out).back(), lines_in(whole).back());
 }
 
+TEST_F(Replay, GoesOnFromTheNextKeyframeWhateverTheDamageAndWhereverItStarts) {
+  const std::string bytes = record(duel_with_target_at({0, 0, 2}), 620);
+  const auto chunks = chunks_in(bytes);
+  const auto keyframe = std::find_if(chunks.begin() + 1, chunks.end(),
+                                     [](const Chunk& chunk) { return chunk.has_keyframe; });
+  const std::size_t keyframe_starts = file_of({chunks.begin(), keyframe - 1}).size();
+  ASSERT_GT(keyframe_starts, 2000U);
+
+  // Zeroed, filled with ones, lost, and pushed apart.
+  const std::vector<std::pair<std::size_t, std::string>> damages{
+      {512, std::string(512, '\0')}, {512, std::string(512, '\xFF')}, {9, ""}, {0, "junk"}};
+  for (const auto& [size, replacement] : damages) {
+    for (std::size_t at = 0; at + size < keyframe_starts; at += 131) {
+      const ReplayOutcome outcome = replay_bytes(std::string(bytes).replace(at, size, replacement));
+      ASSERT_EQ(outcome.code, 1) << at;
+      ASSERT_TRUE(mentions(outcome.log, "error: the file is damaged")) << at;
+      ASSERT_TRUE(mentions(outcome.log, " to 620: not verified")) << at;
+      ASSERT_FALSE(mentions(outcome.log, "differs")) << at;
+    }
+  }
+}
+
 TEST_F(Replay, NoDamagedByteGoesUnnoticedAndChangesTheMatch) {
   const std::string bytes = record(duel_with_target_at({0, 0, 2}), 70);
   const ReplayOutcome whole = replay_bytes(bytes, {.print = true});
@@ -216,15 +238,28 @@ TEST_F(Replay, ExplainsAMiss) {
   EXPECT_TRUE(mentions(lines_in(story).back(), "after 3.00 s"));
 }
 
-// The file holds 700 ticks of busy_game() in motion version 1. It stands for the recordings that
-// users keep, so it is never made again: if the arena's bits change, raise kMotionVersion.
+// The file holds 700 ticks of busy_game(), as release 1 wrote them. It stands for the recordings
+// that users keep, so it is never made again.
+std::string released_recording() {
+  return bytes_in(HOMING_TESTS_DIR "/unit/recording/format-1.homing");
+}
+
 TEST(FormatOne, StillPlays) {
-  const std::string bytes = bytes_in(HOMING_TESTS_DIR "/unit/recording/format-1.homing");
-  const ReplayOutcome outcome = replay_bytes(bytes, {.print = true});
-  EXPECT_TRUE(mentions(outcome.log, kMotionVersion == 1 ? "ticks 1 to 700: verified"
-                                                        : "ticks 1 to 700: not verified"));
+  const ReplayOutcome outcome = replay_bytes(released_recording(), {.print = true});
+  EXPECT_TRUE(mentions(outcome.log, "ticks 1 to 700: verified"));
   EXPECT_FALSE(mentions(outcome.log, "error"));
   EXPECT_EQ(lines_in(outcome.out).size(), 233U);
+}
+
+TEST(FormatOne, GoesOnAfterAZeroedSector) {
+  const std::string bytes = released_recording();
+  const std::string last_line = lines_in(replay_bytes(bytes, {.print = true}).out).back();
+  for (std::size_t at = 1536; at < bytes.size() / 2; at += 512) {
+    const ReplayOutcome outcome =
+        replay_bytes(std::string(bytes).replace(at, 512, 512, '\0'), {.print = true});
+    EXPECT_TRUE(mentions(outcome.log, "going on from the keyframe at tick 601")) << at;
+    EXPECT_EQ(lines_in(outcome.out).back(), last_line) << at;
+  }
 }
 
 }  // namespace
