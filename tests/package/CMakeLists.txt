@@ -5,3 +5,11 @@ if(HOMING_BOTS AND NOT HOMING_SANITIZERS AND NOT HOMING_FUZZ)
   set_tests_properties(Package.InstallsAndPlaysOutsideTheCheckout PROPERTIES
     LABELS package TIMEOUT 900 ENVIRONMENT "CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
 endif()
+
+find_program(APT_GET apt-get)
+if(APT_GET)
+  add_test(NAME InstallPackages.WaitsForEachOfAptsLocks
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-apt-locks
+                   ${PROJECT_SOURCE_DIR}/scripts/install-packages)
+  set_tests_properties(InstallPackages.WaitsForEachOfAptsLocks PROPERTIES LABELS package TIMEOUT 900)
+endif()
