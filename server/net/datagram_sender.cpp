@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <string_view>
 
 namespace homing {
 namespace {
@@ -14,6 +15,15 @@ constexpr std::size_t kMaxGatheredBytes = kMaxTrains * kMaxDatagramBytes;
 
 /// The kernel allows 64, within 64 kB.
 constexpr std::size_t kMaxSegments = 32;
+
+constexpr std::size_t kMaxUnsegmentedRoutes = 1024;
+constexpr Duration kSegmentingPause = std::chrono::minutes(1);
+
+std::size_t unsegmented_index(const Route& route) {
+  const std::string_view address(reinterpret_cast<const char*>(route.remote.data()),
+                                 route.remote.size());
+  return (std::hash<std::string_view>()(address) + route.remote_port) % kMaxUnsegmentedRoutes;
+}
 
 template <class Value>
 void add_control(msghdr& header, int level, int type, const Value& value) {
@@ -35,24 +45,21 @@ bool kernel_segments(int socket) {
 
 }  // namespace
 
-void DatagramSender::Shortcut::strike(int error) {
-  if (++strikes == kMaxStrikes) {
-    spdlog::warn("{} UDP sends keep failing ({}); going on without them", name,
-                 std::generic_category().message(error));
-  }
-}
-
 DatagramSender::DatagramSender(int socket, bool ipv6, std::atomic<std::uint64_t>& failures)
     : socket_(socket),
       ipv6_(ipv6),
       failures_(failures),
       envelopes_(kMaxTrains),
-      headers_(kMaxTrains) {
+      headers_(kMaxTrains),
+      kernel_segments_(kernel_segments(socket)),
+      unsegmented_(kMaxUnsegmentedRoutes) {
   bytes_.reserve(kMaxGatheredBytes);
   trains_.reserve(kMaxTrains);
-  if (!kernel_segments(socket)) {
-    segmenting_.strikes = Shortcut::kMaxStrikes;
-  }
+}
+
+bool DatagramSender::segmenting(const Route& route) const {
+  const Unsegmented& entry = unsegmented_[unsegmented_index(route)];
+  return kernel_segments_ && (entry.route != route || Time::clock::now() >= entry.until);
 }
 
 void DatagramSender::send(const Route& route, Bytes datagram) {
@@ -78,8 +85,9 @@ void DatagramSender::flush() {
 }
 
 bool DatagramSender::can_extend(const Train& train, const Route& route, std::size_t bytes) const {
-  return segmenting() && train.route == route && bytes > 0 && bytes <= train.segment_bytes &&
-         train.bytes % train.segment_bytes == 0 && train.bytes < kMaxSegments * train.segment_bytes;
+  return train.route == route && bytes > 0 && bytes <= train.segment_bytes &&
+         train.bytes % train.segment_bytes == 0 &&
+         train.bytes < kMaxSegments * train.segment_bytes && segmenting(route);
 }
 
 msghdr DatagramSender::address(const Train& train, Envelope& envelope) {
@@ -108,7 +116,6 @@ msghdr DatagramSender::address(const Train& train, Envelope& envelope) {
 
 /// Deals with at least one train from `first` on, and says how many.
 std::size_t DatagramSender::send_batch(std::size_t first) {
-  const auto is_segmented = [](const Train& train) { return train.bytes > train.segment_bytes; };
   const std::span<const Train> rest = std::span(trains_).subspan(first);
   if (!batching()) {
     send_singly(rest.front());
@@ -117,19 +124,32 @@ std::size_t DatagramSender::send_batch(std::size_t first) {
 
   const int sent = sendmmsg(socket_, &headers_[first], rest.size(), MSG_DONTWAIT);
   if (sent > 0) {
-    batching_.strikes = 0;
-    if (segmenting() && std::ranges::any_of(rest.first(sent), is_segmented)) {
-      segmenting_.strikes = 0;
-    }
+    batch_failures_ = 0;
     return sent;
   }
 
   // The shortcut is to blame only if the plain way works. A full buffer is nobody's fault.
   const int error = errno;
-  if (send_singly(rest.front()) && error != EAGAIN && error != ENOBUFS) {
-    (is_segmented(rest.front()) ? segmenting_ : batching_).strike(error);
+  const Train& train = rest.front();
+  if (!send_singly(train) || error == EAGAIN || error == ENOBUFS) {
+    return 1;
+  }
+  if (train.bytes > train.segment_bytes) {
+    stop_segmenting(train.route, error);
+  } else if (++batch_failures_ == kMaxBatchFailures) {
+    spdlog::warn("batched UDP sends keep failing ({}); going on without them",
+                 std::generic_category().message(error));
   }
   return 1;
+}
+
+void DatagramSender::stop_segmenting(const Route& route, int error) {
+  unsegmented_[unsegmented_index(route)] = {route, Time::clock::now() + kSegmentingPause};
+  segmenting_log_.warn([&] {
+    return "cannot send segmented UDP to " +
+           SocketAddress::of(ipv6_, route.remote, route.remote_port, route.scope).text() + " (" +
+           std::generic_category().message(error) + "); its datagrams go one by one";
+  });
 }
 
 bool DatagramSender::send_singly(const Train& train) {

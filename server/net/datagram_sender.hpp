@@ -16,6 +16,9 @@ namespace homing {
 /// ones for one client as a single packet that is cut up as late as possible (UDP GSO). A kernel,
 /// a sandbox or a driver may refuse either, at any time. Then it sends those datagrams singly.
 ///
+/// Segmenting also fails on a path whose MTU is below the datagram's size, where a single one is
+/// fragmented. So it is given up for one client at a time, and tried again after a while.
+///
 /// It never waits and allocates nothing. Each thread has its own, and they may share the socket.
 class DatagramSender {
  public:
@@ -26,10 +29,13 @@ class DatagramSender {
   void send(const Route& route, Bytes datagram);
   void flush();
 
-  [[nodiscard]] bool batching() const { return batching_.usable(); }
-  [[nodiscard]] bool segmenting() const { return segmenting_.usable(); }
+  [[nodiscard]] bool batching() const { return batch_failures_ < kMaxBatchFailures; }
+  [[nodiscard]] bool segmenting(const Route& route) const;
 
  private:
+  /// In a row.
+  static constexpr int kMaxBatchFailures = 8;
+
   /// Datagrams for one route, back to back. All but the last are `segment_bytes` long.
   struct Train {
     Route route;
@@ -46,21 +52,16 @@ class DatagramSender {
                                                   CMSG_SPACE(sizeof(std::uint16_t))> control{};
   };
 
-  /// Given up after several failures in a row, so that one client's odd path costs the rest
-  /// nothing.
-  struct Shortcut {
-    static constexpr int kMaxStrikes = 8;
-
-    const char* name;
-    int strikes = 0;
-
-    [[nodiscard]] bool usable() const { return strikes < kMaxStrikes; }
-    void strike(int error);
+  /// A client for which segmenting has failed.
+  struct Unsegmented {
+    Route route;
+    Time until = Time::min();
   };
 
   [[nodiscard]] bool can_extend(const Train& train, const Route& route, std::size_t bytes) const;
   msghdr address(const Train& train, Envelope& envelope);
   std::size_t send_batch(std::size_t first);
+  void stop_segmenting(const Route& route, int error);
   bool send_singly(const Train& train);
 
   int socket_;
@@ -70,8 +71,12 @@ class DatagramSender {
   std::vector<Train> trains_;
   std::vector<Envelope> envelopes_;
   std::vector<mmsghdr> headers_;
-  Shortcut batching_{"batched"};
-  Shortcut segmenting_{"segmented"};
+  int batch_failures_ = 0;
+  bool kernel_segments_;
+
+  /// By a hash of the route. One that is overwritten costs its client another failed call.
+  std::vector<Unsegmented> unsegmented_;
+  LogThrottle segmenting_log_;
   LogThrottle failure_log_;
 };
 

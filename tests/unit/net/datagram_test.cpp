@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <netinet/udp.h>
 #include <sys/syscall.h>
 
 #include <thread>
@@ -68,7 +69,7 @@ TEST_P(Datagrams, LeaveFromTheAddressThatWasDialled) {
 
 TEST_P(Datagrams, AreResentSinglyWhenSegmentingFailsAfterItsProbe) {
   const auto [client, route] = dial();
-  if (!sender.segmenting()) {
+  if (!sender.segmenting(route)) {
     GTEST_SKIP() << "this kernel cannot segment";
   }
 
@@ -78,9 +79,34 @@ TEST_P(Datagrams, AreResentSinglyWhenSegmentingFailsAfterItsProbe) {
   for (int round = 0; round < 10; ++round) {
     expect_delivery(client, route, {50, 1200, 1200, 300});
   }
-  EXPECT_FALSE(sender.segmenting());
+  EXPECT_FALSE(sender.segmenting(route));
   EXPECT_TRUE(sender.batching());
   EXPECT_EQ(failures, 0U);
+}
+
+TEST_P(Datagrams, StaySegmentedForOthersWhenOneClientsPathRefusesIt) {
+  const auto [narrow, narrow_route] = dial();
+  const auto [wide, wide_route] = dial();
+  if (!sender.segmenting(wide_route)) {
+    GTEST_SKIP() << "this kernel cannot segment";
+  }
+
+  // Without checksums the kernel refuses to segment, as it does for a path with a small MTU.
+  const int on = 1;
+  const int off = 0;
+  ASSERT_EQ(setsockopt(port.datagrams.get(), SOL_SOCKET, SO_NO_CHECK, &on, sizeof on), 0);
+  for (int round = 0; round < 20; ++round) {
+    expect_delivery(narrow, narrow_route, {1200, 1200});
+  }
+  ASSERT_EQ(setsockopt(port.datagrams.get(), SOL_SOCKET, SO_NO_CHECK, &off, sizeof off), 0);
+
+  // With this option, loopback delivers a segmented packet uncut.
+  ASSERT_EQ(setsockopt(wide.get(), SOL_UDP, UDP_GRO, &on, sizeof on), 0);
+  sender.send(wide_route, std::vector<std::uint8_t>(1200));
+  sender.send(wide_route, std::vector<std::uint8_t>(1200));
+  sender.flush();
+  std::vector<std::uint8_t> got(4096);
+  EXPECT_EQ(recv(wide.get(), got.data(), got.size(), 0), 2400);
 }
 
 TEST_P(Datagrams, AreResentSinglyWhenBatchingStartsToFail) {
