@@ -36,7 +36,7 @@ function(homing_install_component name target headers)
 endfunction()
 
 # One archive holds homing_NAME and all that is below it, so how the code is divided into
-# libraries is no part of the package. The other arguments are targets that homing-config.cmake finds.
+# libraries is no part of the package. The other arguments are what it needs from the system.
 function(homing_add_archive name)
   set(libraries "")
   homing_collect_libraries(homing_${name} libraries)
@@ -61,7 +61,7 @@ homing_install_component(client homing_client_archive protocol/include)
 
 if(HOMING_SERVER)
   homing_add_archive(server ${shared_needs} fmt::fmt prometheus-cpp::core spdlog::spdlog
-                     tomlplusplus::tomlplusplus PkgConfig::homing_server_modules)
+                     tomlplusplus::tomlplusplus PkgConfig::homing_server_modules http_parser)
   homing_install_component(server homing_server_archive server/include)
 endif()
 
@@ -105,11 +105,12 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
-  # What building against the C++ libraries needs, and what the SDL client draws text with.
-  set(recommended libglm-dev libhwy-dev libssl-dev)
+  # The authorities that clients trust, what building against the C++ libraries needs, and what the
+  # SDL client draws text with.
+  set(recommended ca-certificates libglm-dev libhwy-dev libssl-dev)
   if(HOMING_SERVER)
-    list(APPEND recommended libcpp-httplib-dev libspdlog-dev libtomlplusplus-dev libutf8proc-dev
-         libzstd-dev pkgconf prometheus-cpp-dev)
+    list(APPEND recommended libcpp-httplib-dev libhttp-parser-dev libspdlog-dev libtomlplusplus-dev
+         libutf8proc-dev libzstd-dev pkgconf prometheus-cpp-dev)
   endif()
   if(HOMING_VIEWER)
     list(APPEND recommended fonts-dejavu-core)

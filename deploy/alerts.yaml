@@ -1,9 +1,25 @@
-# Prometheus alerting rules for homing-server.
+# Prometheus alerting rules for homing-server. They suit scrapes up to a minute apart.
 groups:
   - name: homing
     rules:
+      # A target counts as ours by its job's name, or by what it has served in the last day.
+      - alert: HomingDown
+        expr: |
+          up{job=~".*homing.*"} == 0
+          or (up == 0 and on(job, instance) last_over_time(homing_build_info[1d]))
+        for: 2m
+        annotations:
+          summary: The server does not answer on its admin port.
+
+      # Service discovery drops a dead server's target, and its `up` with it.
+      - alert: HomingAbsent
+        expr: absent(homing_build_info)
+        for: 5m
+        annotations:
+          summary: No server is being scraped at all.
+
       - alert: HomingNotTicking
-        expr: rate(homing_ticks_total[1m]) == 0 and homing_draining == 0
+        expr: rate(homing_ticks_total[3m]) == 0 and homing_draining == 0
         annotations:
           summary: No room is ticking. Restart the server.
 
@@ -30,6 +46,11 @@ groups:
         for: 5m
         annotations:
           summary: The server is at a limit. Add servers, or raise the limit.
+
+      - alert: HomingCertificateExpiring
+        expr: homing_certificate_expiry_timestamp_seconds - time() < 14 * 86400
+        annotations:
+          summary: The certificate has under two weeks left. Renew it, and send SIGHUP.
 
       - alert: HomingRecordingStopped
         expr: increase(homing_recording_failures_total[10m]) > 0

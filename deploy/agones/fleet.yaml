@@ -4,7 +4,11 @@ kind: Fleet
 metadata:
   name: homing
 spec:
-  replicas: 2
+  # The autoscaler sets the number of servers. One given here would undo that at each apply.
+  # An update marks the old servers that are still in use, so that they get no more matches.
+  allocationOverflow:
+    labels:
+      homing/retiring: "true"
   template:
     spec:
       ports:
@@ -16,7 +20,7 @@ spec:
         initialDelaySeconds: 10
         periodSeconds: 5
         failureThreshold: 3
-      # Agones refuses a count above the capacity, so keep each equal to its limit below.
+      # Keep each capacity equal to its limit below.
       counters:
         players:
           count: 0
@@ -31,6 +35,9 @@ spec:
             prometheus.io/port: "7778"
         spec:
           terminationGracePeriodSeconds: 30
+          # On the pod, so that it covers Agones's sidecar too.
+          securityContext:
+            seccompProfile: {type: RuntimeDefault}
           containers:
             - name: homing
               image: homing:1.0.0

@@ -5,53 +5,16 @@
 #include <openssl/x509v3.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <charconv>
-#include <fstream>
 #include <iterator>
-#include <sstream>
-#include <stdexcept>
 
 #include "link/openssl.hpp"
 
 namespace homing {
 namespace {
 
-namespace fs = std::filesystem;
-
 // Clients pin a self-signed certificate, so expiry would only ever break them.
 constexpr int kValidDays = 20 * 365;
-
-std::runtime_error file_error(const std::string& verb, const fs::path& path) {
-  return std::runtime_error("cannot " + verb + " " + path.string() + ": " +
-                            std::generic_category().message(errno));
-}
-
-std::string read_pem_file(const fs::path& path) {
-  const std::ifstream file(path, std::ios::binary);
-  if (!file) {
-    throw file_error("read", path);
-  }
-  std::ostringstream text;
-  text << file.rdbuf();
-  return text.str();
-}
-
-/// The file appears whole or not at all, and never has wider permissions while it holds the text.
-void write_pem_file(const fs::path& path, const std::string& text, fs::perms permissions) {
-  const fs::path partial = fs::path(path) += ".partial";
-  std::ofstream file(partial, std::ios::binary);
-  if (!file) {
-    throw file_error("write", path);
-  }
-  fs::permissions(partial, permissions);
-  file << text;
-  file.close();
-  if (!file) {
-    throw file_error("write", path);
-  }
-  fs::rename(partial, path);
-}
 
 std::string alternative_names(const std::vector<std::string>& hosts) {
   std::string names = "DNS:localhost,IP:127.0.0.1,IP:::1";
@@ -125,10 +88,6 @@ std::optional<Fingerprint> parse_fingerprint(std::string_view text) {
   return fingerprint;
 }
 
-Certificate read_certificate(const fs::path& chain_file, const fs::path& key_file) {
-  return {.chain = read_pem_file(chain_file), .key = read_pem_file(key_file)};
-}
-
 Certificate self_signed_certificate(const std::vector<std::string>& hosts) {
   const OpenSslPtr<EVP_PKEY> key(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"));
   const OpenSslPtr<X509> certificate(X509_new());
@@ -142,23 +101,6 @@ Certificate self_signed_certificate(const std::vector<std::string>& hosts) {
                                                nullptr, nullptr) == 1,
                   "cannot make a certificate");
   return {.chain = contents_of(chain_pem.get()), .key = contents_of(key_pem.get())};
-}
-
-Certificate kept_certificate(const fs::path& directory, const std::vector<std::string>& hosts) {
-  const fs::path chain_file = directory / "certificate.pem";
-  const fs::path key_file = directory / "key.pem";
-  if (fs::exists(chain_file)) {
-    return read_certificate(chain_file, key_file);
-  }
-
-  // The certificate is written last, so a start that was cut short is simply repeated.
-  Certificate certificate = self_signed_certificate(hosts);
-  constexpr fs::perms kOwner = fs::perms::owner_read | fs::perms::owner_write;
-  fs::create_directories(directory);
-  write_pem_file(key_file, certificate.key, kOwner);
-  write_pem_file(chain_file, certificate.chain,
-                 kOwner | fs::perms::group_read | fs::perms::others_read);
-  return certificate;
 }
 
 }  // namespace homing

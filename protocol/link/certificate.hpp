@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstdint>
-#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -25,16 +24,8 @@ struct Certificate {
   std::string key;
 };
 
-// These run at start-up, and throw std::runtime_error with the cause.
-
-Certificate read_certificate(const std::filesystem::path& chain_file,
-                             const std::filesystem::path& key_file);
-
 /// A new P-256 certificate for localhost and for `hosts`, which are names or addresses.
+/// Throws std::runtime_error with the cause.
 Certificate self_signed_certificate(const std::vector<std::string>& hosts = {});
-
-/// Reads certificate.pem and key.pem from `directory`, first making them if they are not there.
-Certificate kept_certificate(const std::filesystem::path& directory,
-                             const std::vector<std::string>& hosts = {});
 
 }  // namespace homing

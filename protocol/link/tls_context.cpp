@@ -1,8 +1,10 @@
 #include "link/tls_context.hpp"
 
-#include <openssl/err.h>
-#include <openssl/pem.h>
 #include <openssl/ssl.h>
+
+#include <filesystem>
+#include <span>
+#include <stdexcept>
 
 #include "link/openssl.hpp"
 
@@ -23,34 +25,21 @@ int verify_pinned(X509_STORE_CTX* store, void* pinned) {
   return 0;
 }
 
-/// Without this, OpenSSL would wait at the terminal for an encrypted key's password.
-int no_password(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) {
-  return -1;
-}
-
-OpenSslPtr<BIO> reader_of(const std::string& text) {
-  return OpenSslPtr<BIO>(BIO_new_mem_buf(text.data(), static_cast<int>(text.size())));
-}
-
 void use_chain(SSL_CTX* context, const std::string& pem) {
-  const OpenSslPtr<BIO> reader = reader_of(pem);
-  const auto next = [&] {
-    return OpenSslPtr<X509>(PEM_read_bio_X509(reader.get(), nullptr, no_password, nullptr));
-  };
-
-  const OpenSslPtr<X509> leaf = next();
-  require_openssl(leaf != nullptr, "the certificate file holds no PEM certificate");
-  require_openssl(SSL_CTX_use_certificate(context, leaf.get()) == 1, "cannot use the certificate");
-  while (const OpenSslPtr<X509> issuer = next()) {
+  const std::vector<OpenSslPtr<X509>> chain = read_pem_chain(pem).certificates;
+  if (chain.empty()) {
+    throw std::runtime_error("the certificate file holds no whole PEM certificate");
+  }
+  require_openssl(SSL_CTX_use_certificate(context, chain.front().get()) == 1,
+                  "cannot use the certificate");
+  for (const OpenSslPtr<X509>& issuer : std::span(chain).subspan(1)) {
     require_openssl(SSL_CTX_add1_chain_cert(context, issuer.get()) == 1,
                     "cannot use the certificate chain");
   }
-  ERR_clear_error();  // Reaching the end of the text counts as an error.
 }
 
 void use_key(SSL_CTX* context, const std::string& pem) {
-  const OpenSslPtr<EVP_PKEY> key(
-      PEM_read_bio_PrivateKey(reader_of(pem).get(), nullptr, no_password, nullptr));
+  const OpenSslPtr<EVP_PKEY> key = read_pem_key(pem);
   require_openssl(key != nullptr, "the key file holds no unencrypted PEM private key");
   require_openssl(
       SSL_CTX_use_PrivateKey(context, key.get()) == 1 && SSL_CTX_check_private_key(context) == 1,
@@ -87,6 +76,10 @@ TlsContext TlsContext::for_server(const Certificate& certificate) {
 }
 
 TlsContext TlsContext::trusting_ca_file(const std::string& path) {
+  // OpenSSL would read a device such as /dev/urandom for ever.
+  if (std::error_code unknown; std::filesystem::is_character_file(path, unknown)) {
+    throw std::runtime_error("cannot read certificates from " + path + ": it is a device");
+  }
   TlsContext tls(false);
   require_openssl(SSL_CTX_load_verify_file(tls.context_.get(), path.c_str()) == 1,
                   "cannot read certificates from " + path);

@@ -1,6 +1,7 @@
 find_package(spdlog REQUIRED)
 
 homing_library(net
+  certificate_files.cpp
   connections.cpp
   datagram_pump.cpp
   datagram_receiver.cpp

@@ -5,7 +5,11 @@
 namespace homing {
 namespace {
 
-constexpr std::uint8_t kTlsHandshakeRecord = 22;
+constexpr char kTlsHandshakeRecord = 22;
+
+/// How the two versions of the PROXY protocol begin.
+constexpr std::string_view kProxyV1Signature = "PROXY ";
+constexpr std::string_view kProxyV2Signature{"\r\n\r\n\0\r\nQUIT\n", 12};
 
 }  // namespace
 
@@ -72,18 +76,30 @@ void Connections::await_first_byte(Connection& connection) {
         if (found == connections_.end()) {
           return;
         }
-        std::uint8_t first = 0;
-        const ssize_t size =
-            recv(found->second.socket.native_handle(), &first, 1, MSG_PEEK | MSG_DONTWAIT);
+        std::array<char, kProxyV2Signature.size()> opening{};
+        const ssize_t size = recv(found->second.socket.native_handle(), opening.data(),
+                                  opening.size(), MSG_PEEK | MSG_DONTWAIT);
         if (size < 0 && errno == EAGAIN) {
           await_first_byte(found->second);
-        } else if (first == kTlsHandshakeRecord) {
+        } else if (opening.front() == kTlsHandshakeRecord) {
           begin_handshake(found->second);
         } else {
-          counters_.failed_handshakes += size > 0 ? 1 : 0;
+          if (size > 0) {
+            note_foreign_protocol(found->second, std::string_view(opening.data(), size));
+          }
           remove(id);
         }
       });
+}
+
+void Connections::note_foreign_protocol(const Connection& connection, std::string_view opening) {
+  ++counters_.failed_handshakes;
+  if (opening.starts_with(kProxyV1Signature) || opening.starts_with(kProxyV2Signature)) {
+    proxy_log_.warn([&] {
+      return "TLS with " + connection.peer.text() +
+             " failed: it sent a PROXY protocol header. Turn that off in the proxy";
+    });
+  }
 }
 
 void Connections::begin_handshake(Connection& connection) {

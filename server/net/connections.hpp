@@ -27,6 +27,8 @@ class Connections {
 
   void add(asio::ip::tcp::socket socket, const SocketAddress& peer);
 
+  void use_certificate(TlsContext tls) { tls_ = std::move(tls); }
+
   // What a worker asks for. The connection may be gone by then.
   void write(ConnectionId id, Bytes bytes);
   void close_after_writing(ConnectionId id);
@@ -54,6 +56,7 @@ class Connections {
   };
 
   void await_first_byte(Connection& connection);
+  void note_foreign_protocol(const Connection& connection, std::string_view opening);
   void begin_handshake(Connection& connection);
   void start_tls(Connection& connection);
   void handle_bytes(Connection& connection, Bytes bytes);
@@ -76,6 +79,7 @@ class Connections {
   int explanations_left_ = 0;
   std::array<LogThrottle, kCloseReasons> refusal_logs_;
   LogThrottle handshake_log_;
+  LogThrottle proxy_log_;
   LogThrottle overflow_log_;
 };
 

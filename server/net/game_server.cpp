@@ -36,10 +36,17 @@ class GameServer::Loop {
     keep_house();
   }
 
-  bool run(int drain_request) {
+  void use_certificate(const TlsContext& tls) {
+    asio::post(io_, [this, tls] { connections_.use_certificate(tls); });
+  }
+
+  bool run(int drain_request, const std::function<void()>& on_drain) {
     drain_request_.assign(fcntl(drain_request, F_DUPFD_CLOEXEC, 0));
     drain_request_.async_wait(asio::posix::descriptor_base::wait_read,
-                              [this](asio::error_code) { begin_drain(); });
+                              [this, on_drain](asio::error_code) {
+                                begin_drain();
+                                on_drain();
+                              });
 
     while (stopped_workers_ < workers_.size()) {
       io_.run_one();
@@ -165,8 +172,12 @@ GameServer::GameServer(const Settings& settings, GamePort port, const TlsContext
 
 GameServer::~GameServer() = default;
 
-bool GameServer::run(int drain_request) {
-  return loop_->run(drain_request);
+bool GameServer::run(int drain_request, const std::function<void()>& on_drain) {
+  return loop_->run(drain_request, on_drain);
+}
+
+void GameServer::use_certificate(const TlsContext& tls) {
+  loop_->use_certificate(tls);
 }
 
 }  // namespace homing

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "link/tls_context.hpp"
@@ -22,9 +23,12 @@ class GameServer {
   ~GameServer();
 
   /// Makes the calling thread the network thread. Once `drain_request` is readable it admits no
-  /// more clients, and stops when the last has gone or the drain time is up. False if it stopped
-  /// because a worker failed.
-  bool run(int drain_request);
+  /// more clients, calls `on_drain`, and stops when the last has gone or the drain time is up.
+  /// False if it stopped because a worker failed.
+  bool run(int drain_request, const std::function<void()>& on_drain);
+
+  /// From any thread. Handshakes that begin later use it, and open connections keep their own.
+  void use_certificate(const TlsContext& tls);
 
  private:
   class Loop;

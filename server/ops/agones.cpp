@@ -4,12 +4,10 @@
 #include <spdlog/spdlog.h>
 
 #include <charconv>
-#include <condition_variable>
 #include <cstdlib>
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
-#include <thread>
 
 #include "ops/log.hpp"
 #include "settings/load.hpp"
@@ -20,13 +18,19 @@ namespace {
 constexpr std::chrono::milliseconds kAgonesRound{500};
 constexpr std::chrono::seconds kSidecarPatience{2};
 
+/// All that a stuck sidecar adds to the server's exit.
+constexpr std::chrono::milliseconds kFarewellPatience{500};
+
+/// Long enough for a call to have left the sidecar's queue.
+constexpr std::chrono::seconds kReadyRetry{2};
+
 /// Calls to the sidecar's REST interface. Each path's failure is logged once, until it mends.
 class SidecarCalls {
  public:
-  explicit SidecarCalls(int port) : client_("localhost", port) {
-    client_.set_connection_timeout(kSidecarPatience);
-    client_.set_read_timeout(kSidecarPatience);
-    client_.set_write_timeout(kSidecarPatience);
+  SidecarCalls(int port, std::chrono::milliseconds patience) : client_("localhost", port) {
+    client_.set_connection_timeout(patience);
+    client_.set_read_timeout(patience);
+    client_.set_write_timeout(patience);
   }
 
   /// The reply's body, or nothing if the call failed.
@@ -49,7 +53,7 @@ class SidecarCalls {
       return reply->body;
     }
     if (failing_.insert(path).second && !cancelled_) {
-      spdlog::warn("Agones: {} {} failed and will be tried again: {}", method, path,
+      spdlog::warn("Agones: {} {} failed: {}", method, path,
                    reply ? quote_for_log(reply->body) : "the sidecar does not answer");
     }
     return std::nullopt;
@@ -67,94 +71,162 @@ class SidecarCalls {
   std::atomic<bool> cancelled_ = false;
 };
 
-std::string string_in(const nlohmann::json& document, const char* pointer) {
-  const nlohmann::json::json_pointer place(pointer);
-  return document.contains(place) && document[place].is_string()
-             ? document[place].get<std::string>()
-             : "";
+/// Sets the label agones.dev/sdk-available. The allocation's selectors pass over a "false".
+bool send_availability(SidecarCalls& sidecar, bool available) {
+  const nlohmann::json label{{"key", "available"}, {"value", available ? "true" : "false"}};
+  return sidecar.call("PUT", "/metadata/label", label).has_value();
 }
 
+/// The GameServer as Kubernetes has stored it, which is what the allocator sees.
+class StoredGameServer {
+ public:
+  explicit StoredGameServer(const std::string& json)
+      : document_(nlohmann::json::parse(json, nullptr, false)) {}
+
+  [[nodiscard]] std::string state() const { return text_at("/status/state"); }
+
+  [[nodiscard]] std::string fingerprint() const {
+    return text_at("/object_meta/annotations/agones.dev~1sdk-fingerprint");
+  }
+
+  /// Changes with each allocation, even of a server that is already allocated.
+  [[nodiscard]] std::string last_allocated() const {
+    return text_at("/object_meta/annotations/agones.dev~1last-allocated");
+  }
+
+  [[nodiscard]] bool is_available() const {
+    return text_at("/object_meta/labels/agones.dev~1sdk-available") != "false";
+  }
+
+  [[nodiscard]] std::size_t capacity_of(const std::string& counter) const {
+    const std::string text = text_at("/status/counters/" + counter + "/capacity");
+    std::size_t capacity = SIZE_MAX;
+    std::from_chars(text.data(), text.data() + text.size(), capacity);
+    return capacity;
+  }
+
+ private:
+  [[nodiscard]] std::string text_at(const std::string& pointer) const {
+    const nlohmann::json::json_pointer place(pointer);
+    return document_.contains(place) && document_[place].is_string()
+               ? document_[place].get<std::string>()
+               : "";
+  }
+
+  nlohmann::json document_;
+};
+
 /// Brings what Agones knows up to date, a round at a time. What fails is left for the next round.
+///
+/// The sidecar answers a call at once and stores it later, in any order. So a step that depends on
+/// another waits until the stored GameServer shows that one.
 class AgonesReporter {
  public:
   AgonesReporter(SidecarCalls& sidecar, const AgonesSettings& settings, const Monitor& monitor)
       : sidecar_(sidecar), empty_limit_(from_seconds(settings.empty_seconds)), monitor_(monitor) {}
 
   void run_round() {
-    if (!monitor_.ticking(std::chrono::steady_clock::now()) || !sidecar_.call("POST", "/health")) {
+    if (monitor_.draining() && sent_available_ != false) {
+      set_available(false);
+    }
+    if (!monitor_.ticking(Time::clock::now()) || !sidecar_.call("POST", "/health")) {
       return;
     }
-    publish_fingerprint();
-    publish_counters();
-    read_allocation();
-    become_ready();
-    shut_down_if_deserted();
+    const std::optional<std::string> json = sidecar_.call("GET", "/gameserver");
+    if (!json) {
+      return;
+    }
+
+    const StoredGameServer stored(*json);
+    const bool deserted = is_deserted(stored);
+    publish_counter(stored, "players", monitor_.lobby().seats);
+    publish_counter(stored, "rooms", monitor_.rooms().size());
+    const bool shows_fingerprint = publish_fingerprint(stored);
+    const bool available = !deserted && !shut_down_ && !monitor_.draining();
+    const bool shows_availability = publish_availability(stored, available);
+
+    if (available && shows_fingerprint && stored.is_available()) {
+      become_ready(stored);
+    } else if (deserted && shows_availability && !monitor_.draining()) {
+      // This one record shows both that no allocation can come, and that none has.
+      shut_down();
+    }
   }
 
  private:
-  void publish_fingerprint() {
-    annotated_ =
-        annotated_ || sidecar_.call("PUT", "/metadata/annotation",
-                                    {{"key", "fingerprint"}, {"value", monitor_.fingerprint()}});
-  }
+  /// Whether it has been allocated, and then neither allocated nor occupied for the empty time.
+  bool is_deserted(const StoredGameServer& stored) {
+    const std::uint64_t joins = monitor_.counters.joins;
+    bool wanted = std::exchange(joins_, joins) != joins || monitor_.lobby().seats > 0;
 
-  void publish_counters() {
-    const std::vector<RoomStatus> rooms = monitor_.rooms();
-    std::size_t players = 0;
-    for (const RoomStatus& room : rooms) {
-      players += room.players;
+    // A server may be allocated again, for players who are still on their way.
+    if (stored.state() == "Allocated" && allocation_ != stored.last_allocated()) {
+      spdlog::info("Agones: allocated");
+      allocation_ = stored.last_allocated();
+      wanted = true;
     }
-    publish_counter("players", players);
-    publish_counter("rooms", rooms.size());
+    const Time now = Time::clock::now();
+    if (wanted) {
+      wanted_at_ = now;
+    }
+    return allocation_ && !wanted && now - wanted_at_ >= empty_limit_;
   }
 
-  void publish_counter(const std::string& name, std::size_t value) {
-    if (counters_[name] != value) {
+  void publish_counter(const StoredGameServer& stored, const std::string& name, std::size_t value) {
+    // Agones refuses a count above the capacity, and the old one would go on showing free places.
+    const std::size_t count = std::min(value, stored.capacity_of(name));
+    if (counters_[name] != count) {
       // A call that failed may still have been applied, so it leaves the value unknown.
       const auto reply =
-          sidecar_.call("PATCH", "/v1beta1/counters/" + name, {{"count", std::to_string(value)}});
-      counters_[name] = reply ? std::optional(value) : std::nullopt;
+          sidecar_.call("PATCH", "/v1beta1/counters/" + name, {{"count", std::to_string(count)}});
+      counters_[name] = reply ? std::optional(count) : std::nullopt;
     }
   }
 
-  void read_allocation() {
-    const auto body = sidecar_.call("GET", "/gameserver");
-    const auto server = nlohmann::json::parse(body.value_or(""), nullptr, false);
-    if (string_in(server, "/status/state") != "Allocated") {
-      return;
+  /// True once it is stored.
+  bool publish_fingerprint(const StoredGameServer& stored) {
+    const std::string fingerprint = monitor_.certificate().fingerprint;
+    if (stored.fingerprint() == fingerprint) {
+      return true;
     }
-    // A server may be allocated again, for players who are still on their way.
-    std::string stamp = string_in(server, "/object_meta/annotations/agones.dev~1last-allocated");
-    if (allocation_ != stamp) {
-      spdlog::info("Agones: allocated");
-      allocation_ = std::move(stamp);
-      wanted_at_ = std::chrono::steady_clock::now();
-    }
+    sidecar_.call("PUT", "/metadata/annotation", {{"key", "fingerprint"}, {"value", fingerprint}});
+    return false;
   }
 
-  void become_ready() {
-    // An allocation's answer must carry the fingerprint. And if only the reply to /ready was lost,
-    // asking again would undo an allocation.
-    if (ready_ || !annotated_ || monitor_.draining() || (asked_ready_ && allocation_)) {
-      return;
+  /// True once it is stored, and the opposite is not on its way.
+  bool publish_availability(const StoredGameServer& stored, bool available) {
+    if (sent_available_ == available && stored.is_available() == available) {
+      return true;
     }
-    asked_ready_ = true;
-    ready_ = sidecar_.call("POST", "/ready").has_value();
+    set_available(available);
+    return false;
+  }
+
+  void set_available(bool available) {
+    sent_available_ =
+        send_availability(sidecar_, available) ? std::optional(available) : std::nullopt;
+  }
+
+  void become_ready(const StoredGameServer& stored) {
     if (ready_) {
+      return;
+    }
+    // If only the reply to /ready was lost, asking again could undo an allocation.
+    const std::string state = stored.state();
+    if (asked_ready_at_ && (state == "RequestReady" || state == "Ready" || state == "Allocated")) {
+      ready_ = true;
       spdlog::info("Agones: ready");
+    } else if (!asked_ready_at_ ||
+               (!ready_is_queued_ && Time::clock::now() - *asked_ready_at_ >= kReadyRetry)) {
+      ready_is_queued_ = sidecar_.call("POST", "/ready").has_value();
+      asked_ready_at_ = Time::clock::now();
     }
   }
 
-  void shut_down_if_deserted() {
-    const Time now = std::chrono::steady_clock::now();
-    const std::uint64_t joins = monitor_.counters.joins;
-    if (std::exchange(joins_, joins) != joins || monitor_.lobby().seats > 0) {
-      wanted_at_ = now;
-    } else if (allocation_ && !shut_down_ && now - wanted_at_ >= empty_limit_) {
-      shut_down_ = sidecar_.call("POST", "/shutdown").has_value();
-      if (shut_down_) {
-        spdlog::info("Agones: the server has stayed empty and has asked to be shut down");
-      }
+  void shut_down() {
+    if (!shut_down_ && sidecar_.call("POST", "/shutdown")) {
+      shut_down_ = true;
+      spdlog::info("Agones: the server has stayed empty and has asked to be shut down");
     }
   }
 
@@ -162,28 +234,22 @@ class AgonesReporter {
   Duration empty_limit_;
   const Monitor& monitor_;
 
-  bool annotated_ = false;
-  bool asked_ready_ = false;
+  std::map<std::string, std::optional<std::size_t>> counters_;
+  std::optional<bool> sent_available_;
+  std::optional<Time> asked_ready_at_;
+  bool ready_is_queued_ = false;
   bool ready_ = false;
   bool shut_down_ = false;
-  std::map<std::string, std::optional<std::size_t>> counters_;
   std::optional<std::string> allocation_;  ///< When Agones says that it last allocated us.
   Time wanted_at_;                         ///< When last allocated or occupied.
   std::uint64_t joins_ = 0;                ///< Shows a visit that fell between two rounds.
 };
 
-void report_until_stopped(const std::stop_token& stop, int port, const AgonesSettings& settings,
-                          const Monitor& monitor) {
-  SidecarCalls sidecar(port);
-  AgonesReporter reporter(sidecar, settings, monitor);
-  const std::stop_callback on_stop(stop, [&sidecar] { sidecar.cancel(); });
-
-  std::mutex mutex;
-  std::condition_variable_any pause;
-  std::unique_lock lock(mutex);
-  while (!stop.stop_requested()) {
-    reporter.run_round();
-    pause.wait_for(lock, stop, kAgonesRound, [] { return false; });
+/// An empty server drains faster than a round. The sidecar outlives it, and stores these later.
+void say_farewell(int sidecar_port) {
+  SidecarCalls sidecar(sidecar_port, kFarewellPatience);
+  if (send_availability(sidecar, false)) {
+    sidecar.call("POST", "/shutdown");
   }
 }
 
@@ -206,6 +272,31 @@ std::optional<int> agones_port_from_environment() {
 }
 
 AgonesLink::AgonesLink(int sidecar_port, const AgonesSettings& settings, const Monitor& monitor)
-    : thread_(report_until_stopped, sidecar_port, settings, std::cref(monitor)) {}
+    : thread_([=, this, &monitor](const std::stop_token& stop) {
+        report_until_stopped(stop, sidecar_port, settings, monitor);
+      }) {}
+
+void AgonesLink::report_now() {
+  const std::scoped_lock lock(mutex_);
+  report_is_due_ = true;
+  wake_.notify_one();
+}
+
+void AgonesLink::report_until_stopped(const std::stop_token& stop, int sidecar_port,
+                                      const AgonesSettings& settings, const Monitor& monitor) {
+  SidecarCalls sidecar(sidecar_port, kSidecarPatience);
+  AgonesReporter reporter(sidecar, settings, monitor);
+  const std::stop_callback on_stop(stop, [&sidecar] { sidecar.cancel(); });
+
+  while (!stop.stop_requested()) {
+    reporter.run_round();
+    std::unique_lock lock(mutex_);
+    wake_.wait_for(lock, stop, kAgonesRound, [this] { return report_is_due_; });
+    report_is_due_ = false;
+  }
+  if (monitor.draining()) {
+    say_farewell(sidecar_port);
+  }
+}
 
 }  // namespace homing

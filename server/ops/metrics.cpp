@@ -211,6 +211,9 @@ void add_process_metrics(Scrape& s) {
   const ProcessUsage usage = read_process_usage();
   s.add("homing_build_info", "Always 1.", "version", {{HOMING_VERSION, 1}});
   s.add("homing_draining", "1 once the server has been told to stop.", s.monitor.draining());
+  s.add("homing_certificate_expiry_timestamp_seconds",
+        "When the first certificate of the chain expires, since 1970.",
+        s.monitor.certificate().expires.time_since_epoch().count());
   s.add("process_cpu_seconds_total", "User and system CPU time.", usage.cpu_seconds);
   s.add("process_resident_memory_bytes", "Resident memory.", usage.resident_bytes);
   s.add("process_open_fds", "Open file descriptors.", usage.open_descriptors);

@@ -23,8 +23,18 @@ WorkerMonitor::Report WorkerMonitor::latest() const {
   return report_;
 }
 
-Monitor::Monitor(int workers, std::string fingerprint)
-    : workers_(workers), fingerprint_(std::move(fingerprint)) {}
+Monitor::Monitor(int workers, CertificateStatus certificate)
+    : workers_(workers), certificate_(std::move(certificate)) {}
+
+void Monitor::publish_certificate(CertificateStatus certificate) {
+  const std::scoped_lock lock(certificate_mutex_);
+  certificate_ = std::move(certificate);
+}
+
+CertificateStatus Monitor::certificate() const {
+  const std::scoped_lock lock(certificate_mutex_);
+  return certificate_;
+}
 
 void Monitor::publish_lobby(LobbyStatus status, Time now) {
   seats_ = status.seats;

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <deque>
 #include <mutex>
@@ -69,6 +70,12 @@ struct LobbyStatus {
   bool full = false;
 };
 
+/// Of the certificate that new connections are shown.
+struct CertificateStatus {
+  std::string fingerprint;  ///< As clients give it to --fingerprint.
+  std::chrono::sys_seconds expires;
+};
+
 /// One worker's corner of the Monitor.
 class WorkerMonitor {
  public:
@@ -92,8 +99,7 @@ class WorkerMonitor {
 
 class Monitor {
  public:
-  /// `fingerprint` is the certificate's, as clients give it to --fingerprint.
-  Monitor(int workers, std::string fingerprint);
+  Monitor(int workers, CertificateStatus certificate);
 
   WorkerMonitor& worker(int index) { return workers_[index]; }
   [[nodiscard]] const std::deque<WorkerMonitor>& workers() const { return workers_; }
@@ -111,13 +117,15 @@ class Monitor {
   /// Of all workers, by name.
   [[nodiscard]] std::vector<RoomStatus> rooms() const;
 
-  [[nodiscard]] const std::string& fingerprint() const { return fingerprint_; }
+  void publish_certificate(CertificateStatus certificate);
+  [[nodiscard]] CertificateStatus certificate() const;
 
   ServerCounters counters;
 
  private:
   std::deque<WorkerMonitor> workers_;
-  std::string fingerprint_;
+  mutable std::mutex certificate_mutex_;
+  CertificateStatus certificate_;
   std::atomic<int> seats_ = 0;
   std::atomic<int> pending_handshakes_ = 0;
   std::atomic<bool> full_ = false;

@@ -1,7 +1,8 @@
 find_package(CLI11 REQUIRED)
 find_package(spdlog REQUIRED)
 
-homing_library(server command_line.cpp run_server.cpp serve.cpp stop_signal.cpp)
+homing_library(server
+  command_line.cpp reload_signal.cpp run_server.cpp serve.cpp server_certificate.cpp stop_signal.cpp)
 target_include_directories(homing_server PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/server/include>)
 target_link_libraries(homing_server
   PUBLIC homing_arena

@@ -2,14 +2,14 @@
 
 #include <spdlog/spdlog.h>
 
-#include <fstream>
-
 #include "net/game_server.hpp"
 #include "net/machine.hpp"
 #include "ops/admin.hpp"
 #include "ops/agones.hpp"
 #include "ops/log.hpp"
 #include "program/command_line.hpp"
+#include "program/reload_signal.hpp"
+#include "program/server_certificate.hpp"
 #include "program/stop_signal.hpp"
 #include "recording/recorder.hpp"
 
@@ -18,48 +18,6 @@ namespace {
 
 /// What 1,024 players send in a tenth of a second, with the kernel's overhead.
 constexpr int kAmpleReceiveBufferBytes = 4 << 20;
-
-std::string own_host_name() {
-  std::array<char, 256> name{};
-  gethostname(name.data(), name.size() - 1);
-  const std::string text = name.data();
-  const auto suits_dns = [](unsigned char c) { return std::isalnum(c) || c == '-' || c == '.'; };
-  return std::ranges::all_of(text, suits_dns) ? text : "";
-}
-
-/// For scripts that share the folder. A folder that has been made read-only is left as it is.
-void keep_fingerprint(const std::filesystem::path& directory, const TlsContext& tls) {
-  const std::filesystem::path file = directory / "fingerprint";
-  const std::string fingerprint = to_text(tls.fingerprint());
-  std::string kept;
-  std::ifstream(file) >> kept;
-  if (kept != fingerprint && !(std::ofstream(file) << fingerprint << '\n')) {
-    spdlog::warn("cannot write {}", file.string());
-  }
-}
-
-TlsContext server_tls(const Settings& settings) {
-  const TlsSettings& tls = settings.tls;
-  if (!tls.certificate.empty()) {
-    try {
-      return TlsContext::for_server(read_certificate(tls.certificate, tls.key));
-    } catch (const std::runtime_error& error) {
-      throw SettingsError(std::string("tls.certificate and tls.key: ") + error.what());
-    }
-  }
-
-  const std::vector<std::string> hosts{own_host_name()};
-  if (tls.state_directory.empty()) {
-    return TlsContext::for_server(self_signed_certificate(hosts));
-  }
-  try {
-    TlsContext context = TlsContext::for_server(kept_certificate(tls.state_directory, hosts));
-    keep_fingerprint(tls.state_directory, context);
-    return context;
-  } catch (const std::runtime_error& error) {
-    throw SettingsError(std::string("tls.state_directory: ") + error.what());
-  }
-}
 
 std::unique_ptr<Recorder> start_recorder(const RecordSettings& settings, ServerCounters& counters) {
   if (settings.directory.empty()) {
@@ -88,17 +46,33 @@ void log_receive_buffer(const GamePort& port) {
                    : "");
 }
 
-/// Things stop in the reverse of this order: the rooms close before their recordings are finished.
-bool start_and_run(const Settings& settings, RulesFactory make_rules, const StopSignal& stop) {
+void reload_certificate(ServerCertificate& certificate, GameServer& server, Monitor& monitor) {
+  if (certificate.reload()) {
+    const CertificateStatus status = certificate.status();
+    server.use_certificate(certificate.tls());
+    monitor.publish_certificate(status);
+    spdlog::info("reloaded the certificate, valid until {}; its fingerprint (SHA-256): {}",
+                 utc_text(status.expires), status.fingerprint);
+  }
+}
+
+/// Things stop in the reverse of this order: the rooms close, then their recordings are finished,
+/// and only then is Agones told.
+bool start_and_run(const Settings& settings, RulesFactory make_rules, const StopSignal& stop,
+                   const ReloadSignal& reload) {
   const std::optional<int> agones_port = agones_port_from_environment();
   const int workers = settings.server.threads > 0 ? settings.server.threads : usable_cpus();
   claim_descriptors(settings.limits);
 
-  const TlsContext tls = server_tls(settings);
+  ServerCertificate certificate(settings.tls);
   GamePort port = open_game_port(settings.server.bind, settings.server.port);
   const std::string address = port.address.text();
-  Monitor monitor(workers, to_text(tls.fingerprint()));
-  const AdminServer admin(settings.server, monitor);
+  Monitor monitor(workers, certificate.status());
+  const HttpServer admin = serve_admin_port(settings.server, monitor);
+  std::optional<AgonesLink> agones;
+  if (agones_port) {
+    agones.emplace(*agones_port, settings.agones, monitor);
+  }
 
   HostOptions options{.make_rules = std::move(make_rules)};
   const std::unique_ptr<Recorder> recorder = start_recorder(settings.record, monitor.counters);
@@ -109,19 +83,23 @@ bool start_and_run(const Settings& settings, RulesFactory make_rules, const Stop
   spdlog::info("homing {} with {} worker thread{}", HOMING_VERSION, workers,
                workers == 1 ? "" : "s");
   log_receive_buffer(port);
-  GameServer server(settings, std::move(port), tls, options, monitor);
+  GameServer server(settings, std::move(port), certificate.tls(), options, monitor);
 
   spdlog::info("{}certificate fingerprint (SHA-256): {}",
-               settings.tls.certificate.empty() ? "self-signed " : "", monitor.fingerprint());
+               settings.tls.certificate.empty() ? "self-signed " : "",
+               certificate.status().fingerprint);
   spdlog::info("admin HTTP on port {} of {}", admin.port(), settings.server.admin_bind);
   spdlog::info("listening on {} (TCP and UDP); joining takes {} token", address,
                settings.auth.secret.empty() ? "no" : "a");
 
-  std::optional<AgonesLink> agones;
-  if (agones_port) {
-    agones.emplace(*agones_port, settings.agones, monitor);
-  }
-  return server.run(stop.descriptor());
+  const std::jthread reloader =
+      reload.watch([&] { reload_certificate(certificate, server, monitor); });
+  const auto tell_agones = [&agones] {
+    if (agones) {
+      agones->report_now();
+    }
+  };
+  return server.run(stop.descriptor(), tell_agones);
 }
 
 }  // namespace
@@ -129,9 +107,10 @@ bool start_and_run(const Settings& settings, RulesFactory make_rules, const Stop
 int serve(const Settings& settings, RulesFactory make_rules) {
   std::signal(SIGPIPE, SIG_IGN);
   const StopSignal stop;
+  const ReloadSignal reload;
   const LogWriter log(settings.log);
   try {
-    const bool clean = start_and_run(settings, std::move(make_rules), stop);
+    const bool clean = start_and_run(settings, std::move(make_rules), stop, reload);
     spdlog::info("stopped");
     return clean ? kExitSuccess : kExitFailure;
   } catch (const SettingsError& error) {

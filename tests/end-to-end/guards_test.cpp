@@ -127,6 +127,18 @@ TEST(Guards, AHandshakeHasATimeLimit) {
   EXPECT_EQ(server.metric("homing_refusals_total", "timed_out"), 3);
 }
 
+TEST(Guards, AProxyProtocolHeaderIsNamedInTheLog) {
+  using namespace std::string_literals;
+  for (const std::string& header :
+       {"PROXY TCP4 127.0.0.1 127.0.0.1 50000 7777\r\n"s, "\r\n\r\n\0\r\nQUIT\n\x20\0\0\0"s}) {
+    const ServerProcess server;
+    const Descriptor proxy = connect_socket(SOCK_STREAM, server.port());
+    ASSERT_GT(send(proxy.get(), header.data(), header.size(), 0), 0);
+    EXPECT_TRUE(server.wait_for_log("PROXY protocol header"));
+    EXPECT_EQ(server.metric("homing_failed_handshakes_total"), 1);
+  }
+}
+
 TEST(Guards, PendingHandshakesAreLimited) {
   const ServerProcess server(patient_server("pending_handshakes = 1\nhandshake_seconds = 60"));
   RawClient first(server.port());

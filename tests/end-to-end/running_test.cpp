@@ -8,6 +8,7 @@
 
 #include "end-to-end/party.hpp"
 #include "end-to-end/raw_client.hpp"
+#include "end-to-end/support/certificates.hpp"
 
 namespace homing::test {
 namespace {
@@ -197,6 +198,94 @@ TEST(Starting, AnOrchestratorsProbesAndVariablesGoUnnoticed) {
   EXPECT_EQ(server.metric("homing_refusals_total"), 0);
 }
 
+class Certificates : public testing::Test {
+ protected:
+  ServerSetup with(const Certificate& certificate) const {
+    return {.toml = kShootingRange,
+            .flags = {"--set", "tls.certificate=" + folder.write("chain.pem", certificate.chain),
+                      "--set", "tls.key=" + folder.write("key.pem", certificate.key)}};
+  }
+
+  void renew(ServerProcess& server, const Certificate& certificate) const {
+    folder.write("chain.pem", certificate.chain);
+    folder.write("key.pem", certificate.key);
+    server.process().signal(SIGHUP);
+  }
+
+  /// A new file each time, since a client reads each path only once.
+  Player& join_trusting(const ServerProcess& server, const Certificate& certificate) {
+    const std::string name = "trusted-" + std::to_string(party.players().size()) + ".pem";
+    return party.join(
+        {.server = server.address(), .ca_file = folder.write(name, certificate.chain)});
+  }
+
+  static double days_left(const ServerProcess& server) {
+    const double expiry = server.metric("homing_certificate_expiry_timestamp_seconds");
+    return (expiry - static_cast<double>(std::time(nullptr))) / 86400;
+  }
+
+  ScratchFolder folder;
+  Party party;
+};
+
+TEST_F(Certificates, AnExpiredOneIsAWarningAndAMetric) {
+  const ServerProcess server(with(issue_certificate({.from_day = -9, .until_day = -2})));
+  EXPECT_TRUE(holds(server.log(), "chain.pem: the certificate \"/CN=localhost\" expired on"))
+      << server.log();
+  EXPECT_NEAR(days_left(server), -2, 0.1);
+}
+
+TEST_F(Certificates, AChainCutShortIsAWarning) {
+  const Certificate issuer = issue_certificate({.name = "issuer"});
+  Certificate leaf = issue_certificate({.issuer = &issuer});
+  EXPECT_TRUE(holds(ServerProcess(with(leaf)).log(), "stops short of its issuer \"/CN=issuer\""));
+  leaf.chain += issuer.chain.substr(0, 200);
+  EXPECT_TRUE(holds(ServerProcess(with(leaf)).log(), "cut short"));
+}
+
+TEST_F(Certificates, SighupGivesNewJoinsTheRenewedOneWhilePlayersStay) {
+  const Certificate first = issue_certificate({.until_day = 3});
+  const Certificate renewed = issue_certificate({.until_day = 90});
+  ServerProcess server(with(first));
+  Player& player = join_trusting(server, first);
+
+  renew(server, renewed);
+  ASSERT_TRUE(party.play_until(
+      [&] { return holds(server.log(), "reloaded") || !server.process().running(); }));
+  EXPECT_TRUE(join_trusting(server, renewed).is(ClientState::playing));
+  EXPECT_EQ(join_trusting(server, first).client.status().close_reason, "untrusted");
+  EXPECT_NEAR(days_left(server), 90, 0.1);
+  EXPECT_NE(party.shoot_drone(player), MissileId::none);
+  EXPECT_EQ(player.client.stats().resumes, 0U);
+}
+
+TEST_F(Certificates, SighupKeepsTheOneInUseWhenTheNewOneIsBad) {
+  const Certificate first = issue_certificate();
+  const Certificate other = issue_certificate();
+  ServerProcess server(with(first));
+
+  const std::vector<std::pair<Certificate, std::string>> bad{
+      {{other.chain, first.key}, "does not belong"},
+      {{"", ""}, "holds no whole PEM certificate"},
+      {{other.chain + first.chain.substr(0, 99), other.key}, "cut short"},
+      {issue_certificate({.from_day = -9, .until_day = -2}), "expired on"},
+      {issue_certificate({.from_day = 2}), "not valid until"}};
+  for (const auto& [certificate, cause] : bad) {
+    renew(server, certificate);
+    ASSERT_TRUE(server.wait_for_log(cause)) << server.log();
+    EXPECT_TRUE(join_trusting(server, first).is(ClientState::playing)) << cause;
+  }
+  EXPECT_EQ(occurrences(server.log(), "The certificate in use stays"), bad.size());
+}
+
+TEST_F(Certificates, SighupLeavesASelfSignedServerAsItWas) {
+  ServerProcess server;
+  server.process().signal(SIGHUP);
+  ASSERT_TRUE(server.wait_for_log("certificate stays"));
+  EXPECT_TRUE(party.join({.server = server.address(), .fingerprint = server.fingerprint()})
+                  .is(ClientState::playing));
+}
+
 TEST(CommandLine, HelpHasExamplesAndVersionHasANumber) {
   for (const char* subcommand : {"--help", "config", "health", "token", "replay"}) {
     const Finished help = run_homing_server({subcommand, "--help"});
@@ -213,6 +302,7 @@ TEST(CommandLine, MistakesExitTwoAndNameTheCause) {
       {{"config", "--set", "server.tick_rat=30"}, "tick_rate"},
       {{"config", "--config", "/nowhere.toml"}, "/nowhere.toml"},
       {{"--set", "tls.certificate=/nowhere.pem", "--set", "tls.key=/nowhere.key"}, "/nowhere.pem"},
+      {{"--set", "tls.certificate=/dev/zero", "--set", "tls.key=/dev/zero"}, "/dev/zero"},
       {{"token"}, "--name"},
       {{"token", "--name", "ada"}, "auth.secret"},
       {{"token", "--name", "a\tb", "--set", "auth.secret=" + std::string(32, 's')}, "control"},

@@ -10,9 +10,13 @@ target_link_libraries(ops_peers PRIVATE nlohmann_json::nlohmann_json PkgConfig::
 
 homing_test(ops
   SOURCES admin_test.cpp agones_test.cpp log_test.cpp metrics_test.cpp
-  LIBRARIES homing_ops ops_peers nlohmann_json::nlohmann_json spdlog::spdlog)
+  LIBRARIES homing_ops end_to_end_support ops_peers nlohmann_json::nlohmann_json spdlog::spdlog)
 if(PROMTOOL)
   target_compile_definitions(ops_tests PRIVATE HOMING_PROMTOOL="${PROMTOOL}")
   add_test(NAME Alerts.PassPromtool
            COMMAND ${PROMTOOL} check rules ${PROJECT_SOURCE_DIR}/deploy/alerts.yaml)
+  add_test(NAME Alerts.FireWhenScrapedOnceAMinute
+           COMMAND ${PROMTOOL} test rules ${CMAKE_CURRENT_SOURCE_DIR}/alerts_test.yaml)
 endif()
+
+add_test(NAME Agones.ManifestsAgree COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-manifests)

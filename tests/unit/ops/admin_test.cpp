@@ -3,10 +3,12 @@
 #include <gtest/gtest.h>
 #include <sys/resource.h>
 #include <sys/select.h>
+#include <sys/socket.h>
 #include <unistd.h>
 
 #include <nlohmann/json.hpp>
 
+#include "end-to-end/support/sockets.hpp"
 #include "unit/ops/http_peers.hpp"
 #include "unit/ops/staged_monitor.hpp"
 
@@ -20,14 +22,30 @@ class AdminPort : public testing::Test {
     return std::to_string(reply.status) + " " + reply.body;
   }
 
+  Descriptor begin_request(std::string_view bytes) {
+    Descriptor caller = test::connect_socket(SOCK_STREAM, admin.port());
+    send_all(caller, bytes);
+    return caller;
+  }
+
+  static void send_all(const Descriptor& caller, std::string_view bytes) {
+    EXPECT_EQ(send(caller.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL), std::ssize(bytes));
+  }
+
+  /// Such as "200".
+  static std::string status_read_by(const Descriptor& caller) {
+    const std::string reply = test::read_to_end(caller);
+    return reply.starts_with("HTTP/1.1 ") ? reply.substr(9, 3) : reply;
+  }
+
   StagedMonitor monitor;
-  AdminServer admin{{.admin_port = 0}, monitor};
+  HttpServer admin = serve_admin_port({.admin_port = 0}, monitor);
 };
 
 TEST(Health, NeedsEveryThreadToHaveReportedLately) {
   const Time start = Time{} + std::chrono::milliseconds(1);
   const Time later = start + kStallLimit;
-  Monitor monitor(1, "");
+  Monitor monitor(1, {});
 
   monitor.publish_lobby({}, start);
   EXPECT_FALSE(monitor.ticking(start));
@@ -78,9 +96,47 @@ TEST_F(AdminPort, IsReadOnly) {
   EXPECT_EQ(ask_admin(admin.port(), "/").status, 404);
 }
 
+TEST_F(AdminPort, AnswersOthersWhileSlowCallersAreStillSending) {
+  std::vector<Descriptor> slow(32);
+  std::ranges::generate(slow, [&] { return begin_request("GET /hea"); });
+  EXPECT_EQ(get("/healthz"), "200 ok\n");
+
+  // They were not given up to make way.
+  for (const Descriptor& caller : slow) {
+    send_all(caller, "lthz?verbose HTTP/1.0\r\n\r\n");
+    EXPECT_EQ(status_read_by(caller), "200");
+  }
+}
+
+TEST_F(AdminPort, ClosesTheOldestOfTooManyIdleCallers) {
+  std::vector<Descriptor> idle(2 * HttpServer::kMaxConnections);
+  std::ranges::generate(idle, [&] { return begin_request(""); });
+  EXPECT_EQ(get("/healthz"), "200 ok\n");
+
+  char byte = 0;
+  EXPECT_EQ(recv(idle.front().get(), &byte, 1, MSG_DONTWAIT), 0);
+  EXPECT_EQ(recv(idle.back().get(), &byte, 1, MSG_DONTWAIT), -1);
+}
+
+TEST_F(AdminPort, RefusesWhatIsNotHttpOrIsTooLong) {
+  const std::string padding(HttpServer::kMaxRequestBytes, 'a');
+  EXPECT_EQ(status_read_by(begin_request("\x16\x03\x01")), "400");
+  EXPECT_EQ(status_read_by(begin_request("GET /" + padding)), "413");
+  EXPECT_EQ(
+      status_read_by(begin_request("POST / HTTP/1.1\r\nContent-Length: 99999\r\n\r\n" + padding)),
+      "413");
+  EXPECT_EQ(status_read_by(begin_request("POST / HTTP/1.1\r\nContent-Length: 2\r\n\r\n{}")), "405");
+}
+
+TEST_F(AdminPort, AnswersHeadWithoutABody) {
+  const std::string reply = test::read_to_end(begin_request("HEAD /healthz HTTP/1.1\r\n\r\n"));
+  EXPECT_PRED_FORMAT2(testing::IsSubstring, "Content-Length: 3\r\n", reply);
+  EXPECT_TRUE(reply.ends_with("\r\n\r\n")) << reply;
+}
+
 TEST_F(AdminPort, PortInUseIsAnError) {
   try {
-    const AdminServer second({.admin_port = admin.port()}, monitor);
+    const HttpServer second = serve_admin_port({.admin_port = admin.port()}, monitor);
     FAIL() << "two servers share a port";
   } catch (const std::runtime_error& error) {
     EXPECT_PRED_FORMAT2(testing::IsSubstring, std::to_string(admin.port()), error.what());
@@ -88,7 +144,7 @@ TEST_F(AdminPort, PortInUseIsAnError) {
   }
 }
 
-// A build of httplib that uses select() fails once a thousand clients hold the low descriptors.
+// Anything built on select() fails once a thousand clients hold the low descriptors.
 TEST_F(AdminPort, AnswersWhileOverAThousandDescriptorsAreOpen) {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);

@@ -12,6 +12,7 @@ namespace homing {
 namespace {
 
 using Mood = StandInSidecar::Mood;
+using Write = StandInSidecar::Write;
 
 class Agones : public testing::Test {
  protected:
@@ -44,13 +45,16 @@ TEST_F(Agones, BecomesReadyOnceWithItsFingerprintAndStaysUntilAllocated) {
   EXPECT_EQ(sidecar.record().state, "Ready");
 }
 
-TEST_F(Agones, CountersFollowPlayersAndRooms) {
+TEST_F(Agones, CountersFollowSeatsAndRooms) {
   start();
   ASSERT_TRUE(comes_true([&] { return sidecar.record().players == 0; }));
 
-  monitor.stage({StagedMonitor::room("a", 2), StagedMonitor::room("b", 3)});
+  monitor.stage({StagedMonitor::room("a", 2), StagedMonitor::room("b", 3)}, {.seats = 250});
   EXPECT_TRUE(
-      comes_true([&] { return sidecar.record().players == 5 && sidecar.record().rooms == 2; }));
+      comes_true([&] { return sidecar.record().players == 250 && sidecar.record().rooms == 2; }));
+
+  monitor.stage({}, {.seats = 300});
+  EXPECT_TRUE(comes_true([&] { return sidecar.record().players == 256; })) << "its capacity";
 }
 
 TEST_F(Agones, ShutsDownOnceAllocatedAndEmpty) {
@@ -64,6 +68,37 @@ TEST_F(Agones, ShutsDownOnceAllocatedAndEmpty) {
 
   monitor.stage({});
   EXPECT_TRUE(reaches("Shutdown"));
+}
+
+TEST_F(Agones, AnAllocationThatBeatsTheWithdrawalCallsOffTheShutdown) {
+  start(1);
+  ASSERT_TRUE(reaches("Ready"));
+  ASSERT_TRUE(comes_true([&] { return !sidecar.is_queued(Write::label); }));
+  sidecar.hold(Write::label);
+  ASSERT_TRUE(sidecar.allocate());
+  ASSERT_TRUE(comes_true([&] { return sidecar.is_queued(Write::label); }));
+  wait_for_a_whole_round();
+
+  // Both are stored between two rounds, so the server first sees them together.
+  sidecar.set_mood(Mood::stuck);
+  ASSERT_TRUE(sidecar.allocate());
+  sidecar.release(Write::label);
+  ASSERT_TRUE(comes_true([&] { return sidecar.record().available == "false"; }));
+  sidecar.hold(Write::state);
+  sidecar.set_mood(Mood::normal);
+
+  ASSERT_TRUE(comes_true([&] { return sidecar.is_queued(Write::label); }));
+  monitor.stage({}, {.seats = 1});
+  EXPECT_TRUE(comes_true([&] { return sidecar.record().available == "true"; }));
+  EXPECT_FALSE(sidecar.is_queued(Write::state));
+  EXPECT_EQ(sidecar.record().state, "Allocated");
+}
+
+TEST_F(Agones, PublishesARenewedFingerprint) {
+  start();
+  ASSERT_TRUE(reaches("Ready"));
+  monitor.publish_certificate({.fingerprint = "cd34"});
+  EXPECT_TRUE(comes_true([&] { return sidecar.record().fingerprint == "cd34"; }));
 }
 
 TEST_F(Agones, WaitsForPlayersWhoAreOnTheirWay) {

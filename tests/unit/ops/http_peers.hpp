@@ -14,14 +14,16 @@ struct AdminReply {
 
 AdminReply ask_admin(int port, const std::string& path, const std::string& method = "GET");
 
-/// Answers as the REST interface of the Agones SDK server does.
+/// Answers as the REST interface of the Agones SDK server does. Like that one it only queues a
+/// write: the calls of one kind are merged, and stored half a second after the first.
 class StandInSidecar {
  public:
-  /// What it has been told.
+  /// What is stored, and how often it was called.
   struct Record {
     std::string state = "Scheduled";
     std::string fingerprint;
     std::string fingerprint_when_ready;
+    std::string available;  ///< The label.
     int calls = 0;
     int health_pings = 0;
     int ready_calls = 0;
@@ -29,6 +31,7 @@ class StandInSidecar {
     int rooms = -1;
   };
 
+  enum class Write { state, label, annotation, counters };
   enum class Mood { normal, hanging_up, stuck, without_counters, losing_ready_replies };
 
   explicit StandInSidecar(Mood mood = Mood::normal);
@@ -38,7 +41,14 @@ class StandInSidecar {
   [[nodiscard]] Record record() const;
 
   void set_mood(Mood mood);
-  void allocate();
+
+  /// Keeps such writes in the queue, as a conflict with another writer does.
+  void hold(Write kind);
+  void release(Write kind);
+  [[nodiscard]] bool is_queued(Write kind) const;
+
+  /// False if the selectors of deploy/agones/allocation.yaml would pass over what is stored.
+  bool allocate();
 
  private:
   struct State;

@@ -10,7 +10,7 @@ namespace homing {
 /// A Monitor of two workers, whose reports a test makes up.
 class StagedMonitor : public Monitor {
  public:
-  StagedMonitor() : Monitor(2, "ab12") {
+  StagedMonitor() : Monitor(2, {.fingerprint = "ab12"}) {
     std::signal(SIGPIPE, SIG_IGN);  // As the server does.
     stage({room("default", 0)});
   }
