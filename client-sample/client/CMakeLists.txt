@@ -1,5 +1,6 @@
 add_subdirectory(replica)
 add_subdirectory(scene)
 add_subdirectory(core)
+add_subdirectory(seal)
 add_subdirectory(shell)
 add_subdirectory(c-api)

@@ -102,6 +102,7 @@ struct BlockShape {
   Tick last_tick{};
   int steps = 0;
   std::size_t weapons = 0;
+  std::uint32_t layout = kFirstVersions.layout;
 };
 
 /// Replaces `bytes`, and returns how many of them the tracks took. `block` is not changed.

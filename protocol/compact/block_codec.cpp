@@ -1,5 +1,6 @@
-// The bit layout of a block. Each function runs for writing and for reading: see bits.hpp.
+// Layout 1 of a block. Each function runs for writing and for reading: see bits.hpp.
 
+#include <cassert>
 #include <glm/ext/vector_int4.hpp>
 
 #include "compact/bits.hpp"
@@ -42,7 +43,9 @@ template <typename Bits>
 class BlockLayout {
  public:
   BlockLayout(Bits& bits, const BlockShape& shape, Block& block)
-      : bits_(bits), shape_(shape), block_(block) {}
+      : bits_(bits), shape_(shape), block_(block) {
+    assert(shape.layout == 1);
+  }
 
   void tracks() {
     bits_.fixed(block_.restarts, 1);

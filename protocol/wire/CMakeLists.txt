@@ -8,6 +8,8 @@ homing_library(wire
   parcel_receipts.cpp
   room_spec.cpp
   round_trip.cpp
-  seal.cpp
   simulated_link.cpp)
-target_link_libraries(homing_wire PUBLIC homing_world homing_schema PRIVATE OpenSSL::Crypto)
+target_link_libraries(homing_wire PUBLIC homing_world homing_schema)
+
+homing_library(seal seal.cpp)
+target_link_libraries(homing_seal PUBLIC homing_wire PRIVATE OpenSSL::Crypto)

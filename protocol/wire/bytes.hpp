@@ -11,6 +11,15 @@ using Bytes = std::span<const std::uint8_t>;
 /// The most UDP payload that either end sends or accepts.
 constexpr std::size_t kMaxDatagramBytes = 1200;
 
+/// The longest message of play. It leaves 28 bytes of a datagram to the transport.
+constexpr std::size_t kMaxPacketBytes = kMaxDatagramBytes - 28;
+
+/// The two ways for a message to travel.
+enum class Lane : std::uint8_t {
+  stream,    ///< Once and in order.
+  datagram,  ///< At most once, in any order, and no longer than kMaxPacketBytes.
+};
+
 /// The longest frames, without their size prefix. The server's longest is a Welcome with a level.
 constexpr std::size_t kMaxClientFrameBytes = 8192;
 constexpr std::size_t kMaxServerFrameBytes = 1 << 20;

@@ -32,6 +32,17 @@ bool read_key(const flatbuffers::Vector<std::uint8_t>* field, Key& key) {
 
 }  // namespace
 
+// FNV-1a. Only the server's own rooms are compared, so nobody can choose a collision.
+std::uint64_t digest_of(const std::string& room_name, const RoomSpec& room) {
+  FlatBufferBuilder builder;
+  builder.Finish(write_room(builder, room_name, room));
+  std::uint64_t hash = 0xCBF29CE484222325U;
+  for (const std::uint8_t byte : Bytes(builder.GetBufferPointer(), builder.GetSize())) {
+    hash = (hash ^ byte) * 0x100000001B3U;
+  }
+  return std::max<std::uint64_t>(hash, 1);
+}
+
 std::vector<std::uint8_t> to_frame(const Hello& hello) {
   FlatBufferBuilder builder;
   const auto name = builder.CreateString(hello.name);
@@ -53,14 +64,15 @@ std::vector<std::uint8_t> to_frame(const Welcome& welcome) {
   const auto resume_key = write_key(builder, credentials.resume_key);
   const auto client_key = write_key(builder, credentials.client_key);
   const auto server_key = write_key(builder, credentials.server_key);
-  const auto room = write_room(builder, welcome.room_name, welcome.room);
+  const auto room = welcome.omits_room ? 0 : write_room(builder, welcome.room_name, welcome.room);
   return framed(finish_server_message(
-      builder, fb::CreateWelcome(
-                   builder, static_cast<std::uint32_t>(credentials.session), resume_key, client_key,
-                   server_key, static_cast<std::uint32_t>(welcome.ship), count(welcome.tick),
-                   welcome.versions.is_compact(), room, welcome.timeout_seconds,
-                   welcome.resume_seconds, welcome.versions.protocol,
-                   std::max(welcome.versions.layout, 1U), std::max(welcome.versions.motion, 1U))));
+      builder,
+      fb::CreateWelcome(builder, static_cast<std::uint32_t>(credentials.session), resume_key,
+                        client_key, server_key, static_cast<std::uint32_t>(welcome.ship),
+                        count(welcome.tick), welcome.versions.is_compact(), room,
+                        welcome.timeout_seconds, welcome.resume_seconds, welcome.versions.protocol,
+                        std::max(welcome.versions.layout, 1U),
+                        std::max(welcome.versions.motion, 1U), welcome.room_digest)));
 }
 
 std::vector<std::uint8_t> to_frame(const Goodbye& goodbye) {
@@ -96,10 +108,11 @@ std::optional<Hello> read_hello(Bytes message) {
   return hello;
 }
 
-std::optional<Welcome> read_welcome(const fb::Welcome& message) {
+std::optional<Welcome> read_welcome(const fb::Welcome& message, std::uint64_t known_room) {
   const fb::Room* room = message.room();
   std::optional<RoomSpec> spec = room != nullptr ? read_room(*room) : std::nullopt;
-  if (!spec) {
+  const bool omits_room = room == nullptr && known_room != 0 && message.room_digest() == known_room;
+  if (!spec && !omits_room) {
     return {};
   }
 
@@ -109,10 +122,12 @@ std::optional<Welcome> read_welcome(const fb::Welcome& message) {
                   .versions = message.compact() ? Versions{message.version(), message.layout(),
                                                            message.motion_version()}
                                                 : Versions{message.version()},
-                  .room_name = std::string(text_of(room->name())),
-                  .room = *std::move(spec),
+                  .room_name = std::string(text_of(spec ? room->name() : nullptr)),
+                  .room = std::move(spec).value_or(RoomSpec{}),
                   .timeout_seconds = message.timeout_seconds(),
-                  .resume_seconds = message.resume_seconds()};
+                  .resume_seconds = message.resume_seconds(),
+                  .room_digest = message.room_digest(),
+                  .omits_room = omits_room};
   Credentials& credentials = welcome.credentials;
   const bool has_keys = read_key(message.resume_key(), credentials.resume_key) &&
                         read_key(message.client_key(), credentials.client_key) &&

@@ -59,7 +59,12 @@ struct Welcome {
   RoomSpec room;
   float timeout_seconds = 5;
   float resume_seconds = 30;
+  std::uint64_t room_digest = 0;
+  bool omits_room = false;  ///< The client has it, so `room` and its name are not sent.
 };
+
+/// Not 0, and the same for rooms that a Welcome describes alike.
+std::uint64_t digest_of(const std::string& room_name, const RoomSpec& room);
 
 /// Each gives a frame that starts with its size.
 std::vector<std::uint8_t> to_frame(const Hello& hello);
@@ -69,7 +74,8 @@ std::vector<std::uint8_t> to_frame(const Goodbye& goodbye);
 /// Verifies a frame without its size, at any alignment. Empty unless it is a well-formed Hello.
 std::optional<Hello> read_hello(Bytes message);
 
-/// Empty if a part is missing, or the room is one that no server would make.
-std::optional<Welcome> read_welcome(const fb::Welcome& message);
+/// Empty if a part is missing, or the room is one that no server would make. The room may be
+/// missing only if its digest is `known_room`.
+std::optional<Welcome> read_welcome(const fb::Welcome& message, std::uint64_t known_room = 0);
 
 }  // namespace homing

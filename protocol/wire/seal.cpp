@@ -72,7 +72,7 @@ Sealer::Sealer(SessionId session, const Key& key, std::uint64_t first_sequence)
     : cipher_(make_cipher(key, true)), session_(session), sequence_(first_sequence) {}
 
 Bytes Sealer::seal(Bytes message, DatagramBuffer& buffer) {
-  require(message.size() <= kMaxSealedMessageBytes, "fit a message in a datagram");
+  require(message.size() <= kMaxPacketBytes, "fit a message in a datagram");
   store_little_endian(static_cast<std::uint32_t>(session_), buffer);
   store_little_endian(sequence_++, std::span(buffer).subspan(sizeof session_));
 
@@ -107,7 +107,7 @@ std::variant<Opened, Rejection> Opener::open(Bytes datagram, DatagramBuffer& buf
     return Rejection::replayed;
   }
   mark_seen(sequence);
-  return Opened{Bytes(buffer).first(body.size()), sequence == newest_};
+  return Opened{Bytes(buffer).first(body.size()), sequence, sequence == newest_};
 }
 
 bool Opener::was_seen(std::uint64_t sequence) const {
@@ -124,7 +124,6 @@ void Opener::mark_seen(std::uint64_t sequence) {
     newest_ = sequence;
   }
   seen_.set(sequence % kReplayWindow);
-  opened_++;
 }
 
 }  // namespace homing

@@ -23,7 +23,7 @@ namespace homing {
 constexpr std::size_t kDatagramHeaderBytes = 12;
 constexpr std::size_t kDatagramTagBytes = 16;
 constexpr std::size_t kSealBytes = kDatagramHeaderBytes + kDatagramTagBytes;
-constexpr std::size_t kMaxSealedMessageBytes = kMaxDatagramBytes - kSealBytes;
+static_assert(kMaxPacketBytes + kSealBytes == kMaxDatagramBytes);
 
 using DatagramBuffer = std::array<std::uint8_t, kMaxDatagramBytes>;
 using CipherContext = std::unique_ptr<evp_cipher_ctx_st, void (*)(evp_cipher_ctx_st*)>;
@@ -35,7 +35,7 @@ class Sealer {
  public:
   Sealer(SessionId session, const Key& key, std::uint64_t first_sequence = 1);
 
-  /// Writes the datagram into `buffer`. The message is at most kMaxSealedMessageBytes long.
+  /// Writes the datagram into `buffer`. The message is at most kMaxPacketBytes long.
   Bytes seal(Bytes message, DatagramBuffer& buffer);
 
  private:
@@ -48,6 +48,7 @@ enum class Rejection : std::uint8_t { wrong_size, forged, replayed };
 
 struct Opened {
   Bytes message;
+  std::uint64_t sequence = 0;
   bool is_newest = false;
 };
 
@@ -61,16 +62,12 @@ class Opener {
   /// Writes the message into `buffer`. Each datagram opens only once.
   std::variant<Opened, Rejection> open(Bytes datagram, DatagramBuffer& buffer);
 
-  [[nodiscard]] std::uint64_t newest_sequence() const { return newest_; }
-  [[nodiscard]] std::uint64_t opened() const { return opened_; }
-
  private:
   [[nodiscard]] bool was_seen(std::uint64_t sequence) const;
   void mark_seen(std::uint64_t sequence);
 
   CipherContext cipher_;
   std::uint64_t newest_ = 0;
-  std::uint64_t opened_ = 0;
   std::bitset<kReplayWindow> seen_;  ///< By sequence, modulo the window.
 };
 

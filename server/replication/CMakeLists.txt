@@ -1,11 +1,13 @@
 homing_library(replication
   broadcast.cpp
+  compact_encoder.cpp
   feed.cpp
   interest.cpp
   interval_log.cpp
   missile_index.cpp
   outbox.cpp
   parcel.cpp
+  plain_encoder.cpp
   plain_snapshot.cpp
   roster_feed.cpp
   view.cpp)

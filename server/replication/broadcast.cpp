@@ -1,5 +1,7 @@
 #include "replication/broadcast.hpp"
 
+#include <cassert>
+
 #include "wire/convert.hpp"
 
 namespace homing {
@@ -10,16 +12,18 @@ void smooth(double& average, double sample) {
   average += average == 0 ? sample : (sample - average) * kGain;
 }
 
+void append(Broadcast::Made& made, Parcels parcels) {
+  made.parcels.insert(made.parcels.end(), parcels.begin(), parcels.end());
+}
+
 }  // namespace
 
-Broadcast::Broadcast(const RoomSpec& room, const Arena& arena, ParcelPacker& packer,
-                     std::uint64_t room_number)
-    : room_(room),
-      arena_(arena),
+Broadcast::Broadcast(const Arena& arena, ParcelPacker& packer, std::uint64_t room_number)
+    : arena_(arena),
       packer_(packer),
-      log_(room),
-      turn_offset_(static_cast<int>(room_number % room.snapshot_rate) *
-                   (room.tick_rate / room.snapshot_rate)) {}
+      log_(arena.room()),
+      turn_offset_(static_cast<int>(room_number % room().snapshot_rate) *
+                   (room().tick_rate / room().snapshot_rate)) {}
 
 bool Broadcast::record(const TickReport& report) {
   if (!log_.record(arena_, report)) {
@@ -32,7 +36,7 @@ bool Broadcast::record(const TickReport& report) {
 
 bool Broadcast::is_turn(int per_second) const {
   const auto period = [&](Tick tick) {
-    return (count(tick) + turn_offset_) * per_second / room_.tick_rate;
+    return (count(tick) + turn_offset_) * per_second / room().tick_rate;
   };
   return period(arena_.tick()) != period(arena_.tick() - log_.shape().steps);
 }
@@ -45,7 +49,7 @@ bool Broadcast::is_stale(Made& made) const {
   return true;
 }
 
-Broadcast::Parcels Broadcast::common_news() {
+Parcels Broadcast::common_news() {
   if (is_stale(common_news_)) {
     changed_.clear();
     removed_.clear();
@@ -56,45 +60,55 @@ Broadcast::Parcels Broadcast::common_news() {
         removed_.push_back(id);
       }
     }
-    packer_.pack_roster(arena_.tick(), false, changed_, removed_, common_news_.parcels);
+    append(common_news_, packer_.pack_roster(arena_.tick(), false, changed_, removed_));
 
     events_.clear();
     for (const Event& event : log_.ship_events()) {
       events_.push_back(to_wire(event));
     }
-    packer_.pack(events_, common_news_.parcels);
+    append(common_news_, packer_.pack(events_));
   }
   return common_news_.parcels;
 }
 
-Broadcast::Parcels Broadcast::whole_roster() {
+Parcels Broadcast::whole_roster() {
   if (is_stale(whole_roster_)) {
     changed_.clear();
     for (const Ship& ship : arena_.ships()) {
       changed_.push_back(&ship.entry);
     }
-    packer_.pack_roster(arena_.tick(), true, changed_, {}, whole_roster_.parcels);
+    append(whole_roster_, packer_.pack_roster(arena_.tick(), true, changed_, {}));
   }
   return whole_roster_.parcels;
 }
 
-Broadcast::Parcels Broadcast::whole_block() {
-  if (is_stale(whole_block_)) {
-    Block& block = log_.block();
-    if (is_turn(1)) {
-      block.checksum = arena_.missiles().checksum();
-    }
-    const std::size_t track_bytes = write_block(block, log_.shape(), block_);
-    packer_.pack_block(arena_.tick(), block_, whole_block_.parcels);
-
-    smooth(block_bytes_, static_cast<double>(block_.size()));
-    smooth(track_bytes_,
-           static_cast<double>(track_bytes + 1) / static_cast<double>(block.runs.size() + 1));
+std::optional<std::uint32_t> Broadcast::checksum() {
+  std::optional<std::uint32_t>& checksum = log_.block().checksum;
+  if (!checksum && is_turn(1)) {
+    checksum = arena_.missiles().checksum();
   }
-  return whole_block_.parcels;
+  return checksum;
 }
 
-Broadcast::Parcels Broadcast::whole_missile_events() {
+const Broadcast::WholeBlock& Broadcast::whole_block(std::uint32_t layout) {
+  assert(layout >= 1 && layout <= whole_blocks_.size());
+  WholeBlock& whole = whole_blocks_[layout - 1];
+  if (is_stale(whole)) {
+    Block& block = log_.block();
+    block.checksum = checksum();
+    BlockShape shape = log_.shape();
+    shape.layout = layout;
+    const std::size_t track_bytes = write_block(block, shape, block_);
+    append(whole, packer_.pack_block(arena_.tick(), block_));
+
+    smooth(whole.bytes, static_cast<double>(block_.size()));
+    smooth(whole.bytes_per_track,
+           static_cast<double>(track_bytes + 1) / static_cast<double>(block.runs.size() + 1));
+  }
+  return whole;
+}
+
+Parcels Broadcast::whole_missile_events() {
   if (is_stale(whole_missile_events_)) {
     events_.clear();
     for (const BlockLaunch& launch : log_.block().launches) {
@@ -103,7 +117,7 @@ Broadcast::Parcels Broadcast::whole_missile_events() {
     for (const Event& end : log_.missile_ends()) {
       events_.push_back(to_wire(end));
     }
-    packer_.pack(events_, whole_missile_events_.parcels);
+    append(whole_missile_events_, packer_.pack(events_));
   }
   return whole_missile_events_.parcels;
 }
@@ -113,7 +127,7 @@ const PlainSnapshot& Broadcast::whole_snapshot() {
     snapshot_.begin(arena_.tick());
     for (const Ship& ship : arena_.ships()) {
       if (ship.slot != Slot::none) {
-        snapshot_.add(view_of(ship, room_.tick_rate));
+        snapshot_.add(view_of(ship, room().tick_rate));
       }
     }
     arena_.missiles().list(missiles_);
@@ -126,19 +140,9 @@ const PlainSnapshot& Broadcast::whole_snapshot() {
 
 const MissileIndex& Broadcast::index() {
   if (index_.tick() != arena_.tick()) {
-    index_.build(arena_, room_.level.size);
+    index_.build(arena_, room().level.size);
   }
   return index_;
-}
-
-double Broadcast::whole_block_bytes() {
-  whole_block();
-  return block_bytes_;
-}
-
-double Broadcast::bytes_per_track() {
-  whole_block();
-  return track_bytes_;
 }
 
 }  // namespace homing

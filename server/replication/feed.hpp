@@ -1,7 +1,6 @@
 #pragma once
 
-#include "replication/broadcast.hpp"
-#include "replication/outbox.hpp"
+#include "replication/encoder.hpp"
 #include "replication/roster_feed.hpp"
 
 namespace homing {
@@ -13,9 +12,13 @@ namespace homing {
 /// room's Broadcast. The two say the same things in the same way, so the client never notices.
 class Feed {
  public:
-  /// `view_radius` is 0 for the whole room.
-  Feed(ShipId ship, bool compact, float view_radius)
-      : ship_(ship), compact_(compact), view_radius_(view_radius) {}
+  /// `view_radius` is 0 for the whole room. `packer` must outlive it.
+  Feed(ShipId ship, float view_radius, ParcelPacker& packer)
+      : ship_(ship), view_radius_(view_radius), packer_(packer), roster_(packer) {}
+
+  /// Chooses the encoding. Call it before the first post(), or after restart().
+  void set_versions(const Versions& versions);
+  [[nodiscard]] const Versions& versions() const { return versions_; }
 
   /// The next post() tells the client everything afresh.
   void restart() { mode_ = Mode::starting; }
@@ -26,35 +29,24 @@ class Feed {
 
   /// Posts the interval's news. Returns the plain snapshot to send, if any, which stays valid until
   /// the next snapshot tick.
-  const PlainSnapshot* post(Broadcast& broadcast, double bytes_per_second, Outbox& outbox);
+  const PlainSnapshot* post(Broadcast& broadcast, double bytes_per_second, ViewNews& scratch,
+                            Outbox& outbox);
 
  private:
   enum class Mode : std::uint8_t { starting, view, whole };
 
-  /// A byte rate in terms of ships and missiles.
-  struct Plan {
-    Capacity capacity;
-    Allowance allowance;
-    double whole_room_share = 0;  ///< Of the budget, that the whole room would take.
-  };
-
-  [[nodiscard]] Plan plan_compact(Broadcast& broadcast, double payload, double backlog) const;
-  [[nodiscard]] Plan plan_plain(Broadcast& broadcast, double payload, double backlog) const;
   [[nodiscard]] Viewpoint viewpoint(const Arena& arena) const;
-
-  void post_view_block(Broadcast& broadcast, bool restarts, Outbox& outbox);
-  void post_view_events(Broadcast& broadcast, Outbox& outbox);
-  void fill_view_snapshot(const Broadcast& broadcast);
   void prepare_next(Broadcast& broadcast, const Plan& plan);
 
   ShipId ship_;
-  bool compact_;
   float view_radius_;
+  ParcelPacker& packer_;
+  Versions versions_;
+  std::unique_ptr<Encoder> encoder_;
   Mode mode_ = Mode::starting;
   Tick started_{};
   RosterFeed roster_;
   View view_;
-  PlainSnapshot snapshot_;
 };
 
 }  // namespace homing

@@ -1,6 +1,7 @@
 #include "replication/outbox.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "wire/parcel_receipts.hpp"
 #include "world/planted_fault.hpp"
@@ -101,7 +102,8 @@ std::optional<Outbox::Item> Outbox::peek() const {
   return Item{first_number_ + sent_.size(), queue.front().get()};
 }
 
-void Outbox::pop(Time now, bool on_stream) {
+void Outbox::pop(Time now, Lane lane) {
+  assert(peek());
   const std::size_t index = first_lost().value_or(sent_.size());
   if (index == sent_.size()) {
     auto& queue = personal_.empty() ? world_ : personal_;
@@ -114,7 +116,7 @@ void Outbox::pop(Time now, bool on_stream) {
   Sent& sent = sent_[index];
   sent.sent_at = now;
   sent.sends++;
-  sent.on_stream = on_stream;
+  sent.on_stream = lane == Lane::stream;
   next_loss_check_ = std::min(next_loss_check_, now + kAcknowledgementDelay);
 }
 

@@ -36,7 +36,7 @@ class Outbox {
   [[nodiscard]] std::optional<Item> peek() const;
 
   /// Marks what peek() returned as sent. A stream does its own resending.
-  void pop(Time now, bool on_stream);
+  void pop(Time now, Lane lane);
 
   /// Drops all news of the world, because the client is about to be told everything afresh.
   void cancel_world_news();

@@ -57,15 +57,18 @@ std::shared_ptr<Parcel> ParcelPacker::make(Parcel::Kind kind, Bytes bytes) {
 }
 
 template <typename Item>
-void ParcelPacker::pack_items(Parcel::Kind kind, std::span<const Item> items, Parcels& parcels) {
+Parcels ParcelPacker::pack_items(Parcel::Kind kind, std::span<const Item> items) {
+  packed_.clear();
   while (!items.empty()) {
     const std::size_t fitting = std::min(items.size(), kMaxParcelPayloadBytes / sizeof(Item));
-    parcels.push_back(make(kind, raw_bytes(items.first(fitting))));
+    packed_.push_back(make(kind, raw_bytes(items.first(fitting))));
     items = items.subspan(fitting);
   }
+  return packed_;
 }
 
-void ParcelPacker::pack_block(Tick tick, Bytes block, Parcels& parcels) {
+Parcels ParcelPacker::pack_block(Tick tick, Bytes block) {
+  packed_.clear();
   const std::size_t fragments =
       (block.size() + kMaxParcelPayloadBytes - 1) / kMaxParcelPayloadBytes;
   for (std::size_t i = 0; i < fragments; i++) {
@@ -75,28 +78,31 @@ void ParcelPacker::pack_block(Tick tick, Bytes block, Parcels& parcels) {
     parcel->tick = tick;
     parcel->fragment = static_cast<std::uint16_t>(i);
     parcel->fragments = static_cast<std::uint16_t>(fragments);
-    parcels.push_back(std::move(parcel));
+    packed_.push_back(std::move(parcel));
   }
+  return packed_;
 }
 
-void ParcelPacker::pack(std::span<const fb::Event> events, Parcels& parcels) {
-  pack_items(Parcel::Kind::events, events, parcels);
+Parcels ParcelPacker::pack(std::span<const fb::Event> events) {
+  return pack_items(Parcel::Kind::events, events);
 }
 
-void ParcelPacker::pack(std::span<const fb::ShotAnswer> answers, Parcels& parcels) {
-  pack_items(Parcel::Kind::answers, answers, parcels);
+Parcels ParcelPacker::pack(std::span<const fb::ShotAnswer> answers) {
+  return pack_items(Parcel::Kind::answers, answers);
 }
 
-void ParcelPacker::pack(std::span<const fb::ShotEnd> ends, Parcels& parcels) {
-  pack_items(Parcel::Kind::shot_ends, ends, parcels);
+Parcels ParcelPacker::pack(std::span<const fb::ShotEnd> ends) {
+  return pack_items(Parcel::Kind::shot_ends, ends);
 }
 
-void ParcelPacker::pack_notice(std::string_view text, Parcels& parcels) {
-  pack_items(Parcel::Kind::notice, std::span<const char>(text), parcels);
+Parcels ParcelPacker::pack_notice(std::string_view text) {
+  return pack_items(Parcel::Kind::notice, std::span<const char>(text));
 }
 
-void ParcelPacker::pack_roster(Tick tick, bool fresh, std::span<const RosterEntry* const> changed,
-                               std::span<const ShipId> removed, Parcels& parcels) {
+Parcels ParcelPacker::pack_roster(Tick tick, bool fresh,
+                                  std::span<const RosterEntry* const> changed,
+                                  std::span<const ShipId> removed) {
+  packed_.clear();
   while (fresh || !changed.empty() || !removed.empty()) {
     const std::size_t removals = std::min(removed.size(), kMaxParcelPayloadBytes / sizeof(ShipId));
     auto parcel = make(Parcel::Kind::roster, raw_bytes(removed.first(removals)));
@@ -114,8 +120,9 @@ void ParcelPacker::pack_roster(Tick tick, bool fresh, std::span<const RosterEntr
       parcel->roster.push_back(*changed.front());
       parcel->roster.back().name.resize(name_bytes);
     }
-    parcels.push_back(std::move(parcel));
+    packed_.push_back(std::move(parcel));
   }
+  return packed_;
 }
 
 flatbuffers::Offset<fb::Parcel> write_parcel(flatbuffers::FlatBufferBuilder& builder,

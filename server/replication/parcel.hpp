@@ -8,7 +8,7 @@
 
 #include "homing/world.hpp"
 #include "schema/homing_generated.h"
-#include "wire/seal.hpp"
+#include "wire/bytes.hpp"
 
 namespace homing {
 
@@ -18,7 +18,7 @@ constexpr std::size_t kParcelOverheadBytes = 88;
 
 /// So that any parcel fits in a datagram.
 constexpr std::size_t kMaxParcelPayloadBytes =
-    kMaxSealedMessageBytes - kUpdateOverheadBytes - kParcelOverheadBytes;
+    kMaxPacketBytes - kUpdateOverheadBytes - kParcelOverheadBytes;
 
 /// Something that a client must receive exactly once. It has no number until it is sent, so many
 /// clients can share one.
@@ -43,20 +43,19 @@ struct Parcel {
 };
 
 using SharedParcel = std::shared_ptr<const Parcel>;
+using Parcels = std::span<const SharedParcel>;
 
 /// Cuts news into parcels, in memory that is used again. It must outlive them.
 class ParcelPacker {
  public:
-  using Parcels = std::vector<SharedParcel>;
-
-  // Each appends to `parcels`, and appends nothing for no news.
-  void pack_block(Tick tick, Bytes block, Parcels& parcels);
-  void pack(std::span<const fb::Event> events, Parcels& parcels);
-  void pack(std::span<const fb::ShotAnswer> answers, Parcels& parcels);
-  void pack(std::span<const fb::ShotEnd> ends, Parcels& parcels);
-  void pack_notice(std::string_view text, Parcels& parcels);
-  void pack_roster(Tick tick, bool fresh, std::span<const RosterEntry* const> changed,
-                   std::span<const ShipId> removed, Parcels& parcels);
+  // Each result is valid until the next call, and is empty for no news.
+  Parcels pack_block(Tick tick, Bytes block);
+  Parcels pack(std::span<const fb::Event> events);
+  Parcels pack(std::span<const fb::ShotAnswer> answers);
+  Parcels pack(std::span<const fb::ShotEnd> ends);
+  Parcels pack_notice(std::string_view text);
+  Parcels pack_roster(Tick tick, bool fresh, std::span<const RosterEntry* const> changed,
+                      std::span<const ShipId> removed);
 
   [[nodiscard]] std::pmr::memory_resource& memory() { return memory_; }
 
@@ -64,9 +63,10 @@ class ParcelPacker {
   std::shared_ptr<Parcel> make(Parcel::Kind kind, Bytes bytes);
 
   template <typename Item>
-  void pack_items(Parcel::Kind kind, std::span<const Item> items, Parcels& parcels);
+  Parcels pack_items(Parcel::Kind kind, std::span<const Item> items);
 
   std::pmr::unsynchronized_pool_resource memory_;
+  std::vector<SharedParcel> packed_;
 };
 
 /// A null `parcel` is written as its number alone.

@@ -36,4 +36,31 @@ class PlainSnapshot {
   std::vector<fb::MissileState> missiles_;
 };
 
+/// The parts of the newest snapshot that one client has yet to be sent. They go round from wherever
+/// the last snapshot stopped, so that none is always the one cut.
+class UnsentParts {
+ public:
+  /// What is unsent of the last snapshot is stale by now. `snapshot` may be null.
+  void replace(const PlainSnapshot* snapshot) {
+    snapshot_ = snapshot;
+    left_ = snapshot != nullptr ? snapshot->parts() : 0;
+    next_ = left_ > 0 ? next_ % left_ : next_;
+  }
+
+  [[nodiscard]] bool empty() const { return left_ == 0; }
+  [[nodiscard]] std::size_t next_bytes() const { return snapshot_->wire_bytes(next_); }
+
+  flatbuffers::Offset<fb::Snapshot> write_next(flatbuffers::FlatBufferBuilder& builder) {
+    const std::size_t part = next_;
+    next_ = (part + 1) % snapshot_->parts();
+    left_--;
+    return snapshot_->write(builder, part);
+  }
+
+ private:
+  const PlainSnapshot* snapshot_ = nullptr;
+  std::size_t left_ = 0;
+  std::size_t next_ = 0;
+};
+
 }  // namespace homing

@@ -15,7 +15,7 @@ constexpr double kRosterEntryBytes = 64;
 /// So that a parcel's overhead is spread over a few entries.
 constexpr double kLeastRosterParcelBytes = 4 * kRosterEntryBytes;
 
-double wire_bytes_of(Broadcast::Parcels parcels) {
+double wire_bytes_of(Parcels parcels) {
   double bytes = 0;
   for (const SharedParcel& parcel : parcels) {
     bytes += static_cast<double>(parcel->wire_bytes);
@@ -43,7 +43,7 @@ void RosterFeed::post(Broadcast& broadcast, ShipId own, bool afresh, double budg
 }
 
 bool RosterFeed::post_shared(Broadcast& broadcast, bool afresh, Outbox& outbox) {
-  const Broadcast::Parcels whole = afresh ? broadcast.whole_roster() : Broadcast::Parcels();
+  const Parcels whole = afresh ? broadcast.whole_roster() : Parcels();
   const double bytes = wire_bytes_of(whole) + wire_bytes_of(broadcast.common_news());
   if (bytes > credit_) {
     return false;
@@ -95,25 +95,19 @@ void RosterFeed::post_some_changes(Broadcast& broadcast, ShipId own, Outbox& out
     take(next);
   }
 
-  std::vector<SharedParcel>& parcels = broadcast.scratch().parcels;
-  parcels.clear();
-  broadcast.packer().pack_roster(broadcast.arena().tick(), std::exchange(owes_fresh_, false),
-                                 entries_, ids_, parcels);
-  outbox.post(parcels);
+  outbox.post(packer_.pack_roster(broadcast.arena().tick(), std::exchange(owes_fresh_, false),
+                                  entries_, ids_));
 }
 
-void RosterFeed::post_own_events(Broadcast& broadcast, ShipId own, Outbox& outbox) {
-  Broadcast::Scratch& scratch = broadcast.scratch();
-  scratch.events.clear();
+void RosterFeed::post_own_events(const Broadcast& broadcast, ShipId own, Outbox& outbox) {
+  events_.clear();
   for (const Event& event : broadcast.log().ship_events()) {
     const bool is_own = own != ShipId::none && (event.ship == own || event.by == own);
     if (is_own || event.type == EventType::won) {
-      scratch.events.push_back(to_wire(event));
+      events_.push_back(to_wire(event));
     }
   }
-  scratch.parcels.clear();
-  broadcast.packer().pack(scratch.events, scratch.parcels);
-  outbox.post(scratch.parcels);
+  outbox.post(packer_.pack(events_));
 }
 
 }  // namespace homing

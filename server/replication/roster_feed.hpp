@@ -9,6 +9,9 @@ namespace homing {
 /// room's common news. When there is too much of it, changed ships wait their turn instead.
 class RosterFeed {
  public:
+  /// `packer` must outlive it.
+  explicit RosterFeed(ParcelPacker& packer) : packer_(packer) {}
+
   /// `budget` is the client's bytes for one interval. With `afresh` the client has no roster yet.
   void post(Broadcast& broadcast, ShipId own, bool afresh, double budget, Outbox& outbox);
 
@@ -16,8 +19,9 @@ class RosterFeed {
   bool post_shared(Broadcast& broadcast, bool afresh, Outbox& outbox);
   void note_changes(const Broadcast& broadcast, bool afresh);
   void post_some_changes(Broadcast& broadcast, ShipId own, Outbox& outbox);
-  static void post_own_events(Broadcast& broadcast, ShipId own, Outbox& outbox);
+  void post_own_events(const Broadcast& broadcast, ShipId own, Outbox& outbox);
 
+  ParcelPacker& packer_;
   double credit_ = 0;
   bool owes_fresh_ = false;
   std::vector<ShipId> changed_;  ///< And not yet sent, by id.
@@ -25,6 +29,7 @@ class RosterFeed {
 
   std::vector<const RosterEntry*> entries_;
   std::vector<ShipId> ids_;
+  std::vector<fb::Event> events_;
 };
 
 }  // namespace homing

@@ -11,6 +11,7 @@ namespace homing {
 struct ViewNews {
   Block block;  ///< Without its checksum. Ordered as a Block must be.
   std::vector<Event> missile_ends;
+  std::vector<std::uint8_t> bytes;  ///< For encoding the block.
 };
 
 /// What a view may spend on new missiles in one interval, in bytes.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "arena/match.hpp"
+#include "arena/obstacle_cache.hpp"
 #include "session/host_output.hpp"
 #include "session/host_stats.hpp"
 #include "session/ticket.hpp"
@@ -17,20 +18,30 @@
 
 namespace homing {
 
-class Room;
+namespace fb {
+struct ClientMessage;
+}
+class ClientLink;
 class Session;
-struct Wiring;
+struct LinkBuffers;
 
 struct HostOptions {
   /// Each is called once for a room, with its name. Either may be empty, or return null.
   std::function<std::unique_ptr<Rules>(const std::string&)> make_rules;
   std::function<std::unique_ptr<MatchObserver>(const std::string&)> make_observer;
 
+  /// A room's own settings. Without it, every room gets the server's `game`.
+  std::function<std::shared_ptr<const GameSettings>(const std::string&)> make_settings;
+
+  /// Hosts whose options are copies of each other share the indexes of equal levels.
+  std::shared_ptr<ObstacleCache> obstacles = std::make_shared<ObstacleCache>();
+
   bool keeps_default_room = true;  ///< True for exactly one of a server's hosts.
   FirstCounts first;
 };
 
-/// The rooms and sessions of one worker thread. It takes bytes and the time, and yields bytes.
+/// The rooms of one worker thread, with their schedules and their clients' links. It takes sealed
+/// bytes and the time, and yields sealed bytes.
 class Host {
  public:
   /// `settings` and `output` must outlive it.
@@ -60,27 +71,38 @@ class Host {
   /// Says goodbye to every client and closes every room.
   void shut_down();
 
-  [[nodiscard]] const HostStats& stats() const;
+  [[nodiscard]] const HostStats& stats() const { return stats_; }
   [[nodiscard]] std::vector<RoomStatus> rooms() const;
 
   /// The room's true state, or null if there is no such room.
   [[nodiscard]] const Arena* arena_of(const std::string& room) const;
 
  private:
+  struct ScheduledRoom;
+
   struct Seat {
-    Room* room = nullptr;
+    ScheduledRoom* room = nullptr;
     Session* session = nullptr;
+    ClientLink* link = nullptr;  ///< The session owns it, for as long as that is connected.
+    ConnectionId connection = ConnectionId::none;  ///< The newest, even if it has closed.
   };
 
-  Room& open_room(const std::string& name, Time now);
-  void resume(const Ticket& ticket, Time now);
-  [[nodiscard]] Session* session_on(SessionId session, ConnectionId connection) const;
-  void remove_ended_sessions(Room& room);
+  ScheduledRoom& open_room(const std::string& name, Time now);
+  void refuse_resume(const Ticket& ticket);
+  [[nodiscard]] const Seat* connected_seat(SessionId session) const;
+  void deliver(Seat seat, const fb::ClientMessage* message, Lane lane, Time arrived);
+  void remove_ended_sessions(ScheduledRoom& room);
 
+  const Settings& settings_;
+  std::shared_ptr<const GameSettings> game_;
   HostOptions options_;
-  std::unique_ptr<Wiring> wiring_;
-  std::vector<std::unique_ptr<Room>> rooms_;
+  HostOutput& output_;
+  HostStats stats_;
+  std::unique_ptr<LinkBuffers> buffers_;
+
+  std::vector<std::unique_ptr<ScheduledRoom>> rooms_;
   tsl::robin_map<SessionId, Seat> seats_;
+  tsl::robin_map<const Session*, SessionId> ids_;
   Time epoch_;
   std::uint64_t rooms_opened_ = 0;
   std::optional<Time> stops_at_;

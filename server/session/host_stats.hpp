@@ -5,8 +5,8 @@
 #include <string>
 
 #include "homing/world.hpp"
+#include "room/room_counters.hpp"
 #include "wire/handshake.hpp"
-#include "world/enums.hpp"
 #include "world/time.hpp"
 
 namespace homing {
@@ -28,21 +28,13 @@ struct DropCounts {
 };
 
 /// Totals since the Host was made.
-struct HostStats {
+struct HostStats : RoomCounters {
   std::uint64_t ticks = 0;
   std::uint64_t overruns = 0;  ///< Ticks that began a whole tick late or were skipped.
   std::uint64_t skipped_ticks = 0;
   ByTransport sent_bytes;
   ByTransport received_bytes;
-  std::uint64_t resends = 0;
-  std::uint64_t stream_restarts = 0;
-  std::uint64_t back_offs = 0;
-  std::uint64_t drops = 0;  ///< Clients that went silent or lost their stream, and may resume.
-  std::uint64_t resumes = 0;
   DropCounts dropped;
-
-  /// By Refusal; `none` counts the accepted ones.
-  std::array<std::uint64_t, kEnumCount<Refusal>> shots{};
 
   /// Sessions that ended, by CloseReason.
   std::array<std::uint64_t, kCloseReasons> disconnects{};

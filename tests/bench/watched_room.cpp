@@ -108,7 +108,8 @@ void WatchedRoom::run_server() {
 void WatchedRoom::run_client() {
   to_client_.deliver([this](bool is_datagram, Bytes message) {
     if (is_datagram) {
-      client_.handle_datagram(message, now_);
+      DatagramBuffer buffer;
+      client_.handle_datagram(open(message, buffer), now_);
     } else {
       client_.handle_stream(message, now_);
     }
@@ -124,7 +125,7 @@ void WatchedRoom::send_stream(ConnectionId /*connection*/, Bytes frame) {
   to_client_.send(false, frame);
 }
 
-void WatchedRoom::send_datagram(Bytes datagram) {
+void WatchedRoom::send_sealed(Bytes datagram) {
   to_server_.send(true, datagram);
 }
 

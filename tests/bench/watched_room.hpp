@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "client/core/client_core.hpp"
+#include "client/seal/sealing_output.hpp"
 #include "session/host.hpp"
 
 namespace homing {
@@ -12,7 +13,7 @@ double thread_cpu_seconds();
 
 /// A real Host with one room, and a real compact client that watches all of it over a perfect
 /// network, on virtual time.
-class WatchedRoom final : HostOutput, ClientOutput {
+class WatchedRoom final : HostOutput, SealingOutput {
  public:
   explicit WatchedRoom(Settings settings);
 
@@ -51,7 +52,7 @@ class WatchedRoom final : HostOutput, ClientOutput {
   void round_trip_measured(Duration /*round_trip*/) override {}
 
   // The client's output.
-  void send_datagram(Bytes datagram) override;
+  void send_sealed(Bytes datagram) override;
   void send_stream(Bytes frame) override;
   void open_stream() override {}
   void close_stream(bool /*flush*/) override {}

@@ -24,7 +24,7 @@ endif()
 homing_test(server_end_to_end
   SOURCES guards_test.cpp network_test.cpp party.cpp play_test.cpp raw_client.cpp relay.cpp
           running_test.cpp
-  LIBRARIES end_to_end_support homing_client homing_link homing_wire)
+  LIBRARIES end_to_end_support homing_client homing_link homing_seal)
 
 add_test(NAME EnumMirrors.AMissedOneFailsTheBuild
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}

@@ -10,7 +10,7 @@ struct Nowhere final : homing::ClientOutput {
   void open_stream() override {}
   void close_stream(bool /*flush*/) override {}
   void send_stream(homing::Bytes /*frame*/) override {}
-  void send_datagram(homing::Bytes /*datagram*/) override {}
+  std::size_t send_datagram(homing::Bytes message) override { return message.size(); }
 };
 
 }  // namespace
@@ -27,7 +27,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::vector<std::uint8_t> frame;
   for_each_record({data, size}, [&](std::uint8_t control, Bytes bytes) {
     if (control % 8 == 7) {
-      core.handle_datagram(bytes, now);
+      core.handle_datagram({bytes, control, bytes.size()}, now);
     } else if (control % 8 == 6) {
       core.handle_stream(bytes, now);
     } else {

@@ -23,7 +23,7 @@ struct Recorded final : ClientOutput {
   void open_stream() override {}
   void close_stream(bool /*flush*/) override {}
   void send_stream(Bytes frame) override { frames.emplace_back(frame.begin(), frame.end()); }
-  void send_datagram(Bytes /*datagram*/) override {}
+  std::size_t send_datagram(Bytes message) override { return message.size(); }
 
   std::vector<std::vector<std::uint8_t>> frames;
 };

@@ -18,7 +18,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     DatagramBuffer buffer;
     if (control % 4 == 0) {
       session.send(bytes);
-    } else if (control % 4 == 1 && bytes.size() <= kMaxSealedMessageBytes) {
+    } else if (control % 4 == 1 && bytes.size() <= kMaxPacketBytes) {
       session.host.handle_datagram(route, sealer.seal(bytes, buffer), session.now);
     } else if (control % 4 == 2) {
       session.host.handle_datagram(route, bytes, session.now);

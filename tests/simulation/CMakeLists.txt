@@ -1,14 +1,15 @@
 add_library(simulation STATIC chaos.cpp meters.cpp pilot.cpp player.cpp simulation.cpp truth.cpp)
 target_include_directories(simulation PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(simulation PRIVATE HOMING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
-target_link_libraries(simulation PUBLIC homing_client_core homing_session homing_lobby homing_settings)
+target_link_libraries(simulation PUBLIC homing_client_seal homing_session homing_lobby homing_settings)
 
 add_executable(chaos chaos_main.cpp)
 target_link_libraries(chaos PRIVATE simulation)
 add_test(NAME Chaos.TwoHundredSeedsKeepEveryRule COMMAND chaos 200)
 
 homing_test(simulation
-  SOURCES compact_test.cpp interest_test.cpp network_test.cpp raw_session_test.cpp sight_test.cpp
+  SOURCES compact_test.cpp interest_test.cpp joining_test.cpp network_test.cpp raw_session_test.cpp
+          sight_test.cpp
   LIBRARIES simulation)
 
 # Builds the chaos run with `file` compiled again, with a fault of world/planted_fault.hpp, and
@@ -25,8 +26,8 @@ function(plant_fault name file)
 endfunction()
 
 if(NOT HOMING_SANITIZERS)
-  plant_fault(shots_fired_twice server/session/shot_ledger.cpp)
-  plant_fault(parcels_opened_twice client-sample/client/core/inbox.cpp)
+  plant_fault(shots_fired_twice server/room/shot_ledger.cpp)
+  plant_fault(parcels_opened_twice client-sample/client/replica/inbox.cpp)
   plant_fault(parcels_never_resent server/replication/outbox.cpp)
   plant_fault(targets_never_lost client-sample/client/replica/replica.cpp)
 endif()

@@ -13,7 +13,7 @@ Pilot::Pilot(Player& player, std::uint64_t seed, double shots_per_second)
 void Pilot::play(const World& world) {
   if (player_.now() >= next_turn_) {
     const auto key = [&] { return static_cast<float>(dice_.below(3)) - 1; };
-    player_.core.steer({key(), key(), key(), dice_.chance(0.85) ? 1.0F : 0.0F}, player_.now());
+    player_.core.steer({key(), key(), key(), dice_.chance(0.85) ? 1.0F : 0.0F});
     next_turn_ = player_.now() + 100ms + dice_.up_to(900ms);
   }
 

@@ -66,7 +66,8 @@ void Player::receive(Time now) {
     receive_stream(*streams_.back(), now);
   }
   while (const auto datagram = udp_down_.receive(now)) {
-    core.handle_datagram(*datagram, local_now_);
+    DatagramBuffer buffer;
+    core.handle_datagram(open(*datagram, buffer), local_now_);
   }
 }
 
@@ -93,16 +94,29 @@ void Player::carry_down(Bytes datagram, Time now) {
     return;
   }
 
-  if (path.bytes_per_second > 0) {
-    if (router_free_at_ - now > 500ms) {
-      router_drops++;
-      return;
-    }
-    router_free_at_ = std::max(router_free_at_, now) +
-                      from_seconds(static_cast<double>(datagram.size()) / path.bytes_per_second);
-    now = router_free_at_;
+  if (path.bytes_per_second > 0 && router_free_at_ - now > path.queue) {
+    router_drops++;
+    return;
   }
-  udp_down_.send(datagram, now);
+  udp_down_.send(datagram, pass_router(datagram.size(), now));
+}
+
+void Player::carry_down(Stream& stream, Bytes bytes, Time now) {
+  constexpr std::size_t kRecordBytes = 16384;
+  for (Bytes rest = bytes; !rest.empty();) {
+    const Bytes record = rest.first(std::min(rest.size(), kRecordBytes));
+    stream.down.send(record, pass_router(record.size(), now));
+    rest = rest.subspan(record.size());
+  }
+}
+
+Time Player::pass_router(std::size_t bytes, Time now) {
+  if (path.bytes_per_second == 0) {
+    return now;
+  }
+  router_free_at_ = std::max(router_free_at_, now) +
+                    from_seconds(static_cast<double>(bytes) / path.bytes_per_second);
+  return router_free_at_;
 }
 
 void Player::open_stream() {
@@ -124,7 +138,7 @@ void Player::send_stream(Bytes bytes) {
 }
 
 // The source port travels in front, since it may have changed by the time the datagram arrives.
-void Player::send_datagram(Bytes datagram) {
+void Player::send_sealed(Bytes datagram) {
   if (path.partitioned || path.drops_udp_up || datagram.size() > path.largest_datagram ||
       (filter_up && !filter_up(datagram))) {
     return;

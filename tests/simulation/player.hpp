@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "client/core/client_core.hpp"
+#include "client/seal/sealing_output.hpp"
 #include "session/host_output.hpp"
 #include "wire/frame_reader.hpp"
 #include "wire/simulated_link.hpp"
@@ -23,8 +24,9 @@ struct Path {
   bool partitioned = false;  ///< Datagrams are lost, and the stream stands still.
   bool holds_down = false;   ///< What the server sends waits, and then arrives together.
 
-  /// Of a router on the way down, with a queue of half a second. 0 is no limit.
+  /// Of a router on the way down. 0 is no limit.
   double bytes_per_second = 0;
+  Duration queue = 500ms;  ///< Past this the router drops datagrams. The stream only waits.
 };
 
 /// 150 ms round trip, 15 ms of jitter and 5% loss each way.
@@ -45,7 +47,7 @@ struct Stream {
 };
 
 /// The real client logic on a simulated network, polled once a frame as a game would.
-class Player final : ClientOutput {
+class Player final : SealingOutput {
  public:
   Player(const ClientOptions& options, const Path& first_path, std::uint64_t seed, Time now);
 
@@ -60,6 +62,9 @@ class Player final : ClientOutput {
   /// The last frame.
   [[nodiscard]] const World& world() const { return *world_; }
   ShotId fire(glm::vec3 aim, ShipId target = ShipId::none, WeaponIndex weapon = 0);
+
+  /// The game does not poll for this long.
+  void stall(Duration duration) { next_frame_ = now_ + duration; }
 
   /// Drops the connection, and the server is not told.
   void vanish(Duration pause);
@@ -88,11 +93,13 @@ class Player final : ClientOutput {
   void receive(Time now);
   void receive_stream(Stream& stream, Time now);
   void carry_down(Bytes datagram, Time now);
+  void carry_down(Stream& stream, Bytes bytes, Time now);
+  Time pass_router(std::size_t bytes, Time now);
 
   void open_stream() override;
   void close_stream(bool flush) override;
   void send_stream(Bytes bytes) override;
-  void send_datagram(Bytes datagram) override;
+  void send_sealed(Bytes datagram) override;
 
   std::uint64_t seed_;
   Time now_;

@@ -56,13 +56,13 @@ TEST_P(Sight, TheLocalShipAnswersItsStickAtOnceAndEndsWhereTheServerHasIt) {
   Player& player = simulation.join(options(), kSlowPath);
   const auto drawn = [&] { return find_by_id(player.world().ships, player.ship())->pose.position; };
 
-  player.core.steer({.yaw = 1, .throttle = 1}, player.now());
+  player.core.steer({.yaw = 1, .throttle = 1});
   simulation.run_for(70ms);
   EXPECT_GT(drawn().z, 0.1F);
   EXPECT_EQ(simulation.arena().find(player.ship())->pose.position.z, 0);
 
   simulation.run_for(1s);
-  player.core.steer({}, player.now());
+  player.core.steer({});
   simulation.run_for(50ms);
   const glm::vec3 predicted = drawn();
   simulation.run_for(1s);
@@ -98,7 +98,7 @@ TEST_P(Sight, AHitThatArrivesEarlyPlaysAtRenderTimeOnTheShipAsDrawn) {
   settings.game.drones[0].fire_rate = 1;
   Simulation simulation(settings);
   Player& player = simulation.join(options(), kSlowPath);
-  player.core.steer({.yaw = 0.3F, .throttle = 0.5F}, player.now());
+  player.core.steer({.yaw = 0.3F, .throttle = 0.5F});
 
   int hits = 0;
   player.on_frame.emplace_back([&](const World& world) {
@@ -290,7 +290,7 @@ TEST(Clocks, TheStickWorksAtOnceAfterTheServerHasStalled) {
   simulation.stall_server(4s);
   simulation.run_for(4100ms);
 
-  player.core.steer({.throttle = 1}, player.now());
+  player.core.steer({.throttle = 1});
   const auto has_moved = [&] {
     return simulation.arena().find(player.ship())->pose.position.z > 0;
   };
@@ -303,7 +303,7 @@ TEST(Clocks, AFastClockFliesNoFurther) {
   Simulation simulation(settings);
   Player& cheat = simulation.join();
   cheat.clock_rate = 1.5;
-  cheat.core.steer({.throttle = 1}, cheat.now());
+  cheat.core.steer({.throttle = 1});
   simulation.run_for(10s);
 
   const float flown = simulation.arena().find(cheat.ship())->pose.position.z;

@@ -162,7 +162,7 @@ void Simulation::send_stream(ConnectionId connection, Bytes frame) {
   const auto [player, stream] = connections_.at(static_cast<std::size_t>(connection) - 1);
   player->tcp_bytes_down += frame.size();
   if (!stream->closed_by_server) {
-    stream->down.send(frame, now_);
+    player->carry_down(*stream, frame, now_);
   }
 }
 

@@ -1,8 +1,8 @@
-add_library(homing_c SHARED c_api.cpp c_structs.cpp)
+add_library(homing_c SHARED c_api.cpp c_structs.cpp socket_driver.cpp)
 target_include_directories(homing_c
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client-sample/client/include>)
 target_compile_definitions(homing_c PRIVATE HOMING_BUILDING_LIBRARY)
-target_link_libraries(homing_c PRIVATE homing_client)
+target_link_libraries(homing_c PRIVATE homing_client homing_client_seal homing_link)
 set_target_properties(homing_c PROPERTIES OUTPUT_NAME homing-client VERSION ${PROJECT_VERSION}
                                           SOVERSION 1)
 

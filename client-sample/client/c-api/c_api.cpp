@@ -1,17 +1,17 @@
+// The C API, on the core alone. It needs no sockets, and builds without exceptions.
+
 #include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstring>
+#include <exception>
 #include <limits>
-#include <stdexcept>
 
 #include "client/c-api/c_structs.hpp"
-#include "homing/client.hpp"
+#include "client/c-api/driver.hpp"
 
 struct homing_client {  // NOLINT(readability-identifier-naming)
-  explicit homing_client(const homing::ClientOptions& options) : client(options) {}
-
-  homing::Client client;
+  std::unique_ptr<homing::Driver> driver;
   homing::World empty;
   const homing::World* frame = &empty;  ///< The newest sample.
   std::vector<homing::ShotNews> shot_news;
@@ -22,31 +22,41 @@ namespace {
 /// A fixed array, because the error may be that memory ran out.
 thread_local std::array<char, 512> last_error{};
 
-/// No exception may cross into C.
+void fail(const char* why) {
+  std::snprintf(last_error.data(), last_error.size(), "%s", why);
+}
+
+bool require(bool holds, const char* otherwise) {
+  if (!holds) {
+    fail(otherwise);
+  }
+  return holds;
+}
+
+/// Only a failure such as running out of memory throws, and that must not cross into C.
 template <typename Result, typename Call>
-Result guarded(Result on_error, Call call) noexcept {
+Result guarded([[maybe_unused]] Result on_error, Call call) noexcept {
+#ifdef __cpp_exceptions
   try {
     return call();
   } catch (const std::exception& error) {
-    std::snprintf(last_error.data(), last_error.size(), "%s", error.what());
+    fail(error.what());
   } catch (...) {
-    std::snprintf(last_error.data(), last_error.size(), "an unknown error");
+    fail("an unknown error");
   }
   return on_error;
+#else
+  return call();
+#endif
 }
 
-template <typename Value>
-Value& required(Value* pointer, const char* name) {
-  if (pointer == nullptr) {
-    throw std::invalid_argument(std::string(name) + " is null");
+template <typename Call>
+int with_core(const homing_client* client, Call call) {
+  if (!require(client != nullptr, "client is null")) {
+    return -1;
   }
-  return *pointer;
-}
-
-template <typename Handle, typename Call>
-int with_client(Handle* handle, Call call) {
   return guarded(-1, [&] {
-    call(required(handle, "client"));
+    call(client->driver->core());
     return 0;
   });
 }
@@ -74,11 +84,14 @@ std::size_t write_structs(const Values& values, void* items, std::size_t capacit
 template <typename Select>
 std::size_t copy_list(const homing_client* client, void* items, std::size_t capacity,
                       std::size_t size, Select select) {
-  return guarded<std::size_t>(
-      0, [&] { return write_structs(select(required(client, "client")), items, capacity, size); });
+  std::size_t count = 0;
+  with_core(client, [&](const homing::ClientCore& core) {
+    count = write_structs(select(core), items, capacity, size);
+  });
+  return count;
 }
 
-homing_options read_options(const homing_options* given, std::size_t size) {
+std::optional<homing_options> read_options(const homing_options* given, std::size_t size) {
   homing_options options{};
   if (given == nullptr) {
     return options;
@@ -87,14 +100,20 @@ homing_options read_options(const homing_options* given, std::size_t size) {
 
   // Ignoring a newer caller's option could mean ignoring one that it needs to be safe.
   const auto* const bytes = reinterpret_cast<const char*>(given);
-  if (size > sizeof options &&
-      std::any_of(bytes + sizeof options, bytes + size, [](char byte) { return byte != 0; })) {
-    throw std::invalid_argument("an option is set that libhoming-client " HOMING_VERSION " lacks");
-  }
-  return options;
+  const bool is_known = size <= sizeof options || std::all_of(bytes + sizeof options, bytes + size,
+                                                              [](char byte) { return byte == 0; });
+  const bool is_sound =
+      require(is_known, "an option is set that libhoming-client " HOMING_VERSION " lacks") &&
+      require(options.transport <= HOMING_TRANSPORT_TCP,
+              "transport is not one of the HOMING_TRANSPORT_ values") &&
+      require(options.encoding <= HOMING_ENCODING_PLAIN,
+              "encoding is not one of the HOMING_ENCODING_ values");
+  return is_sound ? std::optional(options) : std::nullopt;
 }
 
 }  // namespace
+
+using homing::ClientCore;
 
 const char* homing_version() {
   return HOMING_VERSION;
@@ -105,107 +124,126 @@ const char* homing_last_error() {
 }
 
 homing_client* homing_connect(const homing_options* options, size_t size) {
-  return guarded<homing_client*>(
-      nullptr, [&] { return new homing_client(homing::from_c(read_options(options, size))); });
+  const std::optional<homing_options> known = read_options(options, size);
+  if (!known) {
+    return nullptr;
+  }
+  return guarded<homing_client*>(nullptr, [&]() -> homing_client* {
+    auto made = homing::make_driver(homing::from_c(*known));
+    if (auto* driver = std::get_if<std::unique_ptr<homing::Driver>>(&made)) {
+      return new homing_client{.driver = std::move(*driver)};
+    }
+    fail(std::get_if<std::string>(&made)->c_str());
+    return nullptr;
+  });
 }
 
 void homing_close(homing_client* client) {
-  delete client;
+  if (client != nullptr) {
+    with_core(client, [&](ClientCore& core) {
+      core.leave();
+      client->driver->flush();
+    });
+    delete client;
+  }
 }
 
 int homing_poll(homing_client* client, uint32_t wait_us) {
-  return with_client(
-      client, [&](homing_client& self) { self.client.poll(std::chrono::microseconds(wait_us)); });
+  return with_core(client,
+                   [&](ClientCore&) { client->driver->poll(std::chrono::microseconds(wait_us)); });
 }
 
 int homing_get_status(const homing_client* client, homing_status* status, size_t size) {
-  return with_client(client, [&](const homing_client& self) {
-    write_struct(to_c(self.client.status(), self.client.stats()), &required(status, "status"),
-                 size);
+  if (client != nullptr && !require(status != nullptr, "status is null")) {
+    return -1;
+  }
+  return with_core(client, [&](ClientCore& core) {
+    write_struct(to_c(core.status(), core.stats()), status, size);
   });
 }
 
 int homing_get_room(const homing_client* client, homing_room* room, size_t size) {
-  return with_client(client, [&](const homing_client& self) {
-    write_struct(to_c(self.client.room(), self.client.status().room), &required(room, "room"),
-                 size);
+  if (client != nullptr && !require(room != nullptr, "room is null")) {
+    return -1;
+  }
+  return with_core(client, [&](ClientCore& core) {
+    write_struct(to_c(core.room(), core.status().room), room, size);
   });
 }
 
 int homing_steer(homing_client* client, float pitch, float yaw, float roll, float throttle) {
-  return with_client(client,
-                     [&](homing_client& self) { self.client.steer({pitch, yaw, roll, throttle}); });
+  return with_core(client, [&](ClientCore& core) { core.steer({pitch, yaw, roll, throttle}); });
 }
 
 uint64_t homing_fire(homing_client* client, uint32_t weapon, const homing_vec3* aim,
                      uint32_t target) {
-  return guarded<uint64_t>(0, [&] {
-    if (weapon > std::numeric_limits<homing::WeaponIndex>::max()) {
-      throw std::invalid_argument("weapon is over 255");
-    }
-    const auto [x, y, z] = required(aim, "aim");
-    const homing::ShotId shot =
-        required(client, "client").client.fire(weapon, {x, y, z}, homing::ShipId{target});
-    if (shot == homing::ShotId::none) {
-      throw std::runtime_error("there is no ship to fire from, or too many shots await answers");
-    }
-    return static_cast<uint64_t>(shot);
+  if (!require(weapon <= std::numeric_limits<homing::WeaponIndex>::max(), "weapon is over 255") ||
+      !require(aim != nullptr, "aim is null")) {
+    return 0;
+  }
+  homing::ShotId shot = homing::ShotId::none;
+  with_core(client, [&](ClientCore& core) {
+    shot =
+        core.fire(weapon, {aim->x, aim->y, aim->z}, homing::ShipId{target}, client->driver->now());
+    client->driver->flush();
+    require(shot != homing::ShotId::none,
+            "there is no ship to fire from, or too many shots await answers");
   });
+  return static_cast<uint64_t>(shot);
 }
 
 int homing_sample(homing_client* client) {
-  return with_client(client, [](homing_client& self) {
-    self.frame = &self.client.sample();
-    self.client.take_shot_news(self.shot_news);
+  return with_core(client, [&](ClientCore& core) {
+    client->frame = &core.sample(client->driver->now());
+    core.take_shot_news(client->shot_news);
   });
 }
 
 size_t homing_ships(const homing_client* client, homing_ship* items, size_t capacity, size_t size) {
   return copy_list(client, items, capacity, size,
-                   [](const homing_client& self) { return std::span(self.frame->ships); });
+                   [&](const ClientCore&) { return std::span(client->frame->ships); });
 }
 
 size_t homing_missiles(const homing_client* client, homing_missile* items, size_t capacity,
                        size_t size) {
   return copy_list(client, items, capacity, size,
-                   [](const homing_client& self) { return std::span(self.frame->missiles); });
+                   [&](const ClientCore&) { return std::span(client->frame->missiles); });
 }
 
 size_t homing_events(const homing_client* client, homing_event* items, size_t capacity,
                      size_t size) {
   return copy_list(client, items, capacity, size,
-                   [](const homing_client& self) { return std::span(self.frame->events); });
+                   [&](const ClientCore&) { return std::span(client->frame->events); });
 }
 
 size_t homing_shots(const homing_client* client, homing_shot_news* items, size_t capacity,
                     size_t size) {
   return copy_list(client, items, capacity, size,
-                   [](const homing_client& self) { return std::span(self.shot_news); });
+                   [&](const ClientCore&) { return std::span(client->shot_news); });
 }
 
 size_t homing_roster(const homing_client* client, homing_roster_entry* items, size_t capacity,
                      size_t size) {
-  return guarded<size_t>(0, [&] {
-    const homing::Client& library = required(client, "client").client;
-    return write_structs(library.roster(), items, capacity, size, library.room());
+  size_t count = 0;
+  with_core(client, [&](ClientCore& core) {
+    count = write_structs(core.roster(), items, capacity, size, core.room());
   });
+  return count;
 }
 
 size_t homing_weapons(const homing_client* client, homing_weapon* items, size_t capacity,
                       size_t size) {
   return copy_list(client, items, capacity, size,
-                   [](const homing_client& self) { return std::span(self.client.room().weapons); });
+                   [](const ClientCore& core) { return std::span(core.room().weapons); });
 }
 
 size_t homing_spheres(const homing_client* client, homing_sphere* items, size_t capacity,
                       size_t size) {
-  return copy_list(client, items, capacity, size, [](const homing_client& self) {
-    return std::span(self.client.room().level.spheres);
-  });
+  return copy_list(client, items, capacity, size,
+                   [](const ClientCore& core) { return std::span(core.room().level.spheres); });
 }
 
 size_t homing_boxes(const homing_client* client, homing_box* items, size_t capacity, size_t size) {
-  return copy_list(client, items, capacity, size, [](const homing_client& self) {
-    return std::span(self.client.room().level.boxes);
-  });
+  return copy_list(client, items, capacity, size,
+                   [](const ClientCore& core) { return std::span(core.room().level.boxes); });
 }

@@ -1,6 +1,5 @@
 #include "client/c-api/c_structs.hpp"
 
-#include <stdexcept>
 #include <type_traits>
 
 namespace homing {
@@ -36,13 +35,6 @@ void set_if_given(std::string& setting, const char* text) {
 }  // namespace
 
 ClientOptions from_c(const homing_options& options) {
-  if (options.transport > HOMING_TRANSPORT_TCP) {
-    throw std::invalid_argument("transport is not one of the HOMING_TRANSPORT_ values");
-  }
-  if (options.encoding > HOMING_ENCODING_PLAIN) {
-    throw std::invalid_argument("encoding is not one of the HOMING_ENCODING_ values");
-  }
-
   ClientOptions result{.spectate = options.spectate != 0,
                        .transport = static_cast<Transport>(options.transport),
                        .encoding = static_cast<Encoding>(options.encoding),

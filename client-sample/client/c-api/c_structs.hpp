@@ -7,7 +7,7 @@
 
 namespace homing {
 
-/// Throws std::invalid_argument for a value that no enumeration has.
+/// The enumerations must be in range.
 ClientOptions from_c(const homing_options& options);
 
 /// The results point into the arguments' strings.

@@ -13,7 +13,8 @@
 
 namespace homing {
 
-/// The whole client but its sockets and its clock. homing/client.hpp documents the game's calls.
+/// The client's side of the seam: the whole client but its sockets, its sealing and its clock.
+/// homing/client.hpp documents the game's calls.
 class ClientCore {
  public:
   /// Calls open_stream() in the first advance().
@@ -28,7 +29,7 @@ class ClientCore {
   /// `reason` is the close_reason to give if the client cannot resume: "unreachable", or
   /// "untrusted", which is never retried.
   void handle_stream_closed(const std::string& reason, const std::string& message, Time now);
-  void handle_datagram(Bytes datagram, Time now);
+  void handle_datagram(const InboundDatagram& datagram, Time now);
 
   /// Sends what is due and notices silence. Call it after any other call that is not const, or at
   /// least by next_deadline().
@@ -41,7 +42,7 @@ class ClientCore {
   [[nodiscard]] std::span<const RosterEntry> roster() const;
   [[nodiscard]] std::optional<ShipView> newest_own_ship() const;
 
-  void steer(const Controls& controls, Time now);
+  void steer(const Controls& controls);
   ShotId fire(WeaponIndex weapon, glm::vec3 aim, ShipId target, Time now);
   void take_shot_news(std::vector<ShotNews>& news);
   const World& sample(Time now);

@@ -1,10 +1,18 @@
 #pragma once
 
-#include "wire/bytes.hpp"
+#include "wire/handshake.hpp"
 
 namespace homing {
 
-/// What a ClientCore asks of its sockets. No call may block or call back into the core.
+/// A datagram as the transport has opened it. Each is given to the core at most once.
+struct InboundDatagram {
+  Bytes message;               ///< Empty if it could not be opened.
+  std::uint64_t sequence = 0;  ///< From 1 after each Welcome, so that gaps show the loss.
+  std::size_t wire_bytes = 0;
+};
+
+/// What a ClientCore asks of its transport. Messages cross it unsealed. No call may block or call
+/// back into the core.
 class ClientOutput {
  public:
   virtual ~ClientOutput() = default;
@@ -19,8 +27,11 @@ class ClientOutput {
   /// `frame` starts with its size.
   virtual void send_stream(Bytes frame) = 0;
 
-  /// To the address and port that the stream reached.
-  virtual void send_datagram(Bytes datagram) = 0;
+  /// A Welcome has brought the keys for the datagrams that follow.
+  virtual void set_keys(const Credentials& /*credentials*/) {}
+
+  /// To the address and port that the stream reached. Returns the bytes that it took there.
+  virtual std::size_t send_datagram(Bytes message) = 0;
 };
 
 }  // namespace homing

@@ -2,8 +2,13 @@ homing_library(client_replica
   block_store.cpp
   compact_source.cpp
   event_queue.cpp
+  inbox.cpp
   plain_source.cpp
+  received_world.cpp
   replica.cpp
   roster_book.cpp
+  shot_book.cpp
   track_table.cpp)
+target_include_directories(homing_client_replica
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client-sample/client/include>)
 target_link_libraries(homing_client_replica PUBLIC homing_compact)

@@ -18,20 +18,19 @@ std::uint64_t key_of(const Event& event) {
 
 }  // namespace
 
-CompactSource::CompactSource(const RoomSpec& room, EventQueue& events)
+CompactSource::CompactSource(const RoomSpec& room, std::uint32_t layout, EventQueue& events)
     : room_(room),
+      layout_(layout),
       events_(events),
       steps_(room.tick_rate / room.snapshot_rate),
-      blocks_(steps_),
-      confirmed_(room),
-      provisional_(room) {
+      blocks_(steps_) {
   for (const WeaponSpec& weapon : room.weapons) {
     longest_life_ = std::max<std::int64_t>(longest_life_, lifetime_ticks(weapon, room.tick_rate));
   }
 }
 
 BlockShape CompactSource::shape_of(Tick last_tick) const {
-  return {last_tick, steps_, room_.weapons.size()};
+  return {last_tick, steps_, room_.weapons.size(), layout_};
 }
 
 bool CompactSource::add(const fb::Fragment& fragment) {
@@ -47,9 +46,9 @@ bool CompactSource::add(const fb::Fragment& fragment) {
   if (result == BlockStore::Result::completed) {
     on_block(tick);
   } else if (result == BlockStore::Result::refused) {
-    // Its parcel is acknowledged, so it will not come again. Make room, and start over.
+    // Its parcel is acknowledged, so it will not come again. Free the memory, and start over.
     blocks_.clear();
-    has_confirmed_ = false;
+    flight_.reset();
     anchors_.clear();
     restart_.reset();
     broken_ = std::max(broken_, tick);
@@ -60,9 +59,9 @@ bool CompactSource::add(const fb::Fragment& fragment) {
 void CompactSource::on_block(Tick last_tick) {
   const Tick before = last_tick - steps_;
   newest_ = std::max(newest_, last_tick);
-  if (has_provisional_ && before < provisional_.tick()) {
-    has_provisional_ = false;
-    is_captured_ = false;
+  if (flight_ && flight_->provisional && before < flight_->provisional->tick()) {
+    flight_->provisional.reset();
+    flight_->captured.reset();
   }
 
   if (read_block_flags(blocks_.find(last_tick)).restarts) {
@@ -89,7 +88,7 @@ void CompactSource::on_block(Tick last_tick) {
 void CompactSource::forget_the_past() {
   const Tick needed_from =
       std::max(gapless_ - longest_life_ - kLongestDelaySeconds * room_.tick_rate,
-               has_confirmed_ ? confirmed_.tick() - steps_ : Tick{});
+               flight_ ? flight_->confirmed.tick() - steps_ : Tick{});
   while (anchors_.size() > 1 && anchors_[1] <= needed_from) {
     anchors_.pop_front();
   }
@@ -109,42 +108,40 @@ TrackTable CompactSource::tracks_at(Tick anchor) {
 
 void CompactSource::skip_to_start(Tick tick) {
   if (anchors_.empty() || tick <= anchors_.front() ||
-      (has_confirmed_ && confirmed_.tick() >= anchors_.front())) {
+      (flight_ && flight_->confirmed.tick() >= anchors_.front())) {
     return;
   }
 
   const Tick start = anchors_.front();
-  confirmed_.reset(tracks_at(start));
-  verifiable_from_ = start == restart_ ? start : start + longest_life_;
-  has_confirmed_ = true;
-  has_provisional_ = false;
-  is_captured_ = false;
+  flight_.emplace(Flight{.confirmed = Replica(room_),
+                         .verifiable_from = start == restart_ ? start : start + longest_life_});
+  flight_->confirmed.reset(tracks_at(start));
   std::erase_if(told_early_, [&](const auto& told) { return told.second <= start; });
 }
 
 Bracket CompactSource::seek(Tick tick) {
   skip_to_start(tick);
-  if (is_captured_ && from_.tick == tick) {
+  if (flight_ && flight_->captured == tick) {
     return {&from_, &to_};
   }
-  if (!has_confirmed_ || tick < confirmed_.tick()) {
+  if (!flight_ || tick < flight_->confirmed.tick()) {
     return {};
   }
 
-  const bool is_before_restart = restart_ && confirmed_.tick() < *restart_;
-  const Tick known_through = is_before_restart ? confirmed_.tick() : gapless_;
+  const Tick confirmed = flight_->confirmed.tick();
+  const Tick known_through = restart_ && confirmed < *restart_ ? confirmed : gapless_;
   if (tick - known_through > kLongestGapSeconds * room_.tick_rate) {
     return {};
   }
 
-  if (is_captured_ && to_.tick == tick) {
+  if (flight_->captured == tick - 1) {
     std::swap(from_, to_);
   } else {
     fly_to(tick).capture(from_);
   }
   Replica& replica = fly_to(tick + 1);
   replica.capture(to_);
-  is_captured_ = true;
+  flight_->captured = tick;
 
   ends_.clear();
   std::ranges::copy_if(replica.events(), std::back_inserter(ends_),
@@ -154,68 +151,69 @@ Bracket CompactSource::seek(Tick tick) {
 }
 
 Replica& CompactSource::fly_to(Tick tick) {
+  Replica& confirmed = flight_->confirmed;
+  std::optional<Replica>& provisional = flight_->provisional;
   const auto can_confirm = [&] {
-    const Tick next = confirmed_.tick() + steps_;
-    return !confirmed_.is_between_blocks() || (next <= gapless_ && !blocks_.find(next).empty());
+    const Tick next = confirmed.tick() + steps_;
+    return !confirmed.is_between_blocks() || (next <= gapless_ && !blocks_.find(next).empty());
   };
-  while (confirmed_.tick() < tick && can_confirm()) {
-    step_confirmed();
-    has_provisional_ = false;
+  while (confirmed.tick() < tick && can_confirm()) {
+    step_confirmed(confirmed);
+    provisional.reset();
   }
-  if (confirmed_.tick() == tick) {
-    return confirmed_;
+  if (confirmed.tick() == tick) {
+    return confirmed;
   }
 
-  if (!has_provisional_) {
-    provisional_ = confirmed_;
-    has_provisional_ = true;
+  if (!provisional) {
+    provisional = confirmed;
   }
-  while (provisional_.tick() < tick) {
-    step_provisional();
+  while (provisional->tick() < tick) {
+    step_provisional(*provisional);
   }
-  return provisional_;
+  return *provisional;
 }
 
-void CompactSource::step_confirmed() {
-  if (confirmed_.is_between_blocks()) {
-    const Tick next = confirmed_.tick() + steps_;
-    if (!read_block(blocks_.find(next), shape_of(next), confirmed_.block())) {
+void CompactSource::step_confirmed(Replica& confirmed) {
+  if (confirmed.is_between_blocks()) {
+    const Tick next = confirmed.tick() + steps_;
+    if (!read_block(blocks_.find(next), shape_of(next), confirmed.block())) {
       broken_ = std::max(broken_, next);
-      confirmed_.tracks().guess(steps_, nullptr, confirmed_.block());
+      confirmed.tracks().guess(steps_, nullptr, confirmed.block());
     }
   }
 
-  confirmed_.step();
-  for (const Event& event : confirmed_.events()) {
+  confirmed.step();
+  for (const Event& event : confirmed.events()) {
     if (event.type == EventType::left_view || told_early_.erase(key_of(event)) == 0) {
       events_.add(event);
     }
   }
 
-  if (confirmed_.tick() >= verifiable_from_ && !confirmed_.matches_checksum()) {
+  if (confirmed.tick() >= flight_->verifiable_from && !confirmed.matches_checksum()) {
     checksum_failures_++;
     // A restart that is already on its way will mend it.
-    if (restart_ && confirmed_.tick() > *restart_) {
-      broken_ = std::max(broken_, confirmed_.tick());
+    if (restart_ && confirmed.tick() > *restart_) {
+      broken_ = std::max(broken_, confirmed.tick());
     }
   }
 }
 
-void CompactSource::step_provisional() {
-  if (provisional_.is_between_blocks()) {
-    const Tick next = provisional_.tick() + steps_;
-    if (!read_block(blocks_.find(next), shape_of(next), provisional_.block())) {
+void CompactSource::step_provisional(Replica& provisional) {
+  if (provisional.is_between_blocks()) {
+    const Tick next = provisional.tick() + steps_;
+    if (!read_block(blocks_.find(next), shape_of(next), provisional.block())) {
       const Tick after = next + steps_;
       const bool has_after =
           read_block_tracks(blocks_.find(after), shape_of(after), scratch_block_);
-      provisional_.tracks().guess(steps_, has_after ? &scratch_block_ : nullptr,
-                                  provisional_.block());
+      provisional.tracks().guess(steps_, has_after ? &scratch_block_ : nullptr,
+                                 provisional.block());
     }
   }
 
   // Only what a block states is certain. A missile that seems to expire may have hit in the gap.
-  provisional_.step();
-  for (const Event& event : provisional_.events()) {
+  provisional.step();
+  for (const Event& event : provisional.events()) {
     const bool is_certain = event.type != EventType::expired && event.type != EventType::left_view;
     if (is_certain && told_early_.emplace(key_of(event), event.tick).second) {
       events_.add(event);

@@ -19,8 +19,8 @@ namespace homing {
 ///                have come. It is thrown away when the gap closes.
 class CompactSource final : public WorldSource {
  public:
-  /// Both must outlive it.
-  CompactSource(const RoomSpec& room, EventQueue& events);
+  /// The references must outlive it.
+  CompactSource(const RoomSpec& room, std::uint32_t layout, EventQueue& events);
 
   using WorldSource::add;
   bool add(const fb::Fragment& fragment) override;
@@ -34,17 +34,26 @@ class CompactSource final : public WorldSource {
   [[nodiscard]] std::uint64_t checksum_failures() const override { return checksum_failures_; }
 
  private:
+  /// The missiles in flight, once someone has looked.
+  struct Flight {
+    Replica confirmed;
+    Tick verifiable_from{};  ///< Before it, missiles launched before the start are missing.
+    std::optional<Replica> provisional;
+    std::optional<Tick> captured;  ///< The tick in `from_`. `to_` has the one after it.
+  };
+
   void on_block(Tick last_tick);
   void forget_the_past();
   TrackTable tracks_at(Tick anchor);
   void skip_to_start(Tick tick);
 
   Replica& fly_to(Tick tick);
-  void step_confirmed();
-  void step_provisional();
+  void step_confirmed(Replica& confirmed);
+  void step_provisional(Replica& provisional);
   [[nodiscard]] BlockShape shape_of(Tick last_tick) const;
 
   const RoomSpec& room_;
+  std::uint32_t layout_;
   EventQueue& events_;
   int steps_;
   std::int64_t longest_life_ = 0;
@@ -61,16 +70,11 @@ class CompactSource final : public WorldSource {
 
   TrackTable head_;
 
-  bool has_confirmed_ = false;
-  Replica confirmed_;
-  Tick verifiable_from_{};
-  bool has_provisional_ = false;
-  Replica provisional_;
+  std::optional<Flight> flight_;
 
   /// Launches and ends that the provisional replica has told of, and the confirmed one must not.
   std::unordered_map<std::uint64_t, Tick> told_early_;
 
-  bool is_captured_ = false;
   World from_;
   World to_;
   std::vector<Event> ends_;

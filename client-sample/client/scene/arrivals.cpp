@@ -49,13 +49,18 @@ void Arrivals::on_update(Tick tick, Time now) {
 }
 
 // One measure takes in the interval, jitter, loss and a stream's resends alike.
-void Arrivals::on_snapshot(Tick previous, Time now) {
+bool Arrivals::on_snapshot(Tick newest, Time now) {
+  const Tick previous = std::exchange(newest_snapshot_, std::max(newest_snapshot_, newest));
+  if (newest <= previous || previous == Tick{}) {
+    return false;
+  }
   const bool is_in_a_burst = now - std::exchange(snapshot_at_, now) < milliseconds(2);
   const double need = arriving(now) - time_of(previous);
   if (!is_in_a_burst && need < interval_ + kLongestWaitSeconds * tick_rate_) {
     needs_[next_need_++ % needs_.size()] = static_cast<float>(need);
     delay_ = 0;
   }
+  return true;
 }
 
 double Arrivals::delay() const {

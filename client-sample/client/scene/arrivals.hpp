@@ -17,13 +17,16 @@ class Arrivals {
   /// An Update has come that the server sent just after `tick`.
   void on_update(Tick tick, Time now);
 
-  /// The newest drawable snapshot has moved on from `previous`.
-  void on_snapshot(Tick previous, Time now);
+  /// Takes the newest drawable snapshot's tick. True if that has moved on from an earlier one.
+  bool on_snapshot(Tick newest, Time now);
 
   /// The tick that would arrive now on the path's best behaviour.
   [[nodiscard]] TickTime arriving(Time now) const { return local(now) + offset_; }
 
   [[nodiscard]] Tick newest_tick() const { return newest_tick_; }
+
+  /// 0 before the first.
+  [[nodiscard]] Tick newest_snapshot() const { return newest_snapshot_; }
 
   /// How far behind arriving() the render clock should be, in ticks.
   [[nodiscard]] double delay() const;
@@ -41,6 +44,7 @@ class Arrivals {
   Time half_second_started_;
   double offset_ = 0;
   Tick newest_tick_{};
+  Tick newest_snapshot_{};
   std::optional<Time> update_at_;
 
   /// For each recent snapshot, the delay that would have bridged the wait for it.

@@ -2,4 +2,4 @@ homing_library(client bad_network.cpp client.cpp client_sockets.cpp datagram_soc
                event_loop.cpp server_address.cpp trust.cpp)
 target_include_directories(homing_client
                            PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client-sample/client/include>)
-target_link_libraries(homing_client PUBLIC homing_world PRIVATE homing_client_core homing_link homing_wire)
+target_link_libraries(homing_client PUBLIC homing_world PRIVATE homing_client_seal homing_link)

@@ -61,8 +61,7 @@ std::span<const RosterEntry> Client::roster() const {
 }
 
 void Client::steer(const Controls& controls) {
-  impl_->sockets.core().steer(controls, Time::clock::now());
-  impl_->sockets.set_alarm();
+  impl_->sockets.core().steer(controls);
 }
 
 ShotId Client::fire(WeaponIndex weapon, glm::vec3 aim, ShipId target) {

@@ -76,7 +76,7 @@ void ClientSockets::send_stream(Bytes frame) {
   }
 }
 
-void ClientSockets::send_datagram(Bytes datagram) {
+void ClientSockets::send_sealed(Bytes datagram) {
   if (bad_network_) {
     bad_network_->datagrams_out.send(datagram, Time::clock::now());
   } else if (datagrams_) {
@@ -125,9 +125,14 @@ void ClientSockets::receive_datagram(Bytes datagram) {
     bad_network_->datagrams_in.send(datagram, now);
     set_alarm();
   } else {
-    core_.handle_datagram(datagram, now);
-    update(now);
+    deliver_datagram(datagram, now);
   }
+}
+
+void ClientSockets::deliver_datagram(Bytes datagram, Time now) {
+  DatagramBuffer buffer;
+  core_.handle_datagram(open(datagram, buffer), now);
+  update(now);
 }
 
 void ClientSockets::receive_stream(Bytes bytes) {
@@ -175,8 +180,7 @@ void ClientSockets::ring(Time now) {
 void ClientSockets::release_delayed(Time now) {
   send_delayed(now);
   while (const auto datagram = bad_network_->datagrams_in.receive(now)) {
-    core_.handle_datagram(*datagram, now);
-    update(now);
+    deliver_datagram(*datagram, now);
   }
   while (const auto bytes = bad_network_->stream_in.receive(now)) {
     if (bytes->empty()) {

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "client/core/client_core.hpp"
+#include "client/seal/sealing_output.hpp"
 #include "client/shell/bad_network.hpp"
 #include "client/shell/datagram_socket.hpp"
 #include "client/shell/dialler.hpp"
@@ -16,7 +17,7 @@
 namespace homing {
 
 /// Gives a ClientCore its sockets and its clock.
-class ClientSockets : private ClientOutput {
+class ClientSockets : private SealingOutput {
  public:
   ClientSockets(const ClientOptions& options, EventLoop& loop, TrustStore& trust);
 
@@ -34,10 +35,11 @@ class ClientSockets : private ClientOutput {
   void open_stream() override;
   void close_stream(bool flush) override;
   void send_stream(Bytes frame) override;
-  void send_datagram(Bytes datagram) override;
+  void send_sealed(Bytes datagram) override;
 
   void start_tls(asio::ip::tcp::socket socket, const asio::ip::tcp::endpoint& reached);
   void receive_datagram(Bytes datagram);
+  void deliver_datagram(Bytes datagram, Time now);
   void receive_stream(Bytes bytes);
   void end_stream(StreamEnd how);
   void report_stream_end(Time now);

@@ -1,1 +1,1 @@
-homing_test(shell SOURCES client_test.cpp sockets_test.cpp LIBRARIES homing_client homing_link homing_wire)
+homing_test(shell SOURCES client_test.cpp sockets_test.cpp LIBRARIES homing_client homing_link homing_seal)

@@ -1,4 +1,4 @@
-#include "session/input_queue.hpp"
+#include "room/input_queue.hpp"
 
 #include "wire/convert.hpp"
 #include "wire/message.hpp"

@@ -1,10 +1,22 @@
-#include "client/core/inbox.hpp"
+#include "client/replica/inbox.hpp"
 
 #include "wire/convert.hpp"
 #include "wire/message.hpp"
 #include "world/planted_fault.hpp"
 
 namespace homing {
+
+bool Inbox::receive(const fb::Update& update) {
+  const Tick tick{update.tick()};
+  bool is_sound = update.snapshot() == nullptr || world_.add(*update.snapshot());
+  if (update.parcels() != nullptr) {
+    for (const fb::Parcel* parcel : *update.parcels()) {
+      is_sound = open(*parcel, tick) && is_sound;
+    }
+  }
+  world_.finish_update(tick, receipts_.newest() > receipts_.contiguous());
+  return is_sound;
+}
 
 bool Inbox::open(const fb::Parcel& parcel, Tick tick) {
   if (!receipts_.accept(parcel.number()) && kPlantedFault != Fault::parcels_opened_twice) {
@@ -18,7 +30,7 @@ bool Inbox::open(const fb::Parcel& parcel, Tick tick) {
     notice_ = text_of(parcel.notice());
   }
   const bool events_are_sound = open_events(parcel);
-  return (parcel.fragment() == nullptr || scene_.source().add(*parcel.fragment())) &&
+  return (parcel.fragment() == nullptr || world_.source().add(*parcel.fragment())) &&
          events_are_sound;
 }
 
@@ -41,9 +53,9 @@ bool Inbox::open_events(const fb::Parcel& parcel) {
     const Event event = from_wire(wire);
     const bool is_sound = wire.type() <= fb::EventType::MAX && is_plausible(event.tick) &&
                           is_plausible(event.position) && is_plausible(event.offset) &&
-                          event.weapon < scene_.room().weapons.size();
+                          event.weapon < world_.room().weapons.size();
     if (is_sound) {
-      scene_.add_event(event);
+      world_.add(event);
     }
     all_sound = all_sound && is_sound;
   });
@@ -65,7 +77,7 @@ void Inbox::release_held(Tick tick) {
        held_.erase(held_.begin())) {
     Held& held = held_.begin()->second;
     if (held.roster) {
-      scene_.roster().add(std::move(*held.roster));
+      world_.roster().add(std::move(*held.roster));
     }
     for (const ShotNews& end : held.ends) {
       tell(end, tick);
@@ -75,7 +87,7 @@ void Inbox::release_held(Tick tick) {
 
 void Inbox::tell(const ShotNews& news, Tick tick) {
   shots_.add_news(news);
-  scene_.add_shot_news(news, tick);
+  world_.add(news, tick);
 }
 
 }  // namespace homing

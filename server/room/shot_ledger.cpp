@@ -1,20 +1,23 @@
-#include "session/shot_ledger.hpp"
+#include "room/shot_ledger.hpp"
 
 #include <algorithm>
 
-#include "session/input_queue.hpp"
+#include "room/input_queue.hpp"
 #include "wire/convert.hpp"
+#include "wire/message.hpp"
 #include "world/planted_fault.hpp"
 
 namespace homing {
 
-ShotLedger::ShotLedger(ShipId ship, Wiring& wiring)
+ShotLedger::ShotLedger(ShipId ship, ParcelPacker& packer, RoomCounters& counters)
     : ship_(ship),
-      wiring_(wiring),
-      waiting_(&wiring.packer.memory()),
-      open_(&wiring.packer.memory()) {}
+      packer_(packer),
+      counters_(counters),
+      waiting_(&packer.memory()),
+      open_(&packer.memory()) {}
 
-void ShotLedger::receive(const fb::Commands& commands) {
+bool ShotLedger::receive(const fb::Commands& commands) {
+  const ShotId before = received_;
   for_each_struct(commands.shots(), [&](const fb::Shot& shot) {
     const bool is_next = shot.id() == static_cast<std::uint64_t>(received_) + 1;
     if ((is_next || kPlantedFault == Fault::shots_fired_twice) && waiting_.size() < kMaxWaiting) {
@@ -22,6 +25,7 @@ void ShotLedger::receive(const fb::Commands& commands) {
       waiting_.push_back(shot);
     }
   });
+  return received_ != before;
 }
 
 void ShotLedger::fire_due(Match& match) {
@@ -40,7 +44,7 @@ void ShotLedger::fire_due(Match& match) {
     const ShotId id{shot.id()};
     if (ship_ == ShipId::none) {
       on_verdict({.shot = id, .refusal = Refusal::not_alive});
-    } else if (-early > wiring_.settings.game.room.tick_rate) {
+    } else if (-early > match.arena().room().tick_rate) {
       on_verdict({.shot = id, .refusal = Refusal::stale});
     } else {
       match.fire({ship_, id, shot.weapon(), from_wire(shot.aim()), ShipId{shot.target()},
@@ -50,7 +54,7 @@ void ShotLedger::fire_due(Match& match) {
 }
 
 void ShotLedger::on_verdict(const Verdict& verdict) {
-  wiring_.stats.shots[static_cast<std::size_t>(verdict.refusal)]++;
+  counters_.shots[static_cast<std::size_t>(verdict.refusal)]++;
   answers_.emplace_back(
       static_cast<std::uint64_t>(verdict.shot), static_cast<std::uint64_t>(verdict.first_missile),
       static_cast<std::uint16_t>(verdict.missiles), static_cast<fb::Refusal>(verdict.refusal));
@@ -85,22 +89,14 @@ void ShotLedger::on_missile_end(const Event& end) {
   }
 }
 
-template <typename News>
-void ShotLedger::post(std::vector<News>& news, Outbox& outbox) {
-  if (!news.empty()) {
-    wiring_.parcels.clear();
-    wiring_.packer.pack(news, wiring_.parcels);
-    outbox.post(wiring_.parcels);
-    news.clear();
-  }
-}
-
 void ShotLedger::post_answers(Outbox& outbox) {
-  post(answers_, outbox);
+  outbox.post(packer_.pack(answers_));
+  answers_.clear();
 }
 
 void ShotLedger::post_ends(Outbox& outbox) {
-  post(ends_, outbox);
+  outbox.post(packer_.pack(ends_));
+  ends_.clear();
 }
 
 }  // namespace homing

@@ -8,31 +8,42 @@
 #include "homing/client_types.hpp"
 #include "wire/frame_reader.hpp"
 #include "wire/message.hpp"
-#include "wire/seal.hpp"
 
 namespace homing {
 
 /// Joins, finds a UDP path, falls back to the stream, and resumes when the server goes quiet.
-class Connection {
+///
+///   connecting --Welcome--> playing --silence, or the stream closes--> resuming
+///                              ^------------------Welcome------------------'
+///
+/// A Goodbye, leave() or running out of time takes any of them to `closed`.
+class ServerLink {
  public:
   /// Told of the messages that concern the game.
   class Listener {
    public:
     virtual ~Listener() = default;
-    virtual void on_welcome(const Welcome& welcome, Time now) = 0;
+    /// `is_new_session` unless it answers a resume.
+    virtual void on_welcome(const Welcome& welcome, bool is_new_session, Time now) = 0;
 
     /// Returns true if the Update answered something new of ours.
     virtual bool on_update(const fb::Update& update, Time now) = 0;
   };
 
+  /// Of the server's datagrams, since the last Welcome.
+  struct DatagramCounts {
+    std::uint64_t newest = 0;
+    std::uint64_t received = 0;
+  };
+
   /// The last three must outlive it.
-  Connection(const ClientOptions& options, ClientOutput& output, Listener& listener,
+  ServerLink(const ClientOptions& options, ClientOutput& output, Listener& listener,
              ClientStats& stats, Time now);
 
   void on_stream_opened(Time now);
   void on_stream(Bytes bytes, Time now);
   void on_stream_closed(const std::string& reason, const std::string& message, Time now);
-  void on_datagram(Bytes datagram, Time now);
+  void on_datagram(const InboundDatagram& datagram, Time now);
 
   /// Call it often while playing. Every parcel up to `parcels` has arrived.
   void note_progress(std::uint64_t parcels, Duration round_trip, Time now);
@@ -45,36 +56,28 @@ class Connection {
 
   void drop(Duration pause, Time now);
   void leave();
+  /// The server has moved to plain snapshots, and a resume must not undo that.
+  void keep_to_plain();
   void announce(std::string_view notice) { status_.message = notice; }
 
   [[nodiscard]] const ClientStatus& status() const { return status_; }
   [[nodiscard]] bool is_playing() const { return status_.state == ClientState::playing; }
 
-  /// Only while playing.
-  [[nodiscard]] const Opener& opener() const { return keys_->opener; }
+  [[nodiscard]] const DatagramCounts& datagrams() const { return datagrams_; }
   [[nodiscard]] flatbuffers::FlatBufferBuilder& fresh_builder();
 
  private:
-  /// What a Welcome starts.
-  struct Keys {
-    Keys(const Credentials& credentials, Time now)
-        : sealer(credentials.session, credentials.client_key),
-          opener(credentials.server_key),
-          probe(now) {}
-
-    Sealer sealer;
-    Opener opener;
-    UdpProbe probe;
-  };
-
-  void handle(Bytes bytes, bool by_udp, Time now);
+  void handle(Bytes bytes, Lane lane, Time now);
   void handle_welcome(const fb::Welcome& message, Time now);
-  void handle_in_play(const fb::ServerMessage& message, bool by_udp, Time now);
+  void handle_in_play(const fb::ServerMessage& message, Lane lane, Time now);
+  void allow_for_stall(Time now);
+  bool retry_join(Time now);
+  void handle_goodbye(const fb::Goodbye& goodbye, Time now);
   void advance_dialling(Time now);
   void advance_playing(Time now);
   void choose_transport(Time now);
-  void ping(bool by_udp, bool full_sized);
-  void send_by(bool udp, Bytes message);
+  void ping(Lane lane, bool full_sized);
+  void send_by(Lane lane, Bytes message);
   void hang_up(bool flush);
   void lose(const std::string& reason, const std::string& message, Duration pause, Time now);
   void close(std::string_view reason, std::string_view message);
@@ -90,9 +93,17 @@ class Connection {
   int abandoned_resumes_ = 0;
   Time dial_at_;
   Time gives_up_at_;
+  Time polled_at_;
+
+  /// The game did not poll for a while, at some time before the server first answered its play.
+  bool join_was_stalled_ = false;
+  bool has_played_ = false;
+  int join_retries_ = 0;
+
   Duration timeout_{};
   Duration grace_{};
-  std::optional<Keys> keys_;
+  UdpProbe probe_;
+  DatagramCounts datagrams_;
 
   Time heard_at_;
   Time stream_heard_at_;

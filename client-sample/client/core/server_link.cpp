@@ -1,6 +1,7 @@
-#include "client/core/connection.hpp"
+#include "client/core/server_link.hpp"
 
-#include "motion/swarm.hpp"
+#include <algorithm>
+#include <utility>
 
 namespace homing {
 namespace {
@@ -8,17 +9,28 @@ namespace {
 using std::chrono::milliseconds;
 using std::chrono::seconds;
 
+/// Without a byte from the server. A large level on a thin link may take much longer in all.
 constexpr Duration kJoinTimeout = seconds(10);
 constexpr Duration kRedialPause = milliseconds(250);
+
+/// next_deadline() is never further off than kPollInterval, so a gap of kStall is the game's own.
+constexpr Duration kPollInterval = milliseconds(250);
+constexpr Duration kStall = seconds(1);
+constexpr int kMaxJoinRetries = 3;
 
 /// Keeps the stream's place in NATs, and shows whether it is still there to fall back to.
 constexpr Duration kStreamPingInterval = seconds(2);
 
-constexpr std::size_t kFullPingPadding = kMaxSealedMessageBytes - 48;
+constexpr std::size_t kFullPingPadding = kMaxPacketBytes - 48;
+
+bool is_known(const Versions& chosen) {
+  return chosen.protocol <= kProtocolVersion && chosen.layout <= kLayoutVersion &&
+         chosen.motion <= kMotionVersion;
+}
 
 }  // namespace
 
-Connection::Connection(const ClientOptions& options, ClientOutput& output, Listener& listener,
+ServerLink::ServerLink(const ClientOptions& options, ClientOutput& output, Listener& listener,
                        ClientStats& stats, Time now)
     : hello_{.versions = options.encoding == Encoding::compact
                              ? VersionRange{kFirstVersions, kNewestVersions}
@@ -34,16 +46,24 @@ Connection::Connection(const ClientOptions& options, ClientOutput& output, Liste
       stats_(stats),
       dial_at_(now),
       gives_up_at_(Time::max()),
+      polled_at_(now),
+      probe_(now),
       udp_needed_by_(Time::max()) {}
 
-void Connection::on_stream_opened(Time /*now*/) {
+void ServerLink::on_stream_opened(Time now) {
+  allow_for_stall(now);
   const std::vector<std::uint8_t> frame = to_frame(hello_);
   stats_.bytes_sent += frame.size();
   output_.send_stream(frame);
 }
 
-void Connection::on_stream(Bytes bytes, Time now) {
+void ServerLink::on_stream(Bytes bytes, Time now) {
+  allow_for_stall(now);
   stats_.bytes_received += bytes.size();
+  if (!is_playing()) {
+    dial_at_ = now;
+    gives_up_at_ = std::max(gives_up_at_, now + kJoinTimeout);
+  }
   frames_.feed(bytes);
   while (has_stream_) {
     const std::optional<Bytes> frame = frames_.next();
@@ -51,34 +71,34 @@ void Connection::on_stream(Bytes bytes, Time now) {
       break;
     }
     stream_heard_at_ = now;
-    handle(*frame, false, now);
+    handle(*frame, Lane::stream, now);
   }
   if (has_stream_ && frames_.overflowed()) {
     close("bad_message", "the server sent a frame of over 1 MiB: is it a homing server?");
   }
 }
 
-void Connection::on_stream_closed(const std::string& reason, const std::string& message, Time now) {
+void ServerLink::on_stream_closed(const std::string& reason, const std::string& message, Time now) {
+  allow_for_stall(now);
   if (std::exchange(has_stream_, false)) {
     lose(reason, message, is_playing() ? Duration::zero() : kRedialPause, now);
   }
 }
 
-void Connection::on_datagram(Bytes datagram, Time now) {
+void ServerLink::on_datagram(const InboundDatagram& datagram, Time now) {
   if (!is_playing()) {
     return;
   }
-  stats_.bytes_received += datagram.size();
-  DatagramBuffer buffer;
-  const auto result = keys_->opener.open(datagram, buffer);
-  if (const auto* opened = std::get_if<Opened>(&result)) {
-    handle(opened->message, true, now);
-  } else {
-    stats_.dropped_messages++;
+  allow_for_stall(now);
+  stats_.bytes_received += datagram.wire_bytes;
+  if (!datagram.message.empty()) {
+    datagrams_.newest = std::max(datagrams_.newest, datagram.sequence);
+    datagrams_.received++;
   }
+  handle(datagram.message, Lane::datagram, now);
 }
 
-void Connection::handle(Bytes bytes, bool by_udp, Time now) {
+void ServerLink::handle(Bytes bytes, Lane lane, Time now) {
   const fb::ServerMessage* message = reader_.read_from_server(bytes);
   if (message == nullptr) {
     stats_.dropped_messages++;
@@ -87,15 +107,9 @@ void Connection::handle(Bytes bytes, bool by_udp, Time now) {
 
   heard_at_ = now;
   if (const fb::Goodbye* goodbye = message->body_as_Goodbye()) {
-    // The Hello of a resume that we gave up on may yet arrive, and take over from this one.
-    if (goodbye->reason() == fb::CloseReason::Replaced && abandoned_resumes_ > 0) {
-      abandoned_resumes_--;
-      lose("unreachable", std::string(text_of(goodbye->text())), Duration::zero(), now);
-    } else {
-      close(name_of(static_cast<CloseReason>(goodbye->reason())), text_of(goodbye->text()));
-    }
+    handle_goodbye(*goodbye, now);
   } else if (is_playing()) {
-    handle_in_play(*message, by_udp, now);
+    handle_in_play(*message, lane, now);
   } else if (const fb::Welcome* welcome = message->body_as_Welcome()) {
     handle_welcome(*welcome, now);
   } else {
@@ -103,42 +117,61 @@ void Connection::handle(Bytes bytes, bool by_udp, Time now) {
   }
 }
 
-void Connection::handle_welcome(const fb::Welcome& message, Time now) {
-  const std::optional<Welcome> welcome = read_welcome(message);
-  if (!welcome) {
+void ServerLink::handle_goodbye(const fb::Goodbye& goodbye, Time now) {
+  const auto reason = static_cast<CloseReason>(goodbye.reason());
+  // The Hello of a resume that we gave up on may yet arrive, and take over from this one.
+  const bool is_by_us = reason == CloseReason::replaced && abandoned_resumes_ > 0;
+  abandoned_resumes_ -= is_by_us ? 1 : 0;
+  if (is_by_us || (reason == CloseReason::timed_out && status_.state == ClientState::resuming)) {
+    lose("unreachable", std::string(text_of(goodbye.text())), Duration::zero(), now);
+    return;
+  }
+  const bool is_too_late = reason == CloseReason::timed_out || reason == CloseReason::cannot_resume;
+  if (!is_too_late || !retry_join(now)) {
+    close(name_of(reason), text_of(goodbye.text()));
+  }
+}
+
+void ServerLink::handle_welcome(const fb::Welcome& message, Time now) {
+  const std::optional<Welcome> welcome = read_welcome(message, hello_.known_room);
+  if (!welcome || !is_known(welcome->versions)) {
     close("bad_message", "the server described a room that cannot be played");
     return;
   }
 
-  const bool resumed = status_.state == ClientState::resuming;
+  const bool resumed = hello_.resume_session != SessionId::none;
   stats_.resumes += resumed ? 1 : 0;
   status_ = {.state = ClientState::playing,
              .ship = welcome->ship,
-             .room = welcome->room_name,
+             .room = welcome->omits_room ? status_.room : welcome->room_name,
              .encoding = welcome->versions.is_compact() ? Encoding::compact : Encoding::plain};
 
   hello_.resume_session = welcome->credentials.session;
   hello_.resume_key = welcome->credentials.resume_key;
   timeout_ = std::max(from_seconds(welcome->timeout_seconds), Duration(milliseconds(100)));
   grace_ = from_seconds(welcome->resume_seconds);
-  keys_.emplace(welcome->credentials, now);
+  hello_.known_room = welcome->room_digest;
+  output_.set_keys(welcome->credentials);
+  probe_ = UdpProbe(now);
+  datagrams_ = {};
   stream_pinged_at_ = now;
   if (wanted_ == Transport::udp && !resumed) {
     udp_needed_by_ = now + timeout_;
   }
-  listener_.on_welcome(*welcome, now);
+  listener_.on_welcome(*welcome, !resumed, now);
 }
 
-void Connection::handle_in_play(const fb::ServerMessage& message, bool by_udp, Time now) {
+void ServerLink::handle_in_play(const fb::ServerMessage& message, Lane lane, Time now) {
   bool is_proof = false;
   bool is_full_sized = false;
   if (const fb::Update* update = message.body_as_Update()) {
     is_proof = listener_.on_update(*update, now);
+    has_played_ = has_played_ || is_proof;
   } else if (const fb::PathChallenge* challenge = message.body_as_PathChallenge()) {
     auto& builder = fresh_builder();
-    send_by(true,
+    send_by(Lane::datagram,
             finish_client_message(builder, fb::CreatePathResponse(builder, challenge->token())));
-    keys_->probe.ping_at_once(now);
+    probe_.ping_at_once(now);
   } else if (const fb::Pong* pong = message.body_as_Pong()) {
     is_proof = true;
     is_full_sized = bytes_of(pong->padding()).size() >= kFullPingPadding;
@@ -146,19 +179,57 @@ void Connection::handle_in_play(const fb::ServerMessage& message, bool by_udp, T
     stats_.dropped_messages++;
   }
 
-  if (is_proof && by_udp) {
-    keys_->probe.on_proof(is_full_sized, now);
+  if (is_proof && lane == Lane::datagram) {
+    probe_.on_proof(is_full_sized, now);
     udp_needed_by_ = wanted_ == Transport::udp ? now + timeout_ + grace_ : Time::max();
     choose_transport(now);
   }
 }
 
-void Connection::note_progress(std::uint64_t parcels, Duration round_trip, Time now) {
-  keys_->probe.on_progress({parcels, opener().newest_sequence() - opener().opened(), round_trip},
-                           now);
+void ServerLink::note_progress(std::uint64_t parcels, Duration round_trip, Time now) {
+  probe_.on_progress({parcels, datagrams_.newest - datagrams_.received, round_trip}, now);
 }
 
-void Connection::advance(Time now) {
+// A game may load a level between two polls. The server was not asked meanwhile, so that time does
+// not count against it.
+void ServerLink::allow_for_stall(Time now) {
+  const Duration gap = now - std::exchange(polled_at_, now);
+  if (gap < kStall) {
+    return;
+  }
+  join_was_stalled_ = true;
+  for (Time* deadline : {&gives_up_at_, &udp_needed_by_}) {
+    *deadline = *deadline == Time::max() ? *deadline : *deadline + gap;
+  }
+  if (has_stream_) {
+    dial_at_ += gap;
+  }
+}
+
+// The server has given up on a join that the game left unattended. Nothing is lost by starting
+// over.
+bool ServerLink::retry_join(Time now) {
+  if (has_played_ || !std::exchange(join_was_stalled_, false) || join_retries_ == kMaxJoinRetries) {
+    return false;
+  }
+  join_retries_++;
+  hang_up(false);
+  hello_.resume_session = SessionId::none;
+  hello_.known_room = 0;
+  status_ = {};
+  dial_at_ = now;
+  gives_up_at_ = Time::max();
+  udp_needed_by_ = Time::max();
+  return true;
+}
+
+void ServerLink::keep_to_plain() {
+  hello_.versions.oldest.motion = 0;
+  status_.encoding = Encoding::plain;
+}
+
+void ServerLink::advance(Time now) {
+  allow_for_stall(now);
   if (status_.state == ClientState::closed) {
     return;
   }
@@ -174,7 +245,7 @@ void Connection::advance(Time now) {
   }
 }
 
-void Connection::advance_dialling(Time now) {
+void ServerLink::advance_dialling(Time now) {
   if (now >= gives_up_at_) {
     close("unreachable", "could not resume in time: " + status_.message);
   } else if (has_stream_ && now - dial_at_ >= kJoinTimeout) {
@@ -188,61 +259,60 @@ void Connection::advance_dialling(Time now) {
   }
 }
 
-void Connection::advance_playing(Time now) {
+void ServerLink::advance_playing(Time now) {
   if (now - heard_at_ >= timeout_ || now - stream_heard_at_ >= 2 * timeout_ + kStreamPingInterval) {
     lose("unreachable", "the server stopped answering", Duration::zero(), now);
     return;
   }
 
   choose_transport(now);
-  if (wanted_ != Transport::tcp && now >= keys_->probe.next_ping()) {
-    keys_->probe.on_ping(now);
-    ping(true, keys_->probe.needs_full_ping(now));
+  if (wanted_ != Transport::tcp && now >= probe_.next_ping()) {
+    probe_.on_ping(now);
+    ping(Lane::datagram, probe_.needs_full_ping(now));
   }
   if (now - std::max(stream_pinged_at_, stream_heard_at_) >= kStreamPingInterval) {
     stream_pinged_at_ = now;
-    ping(false, false);
+    ping(Lane::stream, false);
   }
 }
 
-void Connection::choose_transport(Time now) {
+void ServerLink::choose_transport(Time now) {
   const bool stays = wanted_ == Transport::udp && status_.transport == Transport::udp;
-  status_.transport = stays || keys_->probe.works(now) ? Transport::udp : Transport::tcp;
+  status_.transport = stays || probe_.works(now) ? Transport::udp : Transport::tcp;
 }
 
 // While playing, commands are sent often enough for every timer here.
-Time Connection::next_deadline() const {
+Time ServerLink::next_deadline() const {
   if (status_.state == ClientState::closed || is_playing()) {
     return Time::max();
   }
-  return std::min({gives_up_at_, udp_needed_by_, has_stream_ ? dial_at_ + kJoinTimeout : dial_at_});
+  return std::min({polled_at_ + kPollInterval, gives_up_at_, udp_needed_by_,
+                   has_stream_ ? dial_at_ + kJoinTimeout : dial_at_});
 }
 
-flatbuffers::FlatBufferBuilder& Connection::fresh_builder() {
+flatbuffers::FlatBufferBuilder& ServerLink::fresh_builder() {
   builder_.Clear();
   return builder_;
 }
 
-void Connection::ping(bool by_udp, bool full_sized) {
+void ServerLink::ping(Lane lane, bool full_sized) {
   static constexpr std::array<std::uint8_t, kFullPingPadding> kPadding{};
   // Even a small ping must be as long as the challenge that it may call for.
   constexpr std::size_t kSmallPingPadding = 16;
   auto& builder = fresh_builder();
   const auto padding =
       builder.CreateVector(kPadding.data(), full_sized ? kFullPingPadding : kSmallPingPadding);
-  send_by(by_udp, finish_client_message(builder, fb::CreatePing(builder, padding)));
+  send_by(lane, finish_client_message(builder, fb::CreatePing(builder, padding)));
 }
 
-void Connection::send(Bytes message) {
-  send_by(wanted_ == Transport::udp || status_.transport == Transport::udp, message);
+void ServerLink::send(Bytes message) {
+  const bool is_on_udp = wanted_ == Transport::udp || status_.transport == Transport::udp;
+  send_by(is_on_udp ? Lane::datagram : Lane::stream, message);
 }
 
-void Connection::send_by(bool udp, Bytes message) {
-  if (udp) {
-    DatagramBuffer buffer;
-    const Bytes datagram = keys_->sealer.seal(message, buffer);
-    stats_.bytes_sent += datagram.size();
-    output_.send_datagram(datagram);
+void ServerLink::send_by(Lane lane, Bytes message) {
+  if (lane == Lane::datagram) {
+    stats_.bytes_sent += output_.send_datagram(message);
   } else {
     put_in_frame(message, frame_);
     stats_.bytes_sent += frame_.size();
@@ -250,21 +320,21 @@ void Connection::send_by(bool udp, Bytes message) {
   }
 }
 
-void Connection::drop(Duration pause, Time now) {
+void ServerLink::drop(Duration pause, Time now) {
   if (is_playing()) {
     lose("unreachable", "the connection was dropped", pause, now);
     gives_up_at_ = std::max(gives_up_at_, dial_at_ + kJoinTimeout);
   }
 }
 
-void Connection::leave() {
+void ServerLink::leave() {
   if (is_playing()) {
     // By both ways, since the stream may have died unnoticed.
     auto& builder = fresh_builder();
     const Bytes message = finish_client_message(builder, fb::CreateLeave(builder));
-    send_by(false, message);
+    send_by(Lane::stream, message);
     if (status_.transport == Transport::udp) {
-      send_by(true, message);
+      send_by(Lane::datagram, message);
     }
   }
   if (status_.state != ClientState::closed) {
@@ -273,16 +343,18 @@ void Connection::leave() {
   }
 }
 
-void Connection::hang_up(bool flush) {
+void ServerLink::hang_up(bool flush) {
   if (std::exchange(has_stream_, false)) {
     output_.close_stream(flush);
   }
 }
 
-void Connection::lose(const std::string& reason, const std::string& message, Duration pause,
+void ServerLink::lose(const std::string& reason, const std::string& message, Duration pause,
                       Time now) {
   if (status_.state == ClientState::connecting || reason == "untrusted") {
-    close(reason, message);
+    if (reason == "untrusted" || !retry_join(now)) {
+      close(reason, message);
+    }
     return;
   }
 
@@ -295,7 +367,7 @@ void Connection::lose(const std::string& reason, const std::string& message, Dur
   dial_at_ = now + pause;
 }
 
-void Connection::close(std::string_view reason, std::string_view message) {
+void ServerLink::close(std::string_view reason, std::string_view message) {
   hang_up(false);
   status_.state = ClientState::closed;
   status_.close_reason = reason;

@@ -5,7 +5,7 @@
 
 #include "arena/match.hpp"
 #include "replication/outbox.hpp"
-#include "session/wiring.hpp"
+#include "room/room_counters.hpp"
 
 namespace homing {
 
@@ -16,9 +16,11 @@ class ShotLedger {
   /// Shots that wait for their tick. The client repeats any that find no place.
   static constexpr std::size_t kMaxWaiting = 64;
 
-  ShotLedger(ShipId ship, Wiring& wiring);
+  /// The references must outlive it.
+  ShotLedger(ShipId ship, ParcelPacker& packer, RoomCounters& counters);
 
-  void receive(const fb::Commands& commands);
+  /// True if there was a new shot.
+  bool receive(const fb::Commands& commands);
 
   /// Every shot up to this one has come.
   [[nodiscard]] ShotId received() const { return received_; }
@@ -41,11 +43,9 @@ class ShotLedger {
     int hits = 0;
   };
 
-  template <typename News>
-  void post(std::vector<News>& news, Outbox& outbox);
-
   ShipId ship_;
-  Wiring& wiring_;
+  ParcelPacker& packer_;
+  RoomCounters& counters_;
   ShotId received_ = ShotId::none;
   std::pmr::deque<fb::Shot> waiting_;
   std::pmr::deque<OpenShot> open_;  ///< By missile id.

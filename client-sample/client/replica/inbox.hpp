@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "client/core/shot_book.hpp"
-#include "client/scene/scene.hpp"
+#include "client/replica/received_world.hpp"
+#include "client/replica/shot_book.hpp"
 #include "wire/parcel_receipts.hpp"
 
 namespace homing {
@@ -15,13 +15,12 @@ namespace homing {
 class Inbox {
  public:
   /// Both must outlive it.
-  Inbox(Scene& scene, ShotBook& shots) : scene_(scene), shots_(shots) {}
+  Inbox(ReceivedWorld& world, ShotBook& shots) : world_(world), shots_(shots) {}
 
-  /// False if something in it was malformed and skipped.
-  bool open(const fb::Parcel& parcel, Tick tick);
+  /// Takes an Update's snapshot and parcels. False if something was malformed and skipped.
+  bool receive(const fb::Update& update);
 
   [[nodiscard]] const ParcelReceipts& receipts() const { return receipts_; }
-  [[nodiscard]] bool has_gaps() const { return receipts_.newest() > receipts_.contiguous(); }
 
   /// The newest notice since the last call.
   std::optional<std::string> take_notice() { return std::exchange(notice_, std::nullopt); }
@@ -32,13 +31,14 @@ class Inbox {
     std::vector<ShotNews> ends;
   };
 
+  bool open(const fb::Parcel& parcel, Tick tick);
   void open_answers(const fb::Parcel& parcel, Tick tick);
   bool open_events(const fb::Parcel& parcel);
   void hold(const fb::Parcel& parcel);
   void release_held(Tick tick);
   void tell(const ShotNews& news, Tick tick);
 
-  Scene& scene_;
+  ReceivedWorld& world_;
   ShotBook& shots_;
   ParcelReceipts receipts_;
   std::map<std::uint64_t, Held> held_;

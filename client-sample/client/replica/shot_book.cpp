@@ -1,4 +1,4 @@
-#include "client/core/shot_book.hpp"
+#include "client/replica/shot_book.hpp"
 
 #include <algorithm>
 
@@ -36,17 +36,17 @@ void ShotBook::take_news(std::vector<ShotNews>& news) {
   news_.clear();
 }
 
-// When not all fit, the oldest share the room with those never sent. Repeating only the oldest
+// When not all fit, the oldest share the places with those never sent. Repeating only the oldest
 // would hold new shots back for a round trip, although the old ones have most likely arrived.
 void ShotBook::choose(std::size_t most, std::vector<fb::Shot>& shots) {
   const auto unsent = std::ranges::find_if(
       unreceived_, [&](const fb::Shot& shot) { return shot.id() > newest_sent_; });
-  const auto room = static_cast<std::ptrdiff_t>(most);
+  const auto places = static_cast<std::ptrdiff_t>(most);
   const std::ptrdiff_t sent_before = unsent - unreceived_.begin();
   const std::ptrdiff_t fresh =
-      std::min(unreceived_.end() - unsent, room - std::min(sent_before, room / 2));
+      std::min(unreceived_.end() - unsent, places - std::min(sent_before, places / 2));
 
-  shots.assign(unreceived_.begin(), unreceived_.begin() + std::min(sent_before, room - fresh));
+  shots.assign(unreceived_.begin(), unreceived_.begin() + std::min(sent_before, places - fresh));
   shots.insert(shots.end(), unsent, unsent + fresh);
   if (fresh > 0) {
     newest_sent_ = shots.back().id();

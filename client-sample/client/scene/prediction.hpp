@@ -1,0 +1,42 @@
+#pragma once
+
+#include "client/scene/arrivals.hpp"
+#include "client/scene/own_ship.hpp"
+#include "client/scene/slewed_clock.hpp"
+
+namespace homing {
+
+/// The predicted clock, and the local ship flown on it. Commands name its ticks, so it runs
+/// whether or not anything is drawn.
+class Prediction {
+ public:
+  /// With no ship it predicts nothing. The references must outlive it.
+  Prediction(ShipId ship, const RoomSpec& room, const Arrivals& arrivals);
+  Prediction(const Prediction&) = delete;
+  Prediction& operator=(const Prediction&) = delete;
+
+  /// Runs the clock, `lead` ahead of what is arriving, and flies the ship to it.
+  void advance(Time now, Duration lead, Stick stick);
+
+  /// Takes the server's word on where the ship was at `tick`.
+  void reconcile(Tick tick, const fb::OwnShip& state);
+
+  [[nodiscard]] bool is_running() const { return clock_.is_running(); }
+  [[nodiscard]] TickTime time() const { return clock_.time(); }
+
+  /// The tick to fire in; 0, which is as soon as possible, while the clock is not running.
+  [[nodiscard]] Tick tick() const { return is_running() ? tick_before(time()) : Tick{}; }
+
+  [[nodiscard]] OwnShip& ship() { return ship_; }
+  [[nodiscard]] const Obstacles& obstacles() const { return obstacles_; }
+
+ private:
+  bool has_ship_;
+  const RoomSpec& room_;
+  const Arrivals& arrivals_;
+  SlewedClock clock_;
+  Obstacles obstacles_;
+  OwnShip ship_;
+};
+
+}  // namespace homing

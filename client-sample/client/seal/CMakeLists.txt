@@ -1,0 +1,2 @@
+homing_library(client_seal sealing_output.cpp)
+target_link_libraries(homing_client_seal PUBLIC homing_client_core homing_seal)

@@ -1,0 +1,265 @@
+#include "room/session.hpp"
+
+#include <algorithm>
+#include <cassert>
+#include <utility>
+
+#include "room/prefetch.hpp"
+#include "wire/message.hpp"
+#include "wire/parcel_receipts.hpp"
+
+namespace homing {
+namespace {
+
+/// News that has waited this long is no longer worth catching up on.
+constexpr double kLongestBacklogSeconds = 2;
+constexpr double kMaxBacklogBytes = 8 << 20;
+
+/// An answer rides with the snapshot that holds its launch, unless snapshots are rarer than this.
+constexpr int kSnapshotRateToCarryAnswers = 20;
+
+/// A client cannot answer before it has the whole Welcome, so a long one is given the time that it
+/// takes at 64 kbit/s.
+constexpr double kSlowestDownloadBytesPerSecond = 8000;
+
+}  // namespace
+
+Session::Session(ShipId ship, const Arena& arena, const SessionLimits& limits, ParcelPacker& packer,
+                 RoomCounters& counters)
+    : ship_(ship),
+      arena_(arena),
+      limits_(limits),
+      packer_(packer),
+      counters_(counters),
+      shots_(ship, packer, counters),
+      outbox_(packer.memory()),
+      feed_(ship, ship == ShipId::none ? 0 : limits.view_radius, packer) {}
+
+void Session::connect(std::unique_ptr<Link> link, const Welcome& welcome, Time now) {
+  assert(!ended_);
+  if (connection_) {
+    send_handshake(*connection_->link,
+                   Goodbye{CloseReason::replaced, "the session was resumed on another connection"});
+    disconnect();
+  }
+  outbox_.resend_all();
+  feed_.set_versions(welcome.versions);
+
+  const double download_seconds =
+      static_cast<double>(send_handshake(*link, welcome)) / kSlowestDownloadBytesPerSecond;
+  connection_.emplace(Connection{
+      .link = std::move(link),
+      .pacer = {limits_.bytes_per_second, arena_.room(), arena_.tick(), packer_.memory(), now},
+      .heard_at = now});
+  if (download_seconds > 1) {
+    connection_->download = from_seconds(download_seconds);
+  }
+}
+
+void Session::disconnect() {
+  connection_->link->close();
+  connection_.reset();
+  inputs_.let_go();
+  restart_feed();
+}
+
+void Session::drop(CloseReason reason, Time now) {
+  if (connection_) {
+    disconnect();
+    counters_.drops++;
+    dropped_at_ = now;
+    dropped_for_ = reason;
+  }
+}
+
+void Session::end(const Goodbye& goodbye) {
+  if (connection_) {
+    send_handshake(*connection_->link, goodbye);
+    disconnect();
+  }
+  ended_ = ended_.value_or(goodbye.reason);
+}
+
+void Session::notify(std::string_view text) {
+  outbox_.post(packer_.pack_notice(text));
+}
+
+Lane Session::lane() const {
+  const bool wants_datagrams = connection_ && connection_->lane == Lane::datagram;
+  return wants_datagrams && connection_->link->carries_datagrams() ? Lane::datagram : Lane::stream;
+}
+
+void Session::receive(const fb::ClientMessage& message, Lane lane, Time now) {
+  assert(connection_);
+  connection_->heard_at = std::max(connection_->heard_at, now);
+  if (const fb::Commands* commands = message.body_as_Commands()) {
+    receive_commands(*commands, lane, now);
+  } else if (message.body_as_Leave() != nullptr) {
+    end({CloseReason::left, "you left"});
+  }
+}
+
+void Session::receive_commands(const fb::Commands& commands, Lane lane, Time now) {
+  Connection& connection = *connection_;
+  if (std::exchange(connection.download, std::nullopt)) {
+    connection.pacer.restart(now);
+  }
+  const RoundTrip::Reading reading = connection.pacer.receive(commands, lane, now);
+  if (reading.is_newest) {
+    connection.lane = lane;
+  }
+  if (reading.sample && now - connection.round_trip_reported_at >= std::chrono::seconds(1)) {
+    connection.round_trip_reported_at = now;
+    connection.link->on_round_trip(*reading.sample);
+  }
+
+  outbox_.acknowledge(commands.parcels_received(), bytes_of(commands.parcels_ahead()));
+  inputs_.receive(commands, reading.is_newest, arena_.tick());
+
+  // A client that does not take its answers may not pile up more of them.
+  const bool fired = outbox_.waiting_personal_parcels() < kParcelWindow && shots_.receive(commands);
+  if (fired || !active_at_) {
+    active_at_ = now;
+  }
+  if (commands.broken_block() != 0 || commands.wants_plain()) {
+    mend_stream(commands);
+  }
+}
+
+void Session::mend_stream(const fb::Commands& commands) {
+  if (!feed_.versions().is_compact()) {
+    return;
+  }
+  if (commands.wants_plain()) {
+    restart_feed();
+    feed_.set_versions({.protocol = feed_.versions().protocol});
+    notify("sending plain snapshots, which show fewer missiles: compact ones kept failing");
+    return;
+  }
+  // At most once a second, since starting again costs far more than asking for it.
+  const bool may_restart = arena_.tick() - feed_.started() >= arena_.room().tick_rate;
+  if (may_restart && !feed_.is_starting() && Tick{commands.broken_block()} >= feed_.started()) {
+    counters_.stream_restarts++;
+    restart_feed();
+  }
+}
+
+void Session::restart_feed() {
+  outbox_.cancel_world_news();
+  parts_.replace(nullptr);
+  feed_.restart();
+}
+
+void Session::prefetch() const {
+  prefetch_bytes(
+      this, reinterpret_cast<const char*>(&inputs_) - reinterpret_cast<const char*>(this) + 64);
+}
+
+void Session::steer_and_fire(Match& match, Time now) {
+  if (connection_) {
+    prefetch_bytes(connection_->link.get(), 128);
+  }
+  if (ship_ != ShipId::none) {
+    const Stick stick = inputs_.take(arena_.tick() + 1);
+    match.steer(ship_, stick);
+    if (connection_ && std::exchange(stick_, stick) != stick) {
+      active_at_ = now;
+    }
+  }
+  shots_.fire_due(match);
+}
+
+void Session::post_snapshot(Broadcast& broadcast, ViewNews& scratch) {
+  if (!connection_) {
+    return;
+  }
+  // News would only go stale behind the level. A few Updates go, for a client that waits for one.
+  if (connection_->download) {
+    owes_status_ = broadcast.is_turn(2);
+    return;
+  }
+  owes_status_ = true;
+  shots_.post_answers(outbox_);
+  shots_.post_ends(outbox_);
+
+  const double rate = connection_->pacer.bytes_per_second();
+  const auto limit =
+      static_cast<std::size_t>(std::min(rate * kLongestBacklogSeconds, kMaxBacklogBytes));
+  if (!feed_.is_starting() && outbox_.waiting_bytes() > limit + backlog_at_start_) {
+    counters_.stream_restarts++;
+    restart_feed();
+  }
+
+  const bool starts = feed_.is_starting();
+  if (starts && !connection_->pacer.is_window_open()) {
+    return;
+  }
+  parts_.replace(feed_.post(broadcast, rate, scratch, outbox_));
+  if (starts || outbox_.waiting_bytes() < backlog_at_start_) {
+    backlog_at_start_ = outbox_.waiting_bytes();
+  }
+}
+
+void Session::send(UpdateWriter& writer, bool is_server_late, Time now) {
+  if (!connection_) {
+    return;
+  }
+  if (arena_.room().snapshot_rate < kSnapshotRateToCarryAnswers) {
+    shots_.post_answers(outbox_);
+  }
+  Pacer& pacer = connection_->pacer;
+  counters_.back_offs += pacer.begin_tick(arena_.tick(), is_server_late, now) ? 1 : 0;
+  outbox_.find_losses(now, pacer.round_trip());
+
+  // The status goes even when the window is shut, to draw the acknowledgement that opens it.
+  while (pacer.is_due()) {
+    const bool with_news = (!parts_.empty() || outbox_.peek()) && pacer.is_window_open();
+    if (!with_news && !owes_status_) {
+      return;
+    }
+    const Lane by = lane();
+    writer.begin();
+    if (with_news) {
+      counters_.resends += writer.add_parcels(outbox_, by, now);
+      writer.add_snapshot_part(parts_);
+    }
+    const Bytes update =
+        writer.finish(arena_.tick(), std::exchange(owes_status_, false) ? std::optional(status(now))
+                                                                        : std::nullopt);
+    pacer.on_sent(connection_->link->send(update, by));
+  }
+}
+
+UpdateWriter::Status Session::status(Time now) const {
+  UpdateWriter::Status status{.input_received = inputs_.received(),
+                              .shot_received = shots_.received()};
+  // Behind a level, a stamp would measure the download and not the path.
+  if (!connection_->download) {
+    status.stamp = connection_->pacer.round_trip().stamp(now);
+  }
+  if (ship_ != ShipId::none) {
+    status.own = to_own_ship(arena_.find(ship_));
+  }
+  return status;
+}
+
+void Session::check_timeouts(Time now) {
+  if (!connection_) {
+    if (now - dropped_at_ >= from_seconds(limits_.resume_seconds)) {
+      end({dropped_for_});
+    }
+    return;
+  }
+  const Duration timeout =
+      from_seconds(limits_.timeout_seconds) + connection_->download.value_or(Duration::zero());
+  const bool can_idle = limits_.idle_seconds > 0 && ship_ != ShipId::none && active_at_;
+  if (now - connection_->heard_at > timeout) {
+    drop(CloseReason::timed_out, now);
+  } else if (connection_->heard_at - connection_->pacer.acknowledged_at() > timeout) {
+    drop(CloseReason::too_slow, now);
+  } else if (can_idle && now - *active_at_ > from_seconds(limits_.idle_seconds)) {
+    end({CloseReason::idle, "you neither steered nor fired for too long"});
+  }
+}
+
+}  // namespace homing
