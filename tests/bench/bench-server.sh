@@ -44,6 +44,37 @@ metric() {
   awk -v name="$1" '$1 == name || index($1, name "{") == 1 { sum += $NF } END { printf "%.3f\n", sum }'
 }
 
+# The time, the CPU time of all the server's threads, and the bytes that it has sent.
+reading() {
+  echo "$(date +%s.%N)" \
+    "$(awk '{ sum += $1 } END { printf "%.0f", sum }' "/proc/$server_pid"/task/*/schedstat)" \
+    "$(scrape | metric homing_sent_bytes_total)"
+}
+
+# watch_swarm SERVER_BIN BOTS_BIN SPECTATORS SECONDS: measures the server in steady state, and sets
+# cpu_ms_per_s and bytes_per_client_per_s.
+watch_swarm() {
+  start_server "$1/homing-server" --config "$(dirname "${BASH_SOURCE[0]}")/../workloads/swarm.toml"
+  "$2/homing-bots" --spectate --bots "$3" --server "127.0.0.1:$port" --duration $(($4 + 30)) \
+    >"$scratch/bots.log" 2>&1 &
+  bots_pid=$!
+
+  # A lifetime and a little more, so that launches and ends are in balance.
+  sleep 13
+  local first last
+  first=$(reading)
+  sleep "$4"
+  last=$(reading)
+  if [[ $(scrape | metric homing_clients) != "$3.000" ]]; then
+    echo "not every spectator was connected:" >&2
+    cat "$scratch/bots.log" >&2
+    exit 1
+  fi
+  # shellcheck disable=SC2034  # The caller reads them.
+  read -r cpu_ms_per_s bytes_per_client_per_s < <(awk -v clients="$3" \
+    '{ print ($5 - $2) / 1e6 / ($4 - $1), ($6 - $3) / clients / ($4 - $1) }' <<<"$first $last")
+}
+
 # status_kb PID FIELD: such as VmRSS.
 status_kb() {
   awk -v field="$2:" '$1 == field { print $2 }' "/proc/$1/status"
