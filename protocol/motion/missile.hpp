@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "homing/ids.hpp"
 #include "homing/specs.hpp"
@@ -18,6 +19,9 @@ struct Missile {
   Slot target = Slot::none;
   Pose pose;
   WeaponIndex weapon = 0;
+
+  /// Its owner's when it was fired. Only the server knows it, so it is not in the checksum.
+  std::optional<TeamIndex> team;
 
   bool operator==(const Missile&) const = default;
 };

@@ -24,7 +24,7 @@ bool has_flown(Tick launched, Tick tick, int ticks) {
 template <typename Visit>
 void MissileBatch::for_each_column(Visit visit) {
   const auto each = [&](auto&... columns) { (visit(columns), ...); };
-  each(x_, y_, z_, qx_, qy_, qz_, qw_, targets_, launched_low_, launched_, ids_, owners_);
+  each(x_, y_, z_, qx_, qy_, qz_, qw_, targets_, launched_low_, launched_, ids_, owners_, teams_);
 }
 
 MissileBatch::MissileBatch(const WeaponSpec& weapon, WeaponIndex index, int tick_rate)
@@ -145,7 +145,8 @@ MissileRows MissileBatch::rows(std::size_t begin, std::size_t end) const {
           .targets = targets_.data() + begin,
           .ids = ids_.data() + begin,
           .owners = owners_.data() + begin,
-          .launched = launched_.data() + begin};
+          .launched = launched_.data() + begin,
+          .teams = teams_.data() + begin};
 }
 
 std::optional<std::size_t> MissileBatch::row_of(MissileId id) const {
@@ -180,6 +181,7 @@ void MissileBatch::write(std::size_t row, const Missile& missile) {
   launched_[row] = missile.launched;
   ids_[row] = missile.id;
   owners_[row] = missile.owner;
+  teams_[row] = missile.team;
 }
 
 void MissileBatch::move_rows(std::size_t begin, std::size_t end, std::size_t to) {

@@ -85,6 +85,7 @@ class MissileBatch {
   Column<Tick> launched_;
   Column<MissileId> ids_;
   Column<ShipId> owners_;
+  Column<std::optional<TeamIndex>> teams_;
 };
 
 }  // namespace homing

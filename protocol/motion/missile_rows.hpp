@@ -32,6 +32,7 @@ struct MissileRows {
   const MissileId* ids = nullptr;
   const ShipId* owners = nullptr;
   const Tick* launched = nullptr;
+  const std::optional<TeamIndex>* teams = nullptr;
 
   [[nodiscard]] bool removed(std::size_t row) const { return targets[row] == kRemovedRow; }
   [[nodiscard]] glm::vec3 position(std::size_t row) const { return {x[row], y[row], z[row]}; }
@@ -42,7 +43,8 @@ struct MissileRows {
             .owner = owners[row],
             .target = Slot{targets[row]},
             .pose = {position(row), glm::quat(qw[row], qx[row], qy[row], qz[row])},
-            .weapon = weapon};
+            .weapon = weapon,
+            .team = teams[row]};
   }
 };
 

@@ -101,7 +101,8 @@ void MissileStepper::launch(const Launch& launch) {
               .owner = launch.owner,
               .target = launch.target,
               .pose = launch_pose(launch.origin, launch.aim),
-              .weapon = launch.weapon});
+              .weapon = launch.weapon,
+              .team = launch.team});
 }
 
 void MissileStepper::add(std::span<const Missile> missiles) {

@@ -19,11 +19,12 @@ namespace homing {
 struct Launch {
   MissileId id = MissileId::none;
   ShipId owner = ShipId::none;
-  Slot owner_slot = Slot::none;
+  Slot owner_slot = Slot::none;  ///< none unless `origin` is that track's point at this tick.
   Slot target = Slot::none;
-  TrackPoint origin{0};  ///< The owner's track point at this tick.
+  TrackPoint origin{0};
   Aim aim{};
   WeaponIndex weapon = 0;
+  std::optional<TeamIndex> team;
 };
 
 /// `target` is the ship in the slot that the missile chases.

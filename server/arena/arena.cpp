@@ -12,6 +12,14 @@ namespace {
 /// opened.
 constexpr std::size_t kUsualBurst = 256;
 
+/// How many commands lead up to and include the last ClearMissiles. 0 if there is none.
+std::size_t count_through_clearing(std::span<const Command> commands) {
+  const auto last = std::find_if(commands.rbegin(), commands.rend(), [](const Command& command) {
+    return std::holds_alternative<command::ClearMissiles>(command);
+  });
+  return static_cast<std::size_t>(commands.rend() - last);
+}
+
 }  // namespace
 
 Arena::Arena(RoomSpec room, int missiles_per_room, FirstCounts first)
@@ -34,20 +42,33 @@ Arena::Arena(std::shared_ptr<const RoomSpec> room, int missiles_per_room, FirstC
 
   const auto reserve = [](auto&... lists) { (lists.reserve(kUsualBurst), ...); };
   reserve(report_.ended_tracks, report_.retargets, report_.missile_ends, report_.launches,
-          report_.verdicts, report_.ship_events, report_.roster_changes);
+          report_.harmful_ends, report_.verdicts, report_.fire_verdicts, report_.ship_events,
+          report_.roster_changes, cleared_);
 }
 
 const TickReport& Arena::step(std::span<const Command> commands) {
   begin_report();
   apply_ship_commands(commands);
   stepper_.step(tick(), report_.ended_tracks,
-                {.retarget = [&](auto orphans) { handle_lost_targets(orphans); },
+                {.retarget =
+                     [&](auto orphans) {
+                       clear_missiles(commands);
+                       handle_lost_targets(orphans, commands);
+                     },
                  .move_targets = [&](Targets& targets) { fly_ships(targets); },
                  .find_contacts = [&](const FlownRows& rows) { collisions_.test(rows); },
                  .end = [&] { end_collided_missiles(); },
                  .launch = [&] { launch_missiles(commands); }});
   report_missile_ends();
   return report_;
+}
+
+TeamIndex Arena::team_of(const Missile& missile) const {
+  if (missile.team) {
+    return *missile.team;
+  }
+  const Ship* owner = room_.teams.empty() ? nullptr : find(missile.owner);
+  return owner != nullptr ? owner->entry.team : 0;
 }
 
 MissileView Arena::view_of(const Missile& missile) const {
@@ -61,8 +82,10 @@ void Arena::begin_report() {
   report_.ended_tracks.clear();
   report_.retargets.clear();
   report_.missile_ends.clear();
+  report_.harmful_ends.clear();
   report_.launches.clear();
   report_.verdicts.clear();
+  report_.fire_verdicts.clear();
   report_.ship_events.clear();
   report_.roster_changes.clear();
 }
@@ -77,16 +100,41 @@ void Arena::apply_ship_commands(std::span<const Command> commands) {
   changes.erase(std::unique(changes.begin(), changes.end()), changes.end());
 }
 
-void Arena::handle_lost_targets(std::span<const MissileId> orphans) {
+/// They end as `detonated`, the one early end that layout 1 can send for a missile in open space.
+void Arena::clear_missiles(std::span<const Command> commands) {
+  cleared_.clear();
+  if (count_through_clearing(commands) > 0) {
+    missiles().list(cleared_);
+  }
+  for (const Missile& missile : cleared_) {
+    stepper_.end({missile.id, EventType::detonated, to_track(missile.pose.position)});
+  }
+}
+
+void Arena::handle_lost_targets(std::span<const MissileId> orphans,
+                                std::span<const Command> commands) {
   for (const MissileId id : orphans) {
-    const Missile missile = *missiles().find(id);
-    const OnTargetLost choice = room_.weapons[missile.weapon].on_target_lost;
-    if (choice == OnTargetLost::detonate) {
-      stepper_.end({id, EventType::detonated, to_track(missile.pose.position)});
-    } else if (choice == OnTargetLost::retarget) {
-      if (const Slot target = nearest_enemy(missile); target != Slot::none) {
-        stepper_.retarget(report_.retargets.emplace_back(Retarget{id, target}));
-      }
+    if (const std::optional<Missile> missile = missiles().find(id)) {
+      handle_lost_target(*missile, tick());
+    }
+  }
+
+  for (const Command& command : commands) {
+    const auto* lose = std::get_if<command::LoseTarget>(&command);
+    const auto missile = lose != nullptr ? missiles().find(lose->missile) : std::nullopt;
+    if (missile && missile->target == Slot::none) {
+      handle_lost_target(*missile, missile->launched);
+    }
+  }
+}
+
+void Arena::handle_lost_target(const Missile& missile, Tick lost_at) {
+  const OnTargetLost choice = room_.weapons[missile.weapon].on_target_lost;
+  if (choice == OnTargetLost::detonate) {
+    stepper_.end({missile.id, EventType::detonated, to_track(missile.pose.position)});
+  } else if (choice == OnTargetLost::retarget) {
+    if (const Slot target = nearest_enemy(missile, lost_at); target != Slot::none) {
+      stepper_.retarget(report_.retargets.emplace_back(Retarget{missile.id, target}));
     }
   }
 }
@@ -118,40 +166,52 @@ void Arena::end_collided_missiles() {
 
 /// Players go first, so that drones cannot keep a full room to themselves.
 void Arena::launch_missiles(std::span<const Command> commands) {
-  for (const Command& command : commands) {
-    if (const auto* answer = std::get_if<command::AnswerShot>(&command)) {
-      Verdict verdict = answer->refusal == Refusal::none ? launch(answer->fire)
-                                                         : Verdict{.refusal = answer->refusal};
-      verdict.ship = answer->fire.ship;
+  const std::size_t cleared = count_through_clearing(commands);
+  const auto fire_at = [&](std::size_t index, const command::Fire& fire) {
+    Verdict verdict = index < cleared ? Verdict{.refusal = Refusal::forbidden} : launch(fire);
+    verdict.ship = fire.ship;
+    return verdict;
+  };
+
+  for (std::size_t index = 0; index < commands.size(); ++index) {
+    if (const auto* answer = std::get_if<command::AnswerShot>(&commands[index])) {
+      Verdict verdict = answer->refusal == Refusal::none
+                            ? fire_at(index, answer->fire)
+                            : Verdict{.ship = answer->fire.ship, .refusal = answer->refusal};
       verdict.shot = answer->shot;
       report_.verdicts.push_back(verdict);
     }
   }
 
-  for (const Command& command : commands) {
-    if (const auto* fire = std::get_if<command::Fire>(&command)) {
-      launch(*fire);
+  for (std::size_t index = 0; index < commands.size(); ++index) {
+    if (const auto* fire = std::get_if<command::Fire>(&commands[index])) {
+      report_.fire_verdicts.push_back(fire_at(index, *fire));
     }
   }
 }
 
 void Arena::report_missile_ends() {
-  for (const EndedMissile& ended : stepper_.ended()) {
-    report_.missile_ends.push_back(ended.event);
+  for (const auto& [missile, event] : stepper_.ended()) {
+    const bool was_cleared = report_.missile_ends.size() < cleared_.size();
+    const bool has_blast =
+        event.type != EventType::expired && room_.weapons[event.weapon].blast_radius > 0;
+    if (!was_cleared && (event.type == EventType::hit || has_blast)) {
+      report_.harmful_ends.push_back({event, team_of(missile)});
+    }
+    report_.missile_ends.push_back(event);
   }
 }
 
-/// A ship whose life begins in this tick is passed over: it may be the lost target, respawned.
-Slot Arena::nearest_enemy(const Missile& missile) const {
-  const Ship* owner = find(missile.owner);
-  const TeamIndex own_team = owner != nullptr ? owner->entry.team : 0;
+/// A ship whose life began as the target was lost is passed over: it may be that one, respawned.
+Slot Arena::nearest_enemy(const Missile& missile, Tick lost_at) const {
+  const TeamIndex team = team_of(missile);
   const float range = room_.weapons[missile.weapon].lock_range;
 
   Slot nearest = Slot::none;
   float nearest_squared = range * range;
   for (const Ship& ship : ships()) {
-    const bool is_friend = &ship == owner || (own_team != 0 && ship.entry.team == own_team);
-    if (!ship.entry.alive || ship.born == tick() || is_friend) {
+    const bool is_friend = ship.entry.id == missile.owner || (team != 0 && ship.entry.team == team);
+    if (!ship.entry.alive || ship.born >= lost_at || is_friend) {
       continue;
     }
 
@@ -171,7 +231,7 @@ Verdict Arena::launch(const command::Fire& fire) {
     return {.refusal = Refusal::unknown_weapon};
   }
   const Ship* owner = find(fire.ship);
-  if (owner == nullptr || !owner->entry.alive) {
+  if (fire.origin ? fire.ship == ShipId::none : owner == nullptr || !owner->entry.alive) {
     return {.refusal = Refusal::not_alive};
   }
   const WeaponSpec& weapon = room_.weapons[fire.weapon];
@@ -180,16 +240,20 @@ Verdict Arena::launch(const command::Fire& fire) {
   }
 
   const Ship* target = find(fire.target);
-  const Slot target_slot = target != nullptr && target != owner ? target->slot : Slot::none;
+  Launch launch{.owner = fire.ship,
+                .owner_slot = fire.origin ? Slot::none : owner->slot,
+                .target = target != nullptr && target != owner ? target->slot : Slot::none,
+                .origin = fire.origin ? *fire.origin : owner->point,
+                .weapon = fire.weapon,
+                .team = fire.team <= room_.teams.size() ? fire.team : std::nullopt};
   const Verdict verdict{.first_missile = next_missile_, .missiles = weapon.salvo};
 
   for (int index = 0; index < weapon.salvo; ++index) {
-    const MissileId id = next_missile_;
-    next_missile_ = MissileId{static_cast<std::uint64_t>(id) + 1};
-
-    const Aim aim = salvo_aim(weapon, fire.aim, index);
-    stepper_.launch(report_.launches.emplace_back(
-        Launch{id, fire.ship, owner->slot, target_slot, owner->point, aim, fire.weapon}));
+    launch.id = next_missile_;
+    launch.aim = salvo_aim(weapon, fire.aim, index);
+    next_missile_ = MissileId{static_cast<std::uint64_t>(launch.id) + 1};
+    stepper_.launch(launch);
+    report_.launches.push_back(launch);
   }
   return verdict;
 }

@@ -48,6 +48,9 @@ class Arena {
   [[nodiscard]] const Ship* in_slot(Slot slot) const { return fleet_.in_slot(slot); }
   [[nodiscard]] const Swarm& missiles() const { return stepper_.missiles(); }
 
+  /// The team that it was fired for.
+  [[nodiscard]] TeamIndex team_of(const Missile& missile) const;
+
   /// A missile as clients and replays show it.
   [[nodiscard]] MissileView view_of(const Missile& missile) const;
 
@@ -63,13 +66,15 @@ class Arena {
  private:
   void begin_report();
   void apply_ship_commands(std::span<const Command> commands);
-  void handle_lost_targets(std::span<const MissileId> orphans);
+  void clear_missiles(std::span<const Command> commands);
+  void handle_lost_targets(std::span<const MissileId> orphans, std::span<const Command> commands);
   void fly_ships(Targets& targets);
   void end_collided_missiles();
   void launch_missiles(std::span<const Command> commands);
   void report_missile_ends();
 
-  [[nodiscard]] Slot nearest_enemy(const Missile& missile) const;
+  void handle_lost_target(const Missile& missile, Tick lost_at);
+  [[nodiscard]] Slot nearest_enemy(const Missile& missile, Tick lost_at) const;
   Verdict launch(const command::Fire& fire);
 
   std::shared_ptr<const RoomSpec> shared_room_;
@@ -81,6 +86,9 @@ class Arena {
   MissileId next_missile_;
   TickReport report_;
   Collisions collisions_;
+
+  /// What a ClearMissiles ended in this step. They are the first of the stepper's ends.
+  std::vector<Missile> cleared_;
 };
 
 }  // namespace homing

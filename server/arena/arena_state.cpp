@@ -35,6 +35,15 @@ class StateHash {
     add(ship.pose.rotation.x, ship.pose.rotation.y, ship.pose.rotation.z, ship.pose.rotation.w);
   }
 
+  /// A missile without a team adds nothing, so that release 1's checksums still hold.
+  void add_teams(const MissileRows& rows) {
+    for (std::size_t row = 0; row < rows.size; ++row) {
+      if (!rows.removed(row) && rows.teams[row]) {
+        add(rows.ids[row], *rows.teams[row]);
+      }
+    }
+  }
+
   [[nodiscard]] std::uint64_t value() const { return value_; }
 
  private:
@@ -62,7 +71,7 @@ bool has_sound_missiles(const ArenaState& state, const RoomSpec& room) {
         missile.target == Slot::none ||
         (index_of(missile.target) < tracked.size() && tracked[index_of(missile.target)]);
     if (!in_order || !target_exists || missile.owner == ShipId::none ||
-        missile.weapon >= room.weapons.size()) {
+        missile.weapon >= room.weapons.size() || missile.team > room.teams.size()) {
       return false;
     }
 
@@ -115,6 +124,9 @@ std::uint64_t Arena::checksum() const {
   }
   for (const Tick free_from : fleet_.slots_free_from()) {
     hash.add(free_from);
+  }
+  for (std::size_t weapon = 0; weapon < missiles().weapon_count(); ++weapon) {
+    hash.add_teams(missiles().rows(static_cast<WeaponIndex>(weapon)));
   }
   return hash.value();
 }

@@ -88,12 +88,21 @@ struct DeclareWin {
   bool operator==(const DeclareWin&) const = default;
 };
 
-/// One shot. Its missiles have no target if `target` is not alive by then.
+/// One shot. It leaves at the end of the tick, when the other commands have been applied and the
+/// ships have flown. Its missiles have no target if `target` is not alive by then.
 struct Fire {
   ShipId ship = ShipId::none;
   WeaponIndex weapon = 0;
   Aim aim{};
   ShipId target = ShipId::none;
+
+  /// The team that its missiles keep. Without it they follow their owner's, as they do in a room
+  /// without teams and in release 1's recordings.
+  std::optional<TeamIndex> team;
+
+  /// Where the ship was, if a later command takes it away. Without it the shot leaves from the
+  /// ship, which must be alive.
+  std::optional<TrackPoint> origin;
 
   bool operator==(const Fire&) const = default;
 };
@@ -107,23 +116,37 @@ struct AnswerShot {
   bool operator==(const AnswerShot&) const = default;
 };
 
+/// Makes a missile without a target act as if it had just lost one. It is for a target that went
+/// in the tick of the launch, too late for clients to follow within that tick.
+struct LoseTarget {
+  MissileId missile = MissileId::none;
+
+  bool operator==(const LoseTarget&) const = default;
+};
+
+/// Every missile detonates harmlessly, and this tick's earlier shots are refused.
+struct ClearMissiles {
+  bool operator==(const ClearMissiles&) const = default;
+};
+
 }  // namespace command
 
 using Command =
     std::variant<command::AddShip, command::RemoveShip, command::Spawn, command::Destroy,
                  command::Steer, command::Move, command::SetHealth, command::SetScore,
-                 command::SetTeam, command::DeclareWin, command::Fire, command::AnswerShot>;
+                 command::SetTeam, command::DeclareWin, command::Fire, command::AnswerShot,
+                 command::LoseTarget, command::ClearMissiles>;
 
 /// The commands that act on one ship which is already there. apply_command says what each does.
 template <typename Kind>
-concept ChangesAShip =
-    !std::same_as<Kind, command::AddShip> && !std::same_as<Kind, command::Fire> &&
-    !std::same_as<Kind, command::AnswerShot>;
+concept ChangesAShip = requires(Kind kind) { kind.ship; } &&
+                       !std::same_as<Kind, command::AddShip> && !std::same_as<Kind, command::Fire>;
 
 /// ShipId::none for any other command.
 ShipId ship_changed_by(const Command& command);
 
-constexpr std::size_t kMaxShipNameBytes = 255;
+/// As much as a roster entry carries. A player's longest name, 64 four-byte characters, takes 256.
+constexpr std::size_t kMaxShipNameBytes = 512;
 
 /// Whether the name and the spec are within what an arena can fly and send.
 bool is_valid(const command::AddShip& ship);

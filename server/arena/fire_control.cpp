@@ -41,14 +41,20 @@ Refusal FireControl::check(const FireRequest& request, const Game& game) const {
   return request.target == ShipId::none ? Refusal::none : check_lock(request, *shooter, game);
 }
 
-void FireControl::start_cooldown(const FireRequest& request) {
+void FireControl::start_cooldown(ShipId ship, WeaponIndex weapon) {
   const RoomSpec& room = arena_.room();
-  const std::int64_t ticks = ticks_covering(room.weapons[request.weapon].cooldown, room.tick_rate);
-  set_ready(request, arena_.tick() + 1 + ticks);
+  const std::int64_t ticks = ticks_covering(room.weapons[weapon].cooldown, room.tick_rate);
+  set_ready(ship, weapon, arena_.tick() + 1 + ticks);
 }
 
-void FireControl::cancel_cooldown(const FireRequest& request) {
-  set_ready(request, arena_.tick());
+void FireControl::cancel_cooldown(ShipId ship, WeaponIndex weapon) {
+  set_ready(ship, weapon, arena_.tick());
+}
+
+void FireControl::cancel_all_cooldowns() {
+  for (auto& [ship, ready] : ready_) {
+    std::ranges::fill(ready, arena_.tick());
+  }
 }
 
 void FireControl::remember_tracks() {
@@ -94,9 +100,9 @@ std::size_t FireControl::history_index(Slot slot, Tick tick) const {
   return index_of(slot) * ring_size_ + (static_cast<std::size_t>(count(tick)) & (ring_size_ - 1));
 }
 
-void FireControl::set_ready(const FireRequest& request, Tick tick) {
-  if (const auto ready = ready_.find(request.ship); ready != ready_.end()) {
-    ready->second[request.weapon] = tick;
+void FireControl::set_ready(ShipId ship, WeaponIndex weapon, Tick tick) {
+  if (const auto ready = ready_.find(ship); ready != ready_.end()) {
+    ready->second[weapon] = tick;
   }
 }
 

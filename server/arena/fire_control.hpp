@@ -30,10 +30,11 @@ class FireControl {
   /// Whether the shot may be fired in the next step. `game` knows who will be alive by then.
   [[nodiscard]] Refusal check(const FireRequest& request, const Game& game) const;
 
-  void start_cooldown(const FireRequest& request);
+  void start_cooldown(ShipId ship, WeaponIndex weapon);
 
   /// For a shot that passed the checks but launched nothing.
-  void cancel_cooldown(const FireRequest& request);
+  void cancel_cooldown(ShipId ship, WeaponIndex weapon);
+  void cancel_all_cooldowns();
 
   /// Call it after every step.
   void remember_tracks();
@@ -43,7 +44,7 @@ class FireControl {
                                    const Game& game) const;
   [[nodiscard]] glm::vec3 position_seen(const Ship& target, Tick seen) const;
   [[nodiscard]] std::size_t history_index(Slot slot, Tick tick) const;
-  void set_ready(const FireRequest& request, Tick tick);
+  void set_ready(ShipId ship, WeaponIndex weapon, Tick tick);
 
   const Arena& arena_;
   std::int64_t max_rewind_ticks_;

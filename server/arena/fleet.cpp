@@ -21,7 +21,7 @@ Event ship_event(EventType type, const Ship& ship, Tick tick, ShipId by = ShipId
           .tick = tick,
           .ship = ship.entry.id,
           .by = by,
-          .position = to_metres(ship.point)};
+          .position = to_metres(to_track(ship.pose.position))};
 }
 
 /// The parts of a roster entry that commands change.

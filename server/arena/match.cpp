@@ -15,8 +15,8 @@ Match::Match(std::shared_ptr<const GameSettings> settings, std::unique_ptr<Rules
     : settings_(std::move(settings)),
       arena_({settings_, &settings_->room}, settings_->missiles_per_room, first,
              std::move(obstacles)),
-      game_(*settings_, arena_, first.ship),
       fire_control_(arena_, settings_->max_rewind_seconds),
+      game_(*settings_, arena_, fire_control_, first.ship),
       rules_(rules ? std::move(rules) : std::make_unique<StandardRules>()) {
   rules_->on_start(game_);
   game_.settle();
@@ -57,12 +57,11 @@ const TickReport& Match::step() {
   game_.take_commands(commands_);
 
   const TickReport& report = arena_.step(commands_);
-  game_.catch_up();
+  game_.catch_up(report);
   fire_control_.remember_tracks();
-  refund_unfired_shots(report);
-  requests_.clear();
 
   tell_rules_of_hits(report);
+  tell_rules_of_launches();
   rules_->on_tick(game_);
   game_.settle();
   return report;
@@ -70,70 +69,71 @@ const TickReport& Match::step() {
 
 void Match::judge_requests() {
   for (const FireRequest& request : requests_) {
-    const Refusal refusal = judge(request);
-    const Aim aim = checked_aim(request.aim).value_or(Aim{});
-    game_.answer({{request.ship, request.weapon, aim, request.target}, request.shot, refusal});
+    const FireOrder order{request.ship, request.weapon, request.aim, request.target};
+    game_.answer(order, request.shot, judge(request, order));
   }
+  requests_.clear();
 }
 
-Refusal Match::judge(const FireRequest& request) {
+Refusal Match::judge(const FireRequest& request, const FireOrder& order) {
   if (const Refusal refusal = fire_control_.check(request, game_); refusal != Refusal::none) {
     return refusal;
   }
 
-  const bool allowed =
-      rules_->on_fire(game_, {request.ship, request.weapon, request.aim, request.target});
+  const bool allowed = rules_->on_fire(game_, order);
   game_.settle();
   if (!allowed) {
     return Refusal::forbidden;
   }
 
-  fire_control_.start_cooldown(request);
+  fire_control_.start_cooldown(order.ship, order.weapon);
   return Refusal::none;
 }
 
-/// Only the arena knows whether the room has space, since this tick's hits make some.
-void Match::refund_unfired_shots(const TickReport& report) {
-  for (std::size_t index = 0; index < requests_.size(); ++index) {
-    if (report.verdicts[index].refusal == Refusal::too_many_missiles) {
-      fire_control_.cancel_cooldown(requests_[index]);
-    }
-  }
-}
-
 void Match::tell_rules_of_hits(const TickReport& report) {
-  for (const Event& end : report.missile_ends) {
-    if (end.type == EventType::hit) {
-      tell_rules(end, end.ship);
+  for (const HarmfulEnd& end : report.harmful_ends) {
+    if (end.event.type == EventType::hit) {
+      tell_rules_of_hit(end, end.event.ship);
     }
-    if (end.type != EventType::expired && settings_->room.weapons[end.weapon].blast_radius > 0) {
+    if (settings_->room.weapons[end.event.weapon].blast_radius > 0) {
       tell_rules_of_blast(end);
     }
   }
 }
 
-void Match::tell_rules_of_blast(const Event& explosion) {
+void Match::tell_rules_of_blast(const HarmfulEnd& end) {
+  const Event& explosion = end.event;
   const float blast_radius = settings_->room.weapons[explosion.weapon].blast_radius;
   for (const Ship& ship : arena_.ships()) {
     const glm::vec3 apart = to_metres(ship.point) - explosion.position;
     const float reach = blast_radius + ship.spec.radius;
     if (glm::dot(apart, apart) <= reach * reach && ship.entry.alive &&
         ship.entry.id != explosion.ship && ship.entry.id != explosion.by) {
-      tell_rules(explosion, ship.entry.id);
+      tell_rules_of_hit(end, ship.entry.id);
     }
   }
 }
 
-void Match::tell_rules(const Event& explosion, ShipId ship) {
-  // An earlier hook of this tick may have removed it.
-  if (game_.find(ship) != nullptr) {
-    rules_->on_hit(game_, {.missile = explosion.missile,
-                           .weapon = explosion.weapon,
-                           .by = explosion.by,
+void Match::tell_rules_of_hit(const HarmfulEnd& end, ShipId ship) {
+  // An earlier hook of this tick may have removed the ship, or begun a new round.
+  if (game_.find(ship) != nullptr && !game_.has_reset_weapons()) {
+    rules_->on_hit(game_, {.missile = end.event.missile,
+                           .weapon = end.event.weapon,
+                           .by = end.event.by,
                            .ship = ship,
-                           .position = explosion.position,
-                           .direct = ship == explosion.ship});
+                           .position = end.event.position,
+                           .direct = ship == end.event.ship,
+                           .team = end.team});
     game_.settle();
+  }
+}
+
+void Match::tell_rules_of_launches() {
+  for (const StagedGame::Shot& shot : game_.taken_shots()) {
+    if (shot.is_allowed) {
+      rules_->on_launch(game_, shot.result);
+      game_.settle();
+    }
   }
 }
 

@@ -49,16 +49,16 @@ class Match {
 
  private:
   void judge_requests();
-  Refusal judge(const FireRequest& request);
-  void refund_unfired_shots(const TickReport& report);
+  Refusal judge(const FireRequest& request, const FireOrder& order);
   void tell_rules_of_hits(const TickReport& report);
-  void tell_rules_of_blast(const Event& explosion);
-  void tell_rules(const Event& explosion, ShipId ship);
+  void tell_rules_of_blast(const HarmfulEnd& end);
+  void tell_rules_of_hit(const HarmfulEnd& end, ShipId ship);
+  void tell_rules_of_launches();
 
   std::shared_ptr<const GameSettings> settings_;
   Arena arena_;
-  StagedGame game_;
   FireControl fire_control_;
+  StagedGame game_;
   std::unique_ptr<Rules> rules_;
   std::vector<FireRequest> requests_;
   std::vector<Command> commands_;

@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <glm/geometric.hpp>
 #include <utility>
+
+#include "motion/trig.hpp"
 
 namespace homing {
 namespace {
@@ -11,11 +14,29 @@ namespace {
 /// The other half is kept for players.
 constexpr std::size_t kMaxShipsForRules = kMaxShips / 2;
 
+/// As Game::add_ship promises.
+constexpr std::size_t kMaxNameBytesForRules = 255;
+
+bool is_in_the_way(const ShipStatus& ship, glm::vec3 centre, float radius, ShipId except) {
+  const glm::vec3 apart = ship.pose.position - centre;
+  const float reach = ship.spec.radius + radius;
+  return glm::dot(apart, apart) < reach * reach && ship.alive && ship.id != except;
+}
+
 }  // namespace
 
-StagedGame::StagedGame(const GameSettings& settings, const Arena& arena, ShipId first_ship)
+bool Game::is_vacant(glm::vec3 centre, float radius, ShipId except) const {
+  return is_finite(centre) && std::isfinite(radius) &&
+         std::ranges::none_of(ships(), [&](const ShipStatus& ship) {
+           return is_in_the_way(ship, centre, std::max(radius, 0.0F), except);
+         });
+}
+
+StagedGame::StagedGame(const GameSettings& settings, const Arena& arena, FireControl& fire_control,
+                       ShipId first_ship)
     : settings_(settings),
       arena_(arena),
+      fire_control_(fire_control),
       random_state_(settings.seed),
       next_id_(static_cast<std::uint32_t>(first_ship)) {}
 
@@ -28,6 +49,32 @@ bool StagedGame::is_clear(glm::vec3 from, glm::vec3 to, float radius) const {
          !arena_.obstacles().sweep(from, to, std::max(radius, 0.0F));
 }
 
+bool StagedGame::is_vacant(glm::vec3 centre, float radius, ShipId except) const {
+  return Game::is_vacant(centre, radius, except) &&
+         std::ranges::none_of(added_, [&](const Added& added) {
+           return is_in_the_way(added.status, centre, std::max(radius, 0.0F), except);
+         });
+}
+
+void StagedGame::visit_missiles(glm::vec3 centre, float range,
+                                const std::function<void(const MissileStatus&)>& visit) const {
+  if (has_reset_weapons_ || range < 0) {
+    return;
+  }
+  for (std::size_t weapon = 0; weapon < arena_.missiles().weapon_count(); ++weapon) {
+    const MissileRows rows = arena_.missiles().rows(static_cast<WeaponIndex>(weapon));
+    for (std::size_t row = 0; row < rows.size; ++row) {
+      const glm::vec3 apart = rows.position(row) - centre;
+      if (glm::dot(apart, apart) <= range * range && !rows.removed(row)) {
+        const Missile missile = rows.at(row);
+        const MissileView view = arena_.view_of(missile);
+        visit({view.id, view.weapon, view.owner, arena_.team_of(missile), view.target, view.pose,
+               nose_of(view.pose.rotation) * view.speed});
+      }
+    }
+  }
+}
+
 /// SplitMix64. The standard library's distributions differ between implementations.
 float StagedGame::random() {
   std::uint64_t bits = random_state_ += 0x9E3779B97F4A7C15U;
@@ -37,7 +84,7 @@ float StagedGame::random() {
 }
 
 ShipId StagedGame::add_ship(std::string_view name, const ShipSpec& spec, TeamIndex team) {
-  if (ships_.size() + added_.size() >= kMaxShipsForRules) {
+  if (ships_.size() + added_.size() >= kMaxShipsForRules || name.size() > kMaxNameBytesForRules) {
     return ShipId::none;
   }
   return add({.name = std::string(name), .team = team, .spec = spec});
@@ -86,9 +133,17 @@ void StagedGame::set_team(ShipId ship, TeamIndex team) {
 }
 
 void StagedGame::launch(const FireOrder& order) {
-  if (const std::optional<Aim> aim = checked_aim(order.aim)) {
-    commands_.emplace_back(command::Fire{order.ship, order.weapon, *aim, order.target});
+  const Ship* shooter = lookup(order.ship).ship;
+  if (shooter != nullptr && shooter->entry.alive && checked_aim(order.aim) &&
+      order.weapon < settings_.room.weapons.size()) {
+    commands_.emplace_back(begin_shot(order, shooter));
   }
+}
+
+void StagedGame::reset_weapons() {
+  commands_.emplace_back(command::ClearMissiles{});
+  fire_control_.cancel_all_cooldowns();
+  has_reset_weapons_ = true;
 }
 
 void StagedGame::declare_win(ShipId ship) {
@@ -113,6 +168,19 @@ void StagedGame::set_stick(ShipId ship, Stick stick) {
   stage(command::Steer{ship, stick});
 }
 
+void StagedGame::answer(const FireOrder& order, ShotId shot, Refusal refusal) {
+  const bool is_allowed = refusal == Refusal::none;
+  const Ship* shooter = lookup(order.ship).ship;
+  if (is_allowed && (shooter == nullptr || !shooter->entry.alive)) {
+    refusal = Refusal::not_alive;
+  }
+
+  const command::Fire fire = begin_shot(order, refusal == Refusal::none ? shooter : nullptr);
+  commands_.emplace_back(command::AnswerShot{fire, shot, refusal});
+  shots_.back().is_players = true;
+  shots_.back().is_allowed = is_allowed;
+}
+
 void StagedGame::settle() {
   for (auto& [status, ship] : added_) {
     const auto place = std::ranges::lower_bound(statuses_, status.id, {}, &ShipStatus::id);
@@ -132,12 +200,30 @@ void StagedGame::settle() {
 
 void StagedGame::take_commands(std::vector<Command>& commands) {
   settle();
+  for (Shot& shot : shots_) {
+    protect_from_later_calls(shot);
+  }
+  taken_shots_.assign(shots_.begin(), shots_.end());
+  shots_.clear();
+  has_reset_weapons_ = false;
+
   commands.clear();
   commands.reserve(commands_.capacity());
   commands.swap(commands_);
 }
 
-void StagedGame::catch_up() {
+void StagedGame::catch_up(const TickReport& report) {
+  catch_up_ships();
+
+  assert(report.verdicts.size() + report.fire_verdicts.size() == taken_shots_.size());
+  auto players = report.verdicts.begin();
+  auto others = report.fire_verdicts.begin();
+  for (Shot& shot : taken_shots_) {
+    settle_shot(shot, shot.is_players ? *players++ : *others++);
+  }
+}
+
+void StagedGame::catch_up_ships() {
   const std::span<const Ship> flown = arena_.ships();
   assert(flown.size() == ships_.size());
 
@@ -152,6 +238,64 @@ void StagedGame::catch_up() {
     ship.pose = flown[index].pose;
     ship.step = flown[index].step;
     show(ship, statuses_[index]);
+  }
+}
+
+command::Fire StagedGame::begin_shot(const FireOrder& order, const Ship* shooter) {
+  Shot& shot = shots_.emplace_back(Shot{.result = {order}, .command = commands_.size()});
+  command::Fire fire{order.ship, order.weapon, checked_aim(order.aim).value_or(Aim{})};
+  if (shooter == nullptr) {
+    return fire;
+  }
+
+  shot.origin = shooter->pose.position;
+  if (!settings_.room.teams.empty()) {
+    fire.team = shooter->entry.team;
+  }
+  const Ship* target = lookup(order.target).ship;
+  if (target != nullptr && target != shooter && target->entry.alive) {
+    fire.target = order.target;
+    shot.target_life = target->life;
+  }
+  return fire;
+}
+
+/// The arena fires after it has applied every other command. So a shot must itself carry what the
+/// calls that followed it have changed.
+void StagedGame::protect_from_later_calls(Shot& shot) {
+  auto* answer = std::get_if<command::AnswerShot>(&commands_[shot.command]);
+  if (answer != nullptr && answer->refusal != Refusal::none) {
+    return;
+  }
+  command::Fire& fire =
+      answer != nullptr ? answer->fire : std::get<command::Fire>(commands_[shot.command]);
+
+  const Ship* shooter = lookup(fire.ship).ship;
+  if (shooter == nullptr || !shooter->entry.alive || shooter->pose.position != shot.origin) {
+    fire.origin = to_track(shot.origin);
+  }
+
+  const Ship* target = lookup(fire.target).ship;
+  if (fire.target != ShipId::none &&
+      (target == nullptr || !target->entry.alive || target->life != shot.target_life)) {
+    fire.target = ShipId::none;
+    shot.lost_target = true;
+  }
+}
+
+void StagedGame::settle_shot(Shot& shot, const Verdict& verdict) {
+  const FireOrder& order = shot.result.order;
+  assert(verdict.ship == order.ship);
+  shot.result.first_missile = verdict.first_missile;
+  shot.result.missiles = verdict.missiles;
+
+  // Only the arena knows whether the room has space, since this tick's hits make some.
+  if (shot.is_players && shot.is_allowed && verdict.missiles == 0) {
+    fire_control_.cancel_cooldown(order.ship, order.weapon);
+  }
+  for (int index = 0; shot.lost_target && index < verdict.missiles; ++index) {
+    commands_.emplace_back(
+        command::LoseTarget{MissileId{static_cast<std::uint64_t>(verdict.first_missile) + index}});
   }
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "arena/arena.hpp"
+#include "arena/fire_control.hpp"
 #include "homing/rules.hpp"
 
 namespace homing {
@@ -12,8 +13,20 @@ namespace homing {
 /// of the ships in which those commands already count, so that two hits in one tick add up.
 class StagedGame final : public Game {
  public:
-  /// `settings` and `arena` must outlive it.
-  StagedGame(const GameSettings& settings, const Arena& arena, ShipId first_ship);
+  /// A shot from when it is staged until the rules have heard what came of it.
+  struct Shot {
+    LaunchResult result;
+    bool is_players = false;
+    bool is_allowed = true;   ///< False for a player's shot that failed the checks or on_fire.
+    std::size_t command = 0;  ///< Its place among the commands.
+    glm::vec3 origin{0};      ///< Where its ship was.
+    std::uint32_t target_life = 0;
+    bool lost_target = false;  ///< A later call took its target away.
+  };
+
+  /// The three references must outlive it.
+  StagedGame(const GameSettings& settings, const Arena& arena, FireControl& fire_control,
+             ShipId first_ship);
 
   [[nodiscard]] const GameSettings& settings() const override { return settings_; }
   [[nodiscard]] Tick tick() const override { return arena_.tick(); }
@@ -34,11 +47,19 @@ class StagedGame final : public Game {
   void launch(const FireOrder& order) override;
   void declare_win(ShipId ship) override;
 
+  [[nodiscard]] bool is_vacant(glm::vec3 centre, float radius, ShipId except) const override;
+  void visit_missiles(glm::vec3 centre, float range,
+                      const std::function<void(const MissileStatus&)>& visit) const override;
+  void reset_weapons() override;
+
   // What only the match may do.
   ShipId add_player(std::string_view name, TeamIndex team);
   void remove_any(ShipId ship);
   void set_stick(ShipId ship, Stick stick);
-  void answer(const command::AnswerShot& answer) { commands_.emplace_back(answer); }
+  void answer(const FireOrder& order, ShotId shot, Refusal refusal);
+
+  /// Whether reset_weapons was called since the last step.
+  [[nodiscard]] bool has_reset_weapons() const { return has_reset_weapons_; }
 
   /// Lets added and removed ships enter and leave the list. Call it after every hook.
   void settle();
@@ -47,7 +68,10 @@ class StagedGame final : public Game {
   void take_commands(std::vector<Command>& commands);
 
   /// Call it once the arena has stepped on the commands taken.
-  void catch_up();
+  void catch_up(const TickReport& report);
+
+  /// Those of the last step, in the order given, with their results.
+  [[nodiscard]] std::span<const Shot> taken_shots() const { return taken_shots_; }
 
  private:
   /// A ship that was added during the present hook.
@@ -69,12 +93,22 @@ class StagedGame final : public Game {
   /// Keeps a command for the next step, if it has an effect on the copy of its ship.
   bool stage(const Command& command);
   void show(const Ship& ship, ShipStatus& status) const;
+  void catch_up_ships();
+
+  /// Notes a shot whose command is staged next. Null `shooter` is for one that will not launch.
+  command::Fire begin_shot(const FireOrder& order, const Ship* shooter);
+  void protect_from_later_calls(Shot& shot);
+  void settle_shot(Shot& shot, const Verdict& verdict);
 
   const GameSettings& settings_;
   const Arena& arena_;
+  FireControl& fire_control_;
   std::uint64_t random_state_;
   std::uint32_t next_id_;
   std::vector<Command> commands_;
+  std::vector<Shot> shots_;
+  std::vector<Shot> taken_shots_;
+  bool has_reset_weapons_ = false;
 
   /// The arena's ships with the staged commands applied. Their tracks are not kept up.
   std::vector<Ship> ships_;

@@ -7,13 +7,19 @@
 
 namespace homing {
 
-/// The answer to a player's fire command. A salvo's missiles have consecutive ids.
+/// What came of a shot. A salvo's missiles have consecutive ids.
 struct Verdict {
   ShipId ship = ShipId::none;
   ShotId shot = ShotId::none;
   Refusal refusal = Refusal::none;
   MissileId first_missile = MissileId::none;
   int missiles = 0;
+};
+
+/// A missile's end that can harm ships: a hit, or one with a blast.
+struct HarmfulEnd {
+  Event event;
+  TeamIndex team = 0;  ///< That the missile was fired for.
 };
 
 /// What one tick changed, in the order in which it happened.
@@ -30,10 +36,12 @@ struct TickReport {
   /// a round_offset, and its `position` is the ship's track point plus that. An expired missile's
   /// `position` is its own. The other two are at a track point.
   std::vector<Event> missile_ends;
+  std::vector<HarmfulEnd> harmful_ends;  ///< Those of `missile_ends` that rules must hear of.
 
-  std::vector<Launch> launches;  ///< With consecutive ids.
-  std::vector<Verdict> verdicts;
-  std::vector<Event> ship_events;  ///< Spawned, destroyed and won.
+  std::vector<Launch> launches;        ///< With consecutive ids.
+  std::vector<Verdict> verdicts;       ///< One for each command::AnswerShot: the players' shots.
+  std::vector<Verdict> fire_verdicts;  ///< One for each command::Fire: the rules' shots.
+  std::vector<Event> ship_events;      ///< Spawned, destroyed and won.
 
   /// Ships that were added or removed, or whose RosterEntry changed.
   std::vector<ShipId> roster_changes;

@@ -31,9 +31,20 @@ ShipSpec from_stored(const fb::ShipSpec& spec) {
   return {spec.radius(), spec.speed(), spec.turn_rate(), spec.health()};
 }
 
+command::Fire read_fire(const rec::Command& stored) {
+  command::Fire fire{ShipId{stored.ship()}, stored.weapon(), Aim{stored.aim()},
+                     ShipId{stored.other()}};
+  if (stored.shot_team().has_value()) {
+    fire.team = stored.shot_team().value();
+  }
+  if (stored.origin() != nullptr) {
+    fire.origin = from_stored(or_zeros(stored.origin()));
+  }
+  return fire;
+}
+
 std::optional<Command> read_command(const rec::Command& stored) {
   const ShipId ship{stored.ship()};
-  const command::Fire fire{ship, stored.weapon(), Aim{stored.aim()}, ShipId{stored.other()}};
   switch (stored.verb()) {
     case rec::Verb::AddShip:
       return command::AddShip{ship, std::string(text_of(stored.name())), stored.team(),
@@ -57,9 +68,14 @@ std::optional<Command> read_command(const rec::Command& stored) {
     case rec::Verb::DeclareWin:
       return command::DeclareWin{ship};
     case rec::Verb::Fire:
-      return fire;
+      return read_fire(stored);
     case rec::Verb::AnswerShot:
-      return command::AnswerShot{fire, ShotId{stored.shot()}, Refusal{stored.refusal()}};
+      return command::AnswerShot{read_fire(stored), ShotId{stored.shot()},
+                                 Refusal{stored.refusal()}};
+    case rec::Verb::LoseTarget:
+      return command::LoseTarget{MissileId{stored.missile()}};
+    case rec::Verb::ClearMissiles:
+      return command::ClearMissiles{};
   }
   return std::nullopt;
 }
@@ -100,6 +116,14 @@ ArenaState read_keyframe(const rec::Keyframe& stored) {
                               ShipId{missile.owner()}, Slot{missile.target_slot()},
                               from_stored(missile.pose()), missile.weapon()});
   });
+
+  const auto* teams = stored.missile_teams();
+  for (std::uint32_t i = 0; teams != nullptr && i < teams->size() && i < state.missiles.size();
+       ++i) {
+    if (teams->Get(i) >= 0) {
+      state.missiles[i].team = static_cast<TeamIndex>(teams->Get(i));
+    }
+  }
   return state;
 }
 

@@ -79,6 +79,15 @@ class CommandWriter {
     table_.add_refusal(static_cast<std::uint8_t>(answer.refusal));
   }
 
+  void operator()(const command::LoseTarget& lose) {
+    table_.add_missile(static_cast<std::uint64_t>(lose.missile));
+    table_.add_verb(rec::Verb::LoseTarget);
+  }
+
+  void operator()(const command::ClearMissiles& /*clear*/) {
+    table_.add_verb(rec::Verb::ClearMissiles);
+  }
+
   Offset<rec::Command> finish() { return table_.Finish(); }
 
  private:
@@ -98,6 +107,13 @@ class CommandWriter {
     table_.add_aim(static_cast<std::uint32_t>(fire.aim));
     start(verb, fire.ship);
     table_.add_weapon(fire.weapon);
+    if (fire.team) {
+      table_.add_shot_team(*fire.team);
+    }
+    if (fire.origin) {
+      const rec::Point origin = to_stored(*fire.origin);
+      table_.add_origin(&origin);
+    }
   }
 
   rec::CommandBuilder table_;
@@ -138,15 +154,20 @@ Offset<rec::Keyframe> write_keyframe(FlatBufferBuilder& builder, const ArenaStat
   }
 
   std::vector<rec::Missile> missiles;
+  std::vector<std::int16_t> teams;
+  bool has_teams = false;
   missiles.reserve(state.missiles.size());
+  teams.reserve(state.missiles.size());
   for (const Missile& missile : state.missiles) {
     missiles.emplace_back(static_cast<std::uint64_t>(missile.id), count(missile.launched),
                           to_stored(missile.owner), static_cast<std::int32_t>(missile.target),
                           to_stored(missile.pose), missile.weapon);
+    teams.push_back(missile.team ? std::int16_t{*missile.team} : std::int16_t{-1});
+    has_teams = has_teams || missile.team;
   }
   return rec::CreateKeyframeDirect(builder, count(state.tick),
                                    static_cast<std::uint64_t>(state.next_missile), &ships, &slots,
-                                   &missiles);
+                                   &missiles, has_teams ? &teams : nullptr);
 }
 
 Offset<rec::Header> write_header(FlatBufferBuilder& builder, const RecordingHeader& header) {

@@ -90,13 +90,34 @@ void IntervalLog::record_missiles(const Arena& arena, const TickReport& report, 
 
   for (const Launch& launch : report.launches) {
     const auto position = static_cast<std::uint32_t>(block_.launches.size());
-    tracks_[index_of(launch.owner_slot)].launches_from.push_back(position);
+    if (const Slot owner = track_of_owner(arena, launch, step); owner != Slot::none) {
+      tracks_[index_of(owner)].launches_from.push_back(position);
+    }
     if (launch.target != Slot::none) {
       tracks_[index_of(launch.target)].launches_at.push_back(position);
     }
     block_.launches.push_back({launch.id, step, launch.owner_slot, launch.owner, launch.origin,
                                launch.target, launch.weapon, launch.aim});
   }
+}
+
+/// Views take the launches of the tracks that they follow. A ship that fired and was then destroyed
+/// or teleported was last seen on the track that ended in this step.
+Slot IntervalLog::track_of_owner(const Arena& arena, const Launch& launch, int step) const {
+  if (launch.owner_slot != Slot::none) {
+    return launch.owner_slot;
+  }
+  const Ship* owner = arena.find(launch.owner);
+  const Slot present = owner != nullptr ? owner->slot : Slot::none;
+  if (present != Slot::none && owner->born != arena.tick()) {
+    return present;
+  }
+
+  const auto ended = std::ranges::find_if(tracks_, [&](const OpenTrack& track) {
+    return track.in_use && track.now.ship == launch.owner &&
+           track.run.first_step + track.run.points == step;
+  });
+  return ended != tracks_.end() ? ended->run.slot : present;
 }
 
 void IntervalLog::close() {

@@ -53,6 +53,7 @@ class IntervalLog {
   void record_ship(const Ship& ship, int step);
   void record_missiles(const Arena& arena, const TickReport& report, int step);
   void close();
+  [[nodiscard]] Slot track_of_owner(const Arena& arena, const Launch& launch, int step) const;
   [[nodiscard]] const OpenTrack* track_in(Slot slot) const;
 
   BlockShape shape_;

@@ -85,7 +85,7 @@ float danger_of(const Game& game, const ShipStatus& self, glm::vec3 heading) {
 const ShipStatus* random_enemy(Game& game, const ShipStatus& self) {
   const std::span<const ShipStatus> ships = game.ships();
   const auto is_enemy = [&self](const ShipStatus& other) {
-    return other.alive && other.id != self.id && !are_teammates(self, other);
+    return other.alive && other.id != self.id && !is_same_team(self.team, other.team);
   };
 
   constexpr int kDraws = 8;
@@ -118,8 +118,10 @@ Drone::Drone(Game& game, ShipId ship, const DroneGroup& group)
 
 void Drone::spawn(Game& game, const ShipStatus& self) {
   const glm::vec3 position = group_->position ? *group_->position : random_free_place(game, self);
-  const Pose pose =
-      pose_facing(position, group_->heading ? *group_->heading : random_direction(game));
+  Pose pose = pose_facing(position, group_->heading ? *group_->heading : random_direction(game));
+  if (group_->position) {
+    pose.position = free_place_near(game, self, pose);
+  }
   game.spawn(ship_, pose);
   game.steer(ship_, group_->speed > 0 ? kStraightAhead : Controls{});
 

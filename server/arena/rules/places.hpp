@@ -15,11 +15,14 @@ glm::vec3 random_direction(Game& game);
 /// Away from the walls, and if the level allows, from obstacles and other ships.
 glm::vec3 random_free_place(Game& game, const ShipStatus& ship);
 
+/// The position of `wanted` if no obstacle or other ship is there, or else a free place beside it.
+glm::vec3 free_place_near(Game& game, const ShipStatus& ship, const Pose& wanted);
+
 /// 0 if the room has no such team.
 TeamIndex team_named(const RoomSpec& room, std::string_view name);
 
-inline bool are_teammates(const ShipStatus& one, const ShipStatus& other) {
-  return one.team != 0 && one.team == other.team;
+inline bool is_same_team(TeamIndex one, TeamIndex other) {
+  return one != 0 && one == other;
 }
 
 }  // namespace homing

@@ -24,6 +24,12 @@ bool is_due_to_respawn(const Game& game, const ShipStatus& ship) {
   return !ship.alive && (game.tick() + 1) - ship.since >= respawn_ticks(game);
 }
 
+bool is_protected(const Game& game, const ShipStatus& ship) {
+  const GameSettings& settings = game.settings();
+  const std::int64_t age = std::max<std::int64_t>(game.tick() - ship.since, 0);
+  return age < ticks_covering(settings.spawn_protection_seconds, settings.room.tick_rate);
+}
+
 TeamIndex team_with_fewest_players(const Game& game) {
   std::array<int, std::numeric_limits<TeamIndex>::max() + 1> players{};
   for (const ShipStatus& ship : game.ships()) {
@@ -39,7 +45,7 @@ TeamIndex team_with_fewest_players(const Game& game) {
 std::int64_t side_score(const Game& game, const ShipStatus& ship) {
   std::int64_t score = 0;
   for (const ShipStatus& other : game.ships()) {
-    if (other.id == ship.id || are_teammates(ship, other)) {
+    if (other.id == ship.id || is_same_team(ship.team, other.team)) {
       score += other.score;
     }
   }
@@ -92,12 +98,14 @@ void StandardRules::on_hit(Game& game, const Impact& impact) {
   const GameSettings& settings = game.settings();
   const float damage = settings.room.weapons[impact.weapon].damage;
   const ShipStatus* victim = game.find(impact.ship);
-  if (damage == 0 || state_->next_round || victim == nullptr || !victim->alive) {
+  if (damage == 0 || state_->next_round || victim == nullptr || !victim->alive ||
+      is_protected(game, *victim)) {
     return;
   }
 
   const ShipStatus* shooter = game.find(impact.by);
-  const bool friendly = shooter != nullptr && are_teammates(*shooter, *victim);
+  const TeamIndex team = impact.team.value_or(shooter != nullptr ? shooter->team : 0);
+  const bool friendly = is_same_team(team, victim->team);
   if (friendly && !settings.friendly_fire) {
     return;
   }
@@ -111,7 +119,8 @@ void StandardRules::on_hit(Game& game, const Impact& impact) {
   if (shooter != nullptr) {
     add_to_score(game, *shooter, friendly ? -1 : 1);
     const int limit = settings.room.score_limit;
-    if (limit > 0 && side_score(game, *shooter) >= limit) {
+    // A missile cannot win the round for a team that its owner has joined since firing it.
+    if (limit > 0 && shooter->team == team && side_score(game, *shooter) >= limit) {
       end_round(game, shooter->id);
     }
   }
@@ -147,6 +156,7 @@ void StandardRules::end_round(Game& game, ShipId winner) {
 }
 
 void StandardRules::on_new_round(Game& game) {
+  game.reset_weapons();
   for (const ShipStatus& ship : game.ships()) {
     game.set_score(ship.id, 0);
     if (ship.is_player) {

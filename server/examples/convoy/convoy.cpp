@@ -52,8 +52,8 @@ class ConvoyRules : public StandardRules {
   }
 
   void on_new_round(Game& game) override {
+    set_out(game);  // First, so that the players are placed clear of the convoy.
     StandardRules::on_new_round(game);
-    set_out(game);
   }
 
   void on_hit(Game& game, const Impact& impact) override {

@@ -4,7 +4,9 @@
 // they mean. Units are metres, seconds and degrees.
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -38,6 +40,24 @@ struct FireOrder {
   ShipId target = ShipId::none;
 };
 
+/// What came of a FireOrder.
+struct LaunchResult {
+  FireOrder order;
+  MissileId first_missile = MissileId::none;  ///< A salvo's ids are consecutive.
+  int missiles = 0;                           ///< 0 if nothing was launched.
+};
+
+/// A missile in flight, as of the last tick that was played.
+struct MissileStatus {
+  MissileId id = MissileId::none;
+  WeaponIndex weapon = 0;
+  ShipId owner = ShipId::none;  ///< Who may have left since.
+  TeamIndex team = 0;           ///< Its owner's when it was fired.
+  ShipId target = ShipId::none;
+  Pose pose;
+  glm::vec3 velocity{0};
+};
+
 /// A missile's effect on one ship.
 struct Impact {
   MissileId missile = MissileId::none;
@@ -46,6 +66,10 @@ struct Impact {
   ShipId ship = ShipId::none;
   glm::vec3 position{0};  ///< Of the explosion.
   bool direct = true;     ///< False if the ship was only within the weapon's blast radius.
+
+  /// The team that `by` had when it fired. The server always sets it. In an Impact of your own,
+  /// StandardRules takes an empty one for the team that `by` has now.
+  std::optional<TeamIndex> team{};
 };
 
 /// What rules can read and do. Changes reach the world in the next tick, in the order given.
@@ -97,10 +121,25 @@ class Game {
   virtual void set_team(ShipId ship, TeamIndex team) = 0;
 
   /// Fires from a living ship, free of cooldown and lock limits, if the room has space for it.
+  /// Later calls do not take the shot back or move it. Rules::on_launch gets the result.
   virtual void launch(const FireOrder& order) = 0;
 
   /// Tells the clients that `ship` has won, for its team if it has one. Play goes on.
   virtual void declare_win(ShipId ship) = 0;
+
+  // The rest have bodies only so that a stand-in for Game, as in a test, may leave them out.
+
+  /// Whether a ball would be outside every living ship but `except`. It also knows the ships that
+  /// were added during this hook.
+  [[nodiscard]] virtual bool is_vacant(glm::vec3 centre, float radius, ShipId except) const;
+
+  /// Calls `visit` for each missile within `range` of `centre`. An infinite range gives them all.
+  virtual void visit_missiles(glm::vec3 /*centre*/, float /*range*/,
+                              const std::function<void(const MissileStatus&)>& /*visit*/) const {}
+
+  /// Ends every missile harmlessly, with the shots and hits that are still to come from earlier
+  /// calls, and ends every cooldown. Clients see the missiles detonate.
+  virtual void reset_weapons() {}
 
  protected:
   ~Game() = default;
@@ -126,8 +165,13 @@ class Rules {
   /// Called in the order of contact, also for a ship that an earlier hit of the tick destroyed.
   virtual void on_hit(Game& /*game*/, const Impact& /*impact*/) {}
 
-  /// Called at the end of every tick, after its hits.
+  /// Called at the end of every tick, after its hits and launches.
   virtual void on_tick(Game& /*game*/) {}
+
+  /// Called after the tick's hits, once for each shot that on_fire allowed and for each call of
+  /// Game::launch from a living ship. A shot launches nothing if the room is full of missiles, if
+  /// on_fire destroyed the shooter, or if reset_weapons followed it.
+  virtual void on_launch(Game& /*game*/, const LaunchResult& /*result*/) {}
 };
 
 /// The built-in game: damage, respawning, scores, teams, rounds and drones. Derive from it to
@@ -145,7 +189,8 @@ class StandardRules : public Rules {
   /// Declares the win. After `respawn_seconds` without damage, a new round starts.
   void end_round(Game& game, ShipId winner);
 
-  /// Called when a new round starts. Zeroes the scores, and respawns the players and drones.
+  /// Called when a new round starts. Resets the weapons, zeroes the scores, and respawns the
+  /// players and drones.
   virtual void on_new_round(Game& game);
 
  private:
@@ -153,7 +198,8 @@ class StandardRules : public Rules {
   std::unique_ptr<State> state_;
 };
 
-/// A spawn point that serves the ship's team, or else a random free place.
+/// A spawn point that serves the ship's team, or a free place beside it if it is taken. Without
+/// any, a random free place. It prefers one that no missile is about to reach.
 Pose choose_spawn(Game& game, const ShipStatus& ship);
 
 /// At `position`, with the nose along `direction` and no roll. Along +Z if `direction` is zero.

@@ -26,6 +26,18 @@ TEST(Arena, APlayerIsInTheRosterFromTheNextStepUntilLeaving) {
   EXPECT_EQ(stage.arena().in_slot(slot), nullptr);
 }
 
+TEST(Arena, TheLongestNameThatAPlayerMayHaveGetsAShip) {
+  std::string name;
+  for (int character = 0; character < 64; ++character) {
+    name += "🚀";
+  }
+  Stage stage;
+  const ShipId id = stage.match.join(name, 0);
+  ASSERT_NE(id, ShipId::none);
+  stage.step();
+  EXPECT_EQ(stage.ship(id).entry.name, name);
+}
+
 TEST(Arena, AShipThatComesAndGoesWithinOneStepLeavesNoTrack) {
   Stage stage;
   stage.match.leave(stage.match.join("brief", 0));
@@ -107,7 +119,8 @@ TEST(Arena, ARotationKeepsItsSignWithinALife) {
 TEST(Arena, ShipIdsWrapPastZeroAndPastThoseInUse) {
   Arena arena({}, 0);
   const GameSettings settings;
-  StagedGame game(settings, arena, ShipId{std::numeric_limits<std::uint32_t>::max()});
+  FireControl fire_control(arena, 0);
+  StagedGame game(settings, arena, fire_control, ShipId{std::numeric_limits<std::uint32_t>::max()});
   arena.step(std::vector<Command>{command::AddShip{ShipId{1}}});
 
   EXPECT_EQ(game.add_player("last", 0), ShipId{std::numeric_limits<std::uint32_t>::max()});

@@ -57,7 +57,7 @@ TEST(Determinism, ABusyMatchReachesThePinnedChecksum) {
   }
 
   EXPECT_EQ(seen.size(), 7) << "every type but launch and left_view";
-  EXPECT_EQ(busy.match.arena().checksum(), 17608656635494165071U);
+  EXPECT_EQ(busy.match.arena().checksum(), 7659233211910454271U);
 }
 
 TEST(Determinism, AnotherSeedGivesAnotherMatch) {
@@ -107,14 +107,15 @@ TEST(Determinism, TheChecksumNoticesAChangeToAnyPart) {
   ASSERT_TRUE(arena.restore(state));
   const std::uint64_t original = arena.checksum();
 
-  for (const Damage damage :
-       std::initializer_list<Damage>{[](ArenaState& s) { s.next_missile = MissileId{1000000}; },
-                                     [](ArenaState& s) { s.slots_free_from[0] = Tick{999}; },
-                                     [](ArenaState& s) { s.missiles[0].pose.position.y += 1e-5F; },
-                                     [](ArenaState& s) { s.ships[0].pose.position.x += 1e-5F; },
-                                     [](ArenaState& s) { s.ships[0].stick.roll = 1; },
-                                     [](ArenaState& s) { s.ships[0].entry.name[0] = 'x'; },
-                                     [](ArenaState& s) { ++s.ships[0].entry.score; }}) {
+  for (const Damage damage : std::initializer_list<Damage>{
+           [](ArenaState& s) { s.next_missile = MissileId{1000000}; },
+           [](ArenaState& s) { s.slots_free_from[0] = Tick{999}; },
+           [](ArenaState& s) { s.missiles[0].pose.position.y += 1e-5F; },
+           [](ArenaState& s) { s.ships[0].pose.position.x += 1e-5F; },
+           [](ArenaState& s) { s.missiles[0].team = s.missiles[0].team == 1 ? 2 : 1; },
+           [](ArenaState& s) { s.ships[0].stick.roll = 1; },
+           [](ArenaState& s) { s.ships[0].entry.name[0] = 'x'; },
+           [](ArenaState& s) { ++s.ships[0].entry.score; }}) {
     ArenaState changed = state;
     damage(changed);
     ASSERT_TRUE(arena.restore(changed));
@@ -138,6 +139,7 @@ TEST(Determinism, AnImpossibleStateIsRefusedAndChangesNothing) {
            [](ArenaState& s) { living_ship(s).slot = Slot{-7}; },
            [](ArenaState& s) { living_ship(s).entry.alive = false; },
            [](ArenaState& s) { s.missiles[0].weapon = 3; },
+           [](ArenaState& s) { s.missiles[0].team = 3; },
            [](ArenaState& s) { s.missiles[0].target = Slot{9999}; },
            [](ArenaState& s) { s.missiles[0].launched = Tick{INT64_MIN}; },
            [](ArenaState& s) { s.missiles[0].pose.position.x = INFINITY; },
@@ -159,7 +161,10 @@ Command damaged_command(std::mt19937& random) {
   const auto pose = [&] {
     return Pose{{number(), number(), number()}, {number(), number(), number(), number()}};
   };
-  const command::Fire fire{ship(), byte(), static_cast<Aim>(random()), ship()};
+  command::Fire fire{ship(), byte(), static_cast<Aim>(random()), ship(), byte()};
+  if (random() % 4 == 0) {
+    fire.origin = TrackPoint(static_cast<int>(random()));
+  }
 
   const Command choices[] = {
       command::AddShip{ship(), "", byte(), false, {number(), number(), number(), number()}},
@@ -172,6 +177,8 @@ Command damaged_command(std::mt19937& random) {
       command::SetScore{ship(), static_cast<std::int32_t>(random())},
       command::SetTeam{ship(), byte()},
       command::DeclareWin{ship()},
+      random() % 64 == 0 ? Command(command::ClearMissiles{})
+                         : Command(command::LoseTarget{MissileId{random() % 500}}),
       command::AnswerShot{fire, ShotId::none, static_cast<Refusal>(byte())}};
   return choices[random() % std::size(choices)];
 }

@@ -35,6 +35,7 @@ TEST(Rules, HooksAreCalledInOrder) {
       return true;
     }
     void on_hit(Game& /*game*/, const Impact& /*impact*/) override { log += "hit "; }
+    void on_launch(Game& /*game*/, const LaunchResult& /*result*/) override { log += "launch "; }
     void on_tick(Game& /*game*/) override { log += "tick "; }
     std::string& log;
   };
@@ -48,7 +49,7 @@ TEST(Rules, HooksAreCalledInOrder) {
   match.step();
   match.leave(shooter);
   match.leave(shooter);
-  EXPECT_EQ(log, "start join:a join:b fire tick hit tick leave:a");
+  EXPECT_EQ(log, "start join:a join:b fire launch tick hit tick leave:a");
 }
 
 TEST(Rules, SeeTheirOwnChangesAtOnceAndTheArenaInTheNextStep) {
@@ -129,14 +130,56 @@ TEST(Rules, ALaunchAtADeadShipHasNoTargetAndOneFromADeadShipIsDropped) {
   Stage stage;
   const ShipId living = stage.place({0, 0, 0});
   const ShipId dying = stage.place({0, 0, 10});
+  stage.game().destroy(dying, living);
   stage.game().launch({living, 0, kForward, dying});
   stage.game().launch({dying, 0, kForward, living});
-  stage.game().destroy(dying, living);
 
   const TickReport& report = stage.step();
   ASSERT_EQ(report.launches.size(), 1);
   EXPECT_EQ(report.launches[0].target, Slot::none);
   EXPECT_TRUE(report.verdicts.empty());
+}
+
+TEST(Rules, LearnWhatEachAllowedShotLaunched) {
+  GameSettings settings;
+  settings.missiles_per_room = 4;
+  settings.room.weapons = {{.salvo = 3}, {.salvo = 2}, {}};
+  Stage stage(settings);
+  const ShipId ship = stage.place({0, 0, 0});
+  stage.game().launch({ship, 2, kForward});
+  stage.game().launch({ship, 2, kForward});
+  for (const WeaponIndex weapon : {0, 0, 1}) {
+    stage.match.fire({ship, ShotId{1}, weapon, kForward});
+  }
+  stage.step();
+
+  std::vector<std::tuple<int, std::uint64_t, int>> results;
+  for (const auto& [order, first_missile, missiles] : stage.rules->launches) {
+    results.emplace_back(order.weapon, static_cast<std::uint64_t>(first_missile), missiles);
+  }
+  EXPECT_EQ(results, (decltype(results){{2, 4, 1}, {2, 0, 0}, {0, 1, 3}, {1, 0, 0}}));
+}
+
+TEST(Rules, CanVisitTheMissilesNearAPlace) {
+  GameSettings settings;
+  settings.room.teams = {"red"};
+  Stage stage(settings);
+  const ShipId near = stage.place({0, 0, 0}, kForward, 1);
+  const ShipId far = stage.place({0, 0, 20});
+  stage.game().launch({near, 0, kForward, far});
+  stage.game().launch({far, 0, kForward});
+  stage.step();
+
+  std::vector<MissileStatus> seen;
+  const auto note = [&](const MissileStatus& missile) { seen.push_back(missile); };
+  stage.game().visit_missiles({0, 0, 5}, 6, note);
+  ASSERT_EQ(seen.size(), 1);
+  EXPECT_EQ(std::tie(seen[0].owner, seen[0].target), std::tie(near, far));
+  EXPECT_EQ(seen[0].team, 1);
+  EXPECT_EQ(seen[0].velocity, glm::vec3(0, 0, 6));
+
+  stage.game().visit_missiles({}, INFINITY, note);
+  EXPECT_EQ(seen.size(), 3);
 }
 
 TEST(Rules, CallsThatMakeNoSenseDoNothing) {

@@ -26,6 +26,10 @@ struct PuppetRules : StandardRules {
     StandardRules::on_hit(playing, impact);
   }
 
+  void on_launch(Game& /*game*/, const LaunchResult& result) override {
+    launches.push_back(result);
+  }
+
   void on_tick(Game& playing) override {
     StandardRules::on_tick(playing);
     if (each_tick) {
@@ -37,6 +41,7 @@ struct PuppetRules : StandardRules {
   std::function<bool(const FireOrder&)> veto;
   std::function<void()> each_tick;
   std::vector<Impact> impacts;
+  std::vector<LaunchResult> launches;
 };
 
 /// A match under the built-in rules, with players placed by hand and a log of its events.

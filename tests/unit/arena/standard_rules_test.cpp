@@ -92,6 +92,107 @@ TEST(StandardRules, TeammatesAreHurtOnlyWithFriendlyFireAndThenCostAPoint) {
   }
 }
 
+TEST(StandardRules, AMissileAndItsBlastSpareTheTeamThatItWasFiredFor) {
+  for (const bool leaves : {false, true}) {
+    GameSettings settings = two_teams();
+    settings.room.weapons[0].blast_radius = 3;
+    Stage stage(settings);
+    const ShipId shooter = stage.place({0, 0, 0}, kForward, 1);
+    const ShipId struck = stage.place({0, 0, 9}, kForward, 1);
+    const ShipId mate = stage.place({2, 0, 9}, kForward, 1);
+    const ShipId enemy = stage.place({-2, 0, 9}, kForward, 2);
+    stage.ask(shooter, struck);
+    leaves ? stage.match.leave(shooter) : stage.game().set_team(shooter, 2);
+    stage.run_out();
+
+    EXPECT_EQ(stage.rules->impacts.size(), 3);
+    EXPECT_TRUE(stage.ship(struck).entry.alive && stage.ship(mate).entry.alive);
+    EXPECT_FALSE(stage.ship(enemy).entry.alive);
+  }
+}
+
+TEST(StandardRules, AKillScoresByTheTeamThatTheMissileWasFiredFor) {
+  for (const TeamIndex victims_team : {1, 2}) {
+    GameSettings settings = two_teams();
+    settings.friendly_fire = true;
+    settings.room.score_limit = 1;
+    Stage stage(settings);
+    const ShipId shooter = stage.place({0, 0, 0}, kForward, 1);
+    stage.ask(shooter, stage.place({0, 0, 9}, kForward, victims_team));
+    stage.game().set_team(shooter, 2);
+    stage.run_out();
+
+    EXPECT_EQ(stage.ship(shooter).entry.score, victims_team == 1 ? -1 : 1);
+    EXPECT_TRUE(stage.all(EventType::won).empty());
+  }
+}
+
+TEST(StandardRules, AMissileRetargetsAnEnemyOfTheTeamThatItWasFiredFor) {
+  for (const bool leaves : {false, true}) {
+    GameSettings settings = two_teams();
+    settings.room.weapons[0].on_target_lost = OnTargetLost::retarget;
+    Stage stage(settings);
+    const ShipId shooter = stage.place({0, 0, 0}, kForward, 1);
+    const ShipId first = stage.place({0, 0, 9}, kForward, 2);
+    const ShipId enemy = stage.place({0, 0, 20}, kForward, 2);
+    stage.place({5, 0, 0}, kForward, 1);
+    stage.ask(shooter, first);
+    leaves ? stage.match.leave(shooter) : stage.game().set_team(shooter, 2);
+    stage.match.leave(first);
+    const Slot chosen = stage.step().retargets.at(0).target;
+    EXPECT_EQ(chosen, stage.ship(enemy).slot);
+  }
+}
+
+TEST(StandardRules, AnImpactMadeWithoutATeamHasItsOwners) {
+  Stage stage(two_teams());
+  const ShipId mate = stage.place({0, 0, 9}, kForward, 1);
+  stage.rules->on_hit(stage.game(), {.by = stage.place({0, 0, 0}, kForward, 1), .ship = mate});
+  EXPECT_TRUE(stage.game().find(mate)->alive);
+}
+
+TEST(StandardRules, ANewRoundHasNoMissileBlastOrCooldownOfTheLast) {
+  for (const float pause : {0.0F, 1.0F}) {
+    GameSettings settings = one_hit_kills();
+    settings.room.score_limit = 1;
+    settings.respawn_seconds = pause;
+    settings.room.weapons.push_back({.speed = 1,
+                                     .lifetime = 60,
+                                     .damage = 100,
+                                     .cooldown = 100,
+                                     .on_target_lost = OnTargetLost::detonate,
+                                     .blast_radius = 200});
+    Stage stage(settings);
+    const ShipId shooter = stage.place({0, 0, 0});
+    const ShipId victim = stage.place({0, 0, 5});
+    ASSERT_EQ(stage.ask(shooter, stage.place({9, 0, 20}), 1), Refusal::none);
+    shoot(stage, shooter, victim);
+
+    EXPECT_EQ(stage.all(EventType::won).size(), 1);
+    EXPECT_EQ(stage.rules->impacts.size(), 1);
+    EXPECT_EQ(stage.all(EventType::detonated).at(0).tick, stage.ship(shooter).born);
+    EXPECT_EQ(stage.ask(shooter, ShipId::none, 1), Refusal::none);
+  }
+}
+
+TEST(StandardRules, ARoundThatBeginsInAHookIsSparedTheRestOfThatTicksHits) {
+  struct SuddenDeath : StandardRules {
+    void on_join(Game& game, const ShipStatus& ship) override { game.spawn(ship.id, {}); }
+    void on_hit(Game& game, const Impact& /*impact*/) override {
+      ++hits;
+      on_new_round(game);
+    }
+    int hits = 0;
+  };
+  auto* rules = new SuddenDeath;
+  Match match({}, std::unique_ptr<Rules>(rules));
+  match.fire({match.join("one", 0), ShotId{1}, 0, kForward});
+  match.fire({match.join("other", 0), ShotId{1}, 0, kForward});
+  match.step();
+  EXPECT_EQ(match.step().missile_ends.size(), 2);
+  EXPECT_EQ(rules->hits, 1);
+}
+
 TEST(StandardRules, ATeamWinsOnItsTotalAndANewRoundFollowsATruce) {
   GameSettings settings = two_teams();
   settings.room.score_limit = 2;

@@ -1,1 +1,2 @@
-homing_test(clocks SOURCES missile_clocks_test.cpp LIBRARIES homing_client_scene homing_arena)
+homing_test(clocks SOURCES event_queue_test.cpp missile_clocks_test.cpp
+            LIBRARIES homing_client_scene homing_arena)

@@ -10,7 +10,7 @@ namespace {
 TEST(Chunk, EveryKindOfCommandComesBackAsItWas) {
   const ShipId ship{7};
   const Pose pose{{1, 2, 3}, {0.1F, 0.2F, 0.3F, 0.4F}};
-  const command::Fire fire{ship, 2, Aim{0xFEDCBA98}, ShipId{9}};
+  const command::Fire fire{ship, 2, Aim{0xFEDCBA98}, ShipId{9}, 0, TrackPoint(1, -2, 3)};
   Chunk chunk{.first_tick = Tick{1LL << 40},
               .commands = {command::AddShip{ship, std::string("a\0b", 3), 2, true, {1, 2, 3, 4}},
                            command::RemoveShip{ship}, command::Spawn{ship, pose},
@@ -18,9 +18,10 @@ TEST(Chunk, EveryKindOfCommandComesBackAsItWas) {
                            command::Steer{ship, {-1, 2, -3, 250}}, command::Move{ship, pose},
                            command::SetHealth{ship, -0.0F}, command::SetScore{ship, -5},
                            command::SetTeam{ship, 3}, command::DeclareWin{ship}, fire,
-                           command::AnswerShot{fire, ShotId{1ULL << 40}, Refusal::cooldown}}};
+                           command::AnswerShot{fire, ShotId{1ULL << 40}, Refusal::cooldown},
+                           command::LoseTarget{MissileId{1ULL << 41}}, command::ClearMissiles{}}};
   ASSERT_EQ(chunk.commands.size(), std::variant_size_v<Command>);
-  chunk.steps = {{5, 123}, {0, 456, 1ULL << 60}, {7, 789}};
+  chunk.steps = {{5, 123}, {0, 456, 1ULL << 60}, {9, 789}};
 
   const Chunk read = decode_chunk(encode_chunk(chunk)).value();
   EXPECT_EQ(read.first_tick, chunk.first_tick);
