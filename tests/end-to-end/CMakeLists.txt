@@ -26,6 +26,10 @@ homing_test(server_end_to_end
           running_test.cpp
   LIBRARIES end_to_end_support homing_client homing_link homing_seal)
 
+homing_test(admission
+  SOURCES admission_test.cpp raw_client.cpp
+  LIBRARIES end_to_end_support homing_link homing_lobby homing_seal)
+
 add_test(NAME EnumMirrors.AMissedOneFailsTheBuild
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
                  -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/enum-mirrors
