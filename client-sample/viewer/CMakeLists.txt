@@ -2,6 +2,7 @@ find_package(fmt REQUIRED)
 find_package(Fontconfig REQUIRED)
 find_package(PNG REQUIRED)
 pkg_check_modules(sdl REQUIRED IMPORTED_TARGET sdl2 SDL2_ttf)
+pkg_check_modules(unicode REQUIRED IMPORTED_TARGET libutf8proc)
 
 # All that needs neither a window nor a connection.
 homing_library(viewer
@@ -12,7 +13,7 @@ homing_library(viewer
   pilot.cpp)
 target_include_directories(homing_viewer PUBLIC ${PROJECT_SOURCE_DIR}/client-sample/client/include)
 target_link_libraries(homing_viewer PUBLIC homing_world fmt::fmt PkgConfig::sdl PNG::PNG
-                      PRIVATE Fontconfig::Fontconfig)
+                      PRIVATE Fontconfig::Fontconfig PkgConfig::unicode)
 
 # At -O2 GCC leaves the loops over rows of pixels scalar, which is several times slower.
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)

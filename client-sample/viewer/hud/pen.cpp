@@ -1,5 +1,7 @@
 #include "viewer/hud/pen.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <cmath>
 #include <sstream>
@@ -10,12 +12,22 @@ namespace {
 constexpr glm::vec2 kSmallestLayout{1100, 720};
 constexpr Colour kPanelColour{0.02F, 0.035F, 0.075F};
 
-/// Drops one whole UTF-8 character.
+/// Drops the last character as a reader sees it, so that no emoji or flag is cut in two.
 void drop_last_character(std::string& text) {
-  while (text.size() > 1 && (static_cast<unsigned char>(text.back()) & 0xC0U) == 0x80U) {
-    text.pop_back();
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  std::ptrdiff_t last_start = 0;
+  std::int32_t previous = 0;
+  std::int32_t state = 0;
+  for (std::ptrdiff_t at = 0; at < std::ssize(text);) {
+    std::int32_t code = 0;
+    const std::ptrdiff_t size = utf8proc_iterate(bytes + at, std::ssize(text) - at, &code);
+    if (utf8proc_grapheme_break_stateful(previous, code, &state)) {
+      last_start = at;
+    }
+    previous = code;
+    at += std::max<std::ptrdiff_t>(size, 1);
   }
-  text.pop_back();
+  text.resize(last_start);
 }
 
 }  // namespace
