@@ -149,6 +149,20 @@ std::string read_small_file(const std::filesystem::path& path, std::string_view 
   return text;
 }
 
+std::string_view flaw_in_secret(std::string_view secret) {
+  if (secret.empty()) {
+    return "is empty";
+  }
+  if (secret.find('\0') != std::string_view::npos) {
+    return "is UTF-16 or binary";
+  }
+  if (!is_printable_text(secret.substr(0, secret.find_first_of("\r\n")))) {
+    return "is not printable text";
+  }
+  return secret.find_first_of("\r\n") != std::string_view::npos ? "has several lines"
+                                                                : "is too long";
+}
+
 void read_secret_file(SettingsDraft& draft) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   AuthSettings& auth = draft.settings.auth;
@@ -161,7 +175,8 @@ void read_secret_file(SettingsDraft& draft) {
       std::string_view(text).substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
 
   if (auth.secret.empty() || !field::is_text_of_kind(auth.secret, field::TextKind::secret)) {
-    throw SettingsError(described + " must hold one line of UTF-8 text");
+    throw SettingsError(fmt::format("{} {}, and must hold one line of UTF-8 text", described,
+                                    flaw_in_secret(auth.secret)));
   }
 }
 

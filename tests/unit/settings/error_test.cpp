@@ -147,6 +147,18 @@ TEST(SettingsErrors, UnreadableOrEmptyFilesSayWhy) {
               }).ends_with("must hold one line of UTF-8 text"));
 }
 
+TEST(SettingsErrors, ASecretFileThatCannotBeUsedSaysWhy) {
+  for (const auto& [text, cause] : {Mistake{" \r\n", "is empty"},
+                                    {"\xFF\xFEx\0y\0"sv, "is UTF-16"},
+                                    {"caf\xE9", "is not printable text"},
+                                    {"wrapped\r\nbase64\r\n", "has several lines"}}) {
+    const ScratchFile file("secret", text);
+    EXPECT_PRED_FORMAT2(testing::IsSubstring, std::string(cause), error_from([&] {
+                          load_settings({.assignments = {"auth.secret_file=" + file.path()}});
+                        }));
+  }
+}
+
 TEST(SettingsErrors, AnEntrysNameMustPickOutOneEntry) {
   EXPECT_PRED_FORMAT2(testing::IsSubstring, R"(by its name ("seeker", "lance", "swarm"))",
                       error_of("", {.assignments = {"weapons.lanse.speed=3"}}));
