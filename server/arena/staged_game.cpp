@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cmath>
 #include <glm/geometric.hpp>
+#include <tuple>
 #include <utility>
 
 #include "motion/trig.hpp"
@@ -16,6 +17,10 @@ constexpr std::size_t kMaxShipsForRules = kMaxShips / 2;
 
 /// As Game::add_ship promises.
 constexpr std::size_t kMaxNameBytesForRules = 255;
+
+auto whereabouts_of(const Ship& ship) {
+  return std::tuple(ship.entry.alive, ship.life, ship.pose.position);
+}
 
 bool is_in_the_way(const ShipStatus& ship, glm::vec3 centre, float radius, ShipId except) {
   const glm::vec3 apart = ship.pose.position - centre;
@@ -201,8 +206,11 @@ void StagedGame::settle() {
 void StagedGame::take_commands(std::vector<Command>& commands) {
   settle();
   for (Shot& shot : shots_) {
-    protect_from_later_calls(shot);
+    if (shot.command < last_displacement_) {
+      protect_from_later_calls(shot);
+    }
   }
+  last_displacement_ = 0;
   taken_shots_.assign(shots_.begin(), shots_.end());
   shots_.clear();
   has_reset_weapons_ = false;
@@ -334,6 +342,15 @@ StagedGame::Found StagedGame::lookup(ShipId ship) {
     return {};
   }
 
+  // Every shot asks for its two ships. Ids are consecutive until one leaves, which spares a search.
+  if (!statuses_.empty()) {
+    const std::size_t guess =
+        static_cast<std::uint32_t>(ship) - static_cast<std::uint32_t>(statuses_.front().id);
+    if (guess < statuses_.size() && statuses_[guess].id == ship) {
+      return {&statuses_[guess], &ships_[guess]};
+    }
+  }
+
   const auto listed = std::ranges::lower_bound(statuses_, ship, {}, &ShipStatus::id);
   if (listed != statuses_.end() && listed->id == ship) {
     return {&*listed, &ships_[listed - statuses_.begin()]};
@@ -345,8 +362,15 @@ StagedGame::Found StagedGame::lookup(ShipId ship) {
 
 bool StagedGame::stage(const Command& command) {
   const auto [status, ship] = lookup(ship_changed_by(command));
-  if (ship == nullptr || !apply_command(command, *ship, settings_.room)) {
+  if (ship == nullptr) {
     return false;
+  }
+  const auto before = whereabouts_of(*ship);
+  if (!apply_command(command, *ship, settings_.room)) {
+    return false;
+  }
+  if (whereabouts_of(*ship) != before) {
+    last_displacement_ = commands_.size();
   }
   show(*ship, *status);
   commands_.push_back(command);

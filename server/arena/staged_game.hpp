@@ -108,6 +108,7 @@ class StagedGame final : public Game {
   std::vector<Command> commands_;
   std::vector<Shot> shots_;
   std::vector<Shot> taken_shots_;
+  std::size_t last_displacement_ = 0;  ///< The last command that moved a ship or changed its life.
   bool has_reset_weapons_ = false;
 
   /// The arena's ships with the staged commands applied. Their tracks are not kept up.
