@@ -24,8 +24,15 @@ int check_health(const Settings& settings) {
   return kExitSuccess;
 }
 
-void require_good_name(const char* flag, const std::string& name, int max_length) {
-  if (const std::optional<std::string> problem = name_problem(name, max_length)) {
+int print_settings(const Settings& settings) {
+  for (const std::string& warning : settings.warnings) {
+    std::cerr << "warning: " << warning << '\n';
+  }
+  return print_result(to_toml(settings));
+}
+
+void require_good_name(const char* flag, const std::string& name) {
+  if (const std::optional<std::string> problem = name_problem(name)) {
     throw SettingsError(flag + (" " + *problem));
   }
 }
@@ -37,16 +44,17 @@ int print_token(const Invocation& invocation, const Settings& settings) {
         "a token needs the server's secret: set auth.secret, auth.secret_file or "
         "HOMING_AUTH__SECRET");
   }
-  require_good_name("--name", claims.name, settings.limits.name_length);
+  require_good_name("--name", claims.name);
   if (!claims.room.empty()) {
-    require_good_name("--room", claims.room, settings.limits.name_length);
+    require_good_name("--room", claims.room);
   }
   if (!claims.team.empty()) {
-    require_good_name("--team", claims.team, static_cast<int>(claims.team.size()));
+    require_good_name("--team", claims.team);
   }
 
   const WallTime expires = WallTime::clock::now() + std::chrono::seconds(invocation.ttl_seconds);
-  return print_result(make_token(claims, expires, settings.auth.secret) + "\n");
+  return print_result(make_token(claims, expires, settings.auth.secret, settings.auth.audience) +
+                      "\n");
 }
 
 int carry_out(const Invocation& invocation, RulesFactory make_rules) {
@@ -55,7 +63,7 @@ int carry_out(const Invocation& invocation, RulesFactory make_rules) {
   }
   switch (invocation.action) {
     case Invocation::Action::config:
-      return print_result(to_toml(load_settings(invocation.sources)));
+      return print_settings(load_settings(invocation.sources));
     case Invocation::Action::health:
       return check_health(load_settings(invocation.sources));
     case Invocation::Action::token:

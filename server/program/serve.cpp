@@ -24,7 +24,7 @@ std::unique_ptr<Recorder> start_recorder(const RecordSettings& settings, ServerC
     return nullptr;
   }
   try {
-    return std::make_unique<Recorder>(settings.directory, counters.recording_failures);
+    return std::make_unique<Recorder>(settings, counters.recording_failures);
   } catch (const std::runtime_error& error) {
     throw SettingsError(std::string("record.directory: ") + error.what());
   }
@@ -109,6 +109,9 @@ int serve(const Settings& settings, RulesFactory make_rules) {
   const StopSignal stop;
   const ReloadSignal reload;
   const LogWriter log(settings.log);
+  for (const std::string& warning : settings.warnings) {
+    spdlog::warn("{}", warning);
+  }
   try {
     const bool clean = start_and_run(settings, std::move(make_rules), stop, reload);
     spdlog::info("stopped");

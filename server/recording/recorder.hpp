@@ -23,8 +23,6 @@ class Recorder {
   /// Each interruption logs why and adds one to `failures`, which must outlive this.
   Recorder(const RecordSettings& settings, std::atomic<std::uint64_t>& failures,
            std::size_t backlog_limit = kRecordingBacklogBytes);
-  Recorder(const std::string& directory, std::atomic<std::uint64_t>& failures)
-      : Recorder(RecordSettings{.directory = directory}, failures) {}
 
   /// Finishes the files. Every observer must be gone by now.
   ~Recorder();

@@ -30,6 +30,8 @@ homing_test(admission
   SOURCES admission_test.cpp raw_client.cpp
   LIBRARIES end_to_end_support homing_link homing_lobby homing_seal)
 
+homing_test(recording_end_to_end SOURCES recording_test.cpp LIBRARIES end_to_end_support)
+
 add_test(NAME EnumMirrors.AMissedOneFailsTheBuild
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
                  -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/enum-mirrors

@@ -33,10 +33,28 @@ TEST(Admission, AnEmptyVariableStopsStartUpRatherThanOpenTheServer) {
 
 TEST(Admission, ATokenOfUuidsIsAdmittedAndOneForAnotherServiceIsNot) {
   const ServerProcess server(with_tokens("auth.audience = 'arena'"));
-  const Claims claims{"0b9c6f0e-5d1a-4c57-9a53-7e2f8d41c3aa", "6f1d2c7b-90aa-4e0f-8b1c-2d3e4f5a6b7c"};
+  const Claims claims{"0b9c6f0e-5d1a-4c57-9a53-7e2f8d41c3aa",
+                      "6f1d2c7b-90aa-4e0f-8b1c-2d3e4f5a6b7c"};
 
   EXPECT_EQ(RawClient(server.port()).join(bearing(claims, "arena")), "welcome");
   EXPECT_TRUE(RawClient(server.port()).join(bearing(claims, "shop")).starts_with("bad_token"));
+}
+
+TEST(Admission, TheServersOwnTokensNameItsAudienceAndTakeUuids) {
+  const ServerProcess server(with_tokens("auth.audience = 'arena'"));
+  const Finished made =
+      run({program("homing-server"), "token", "--name", "0b9c6f0e-5d1a-4c57-9a53-7e2f8d41c3aa",
+           "--set", "auth.secret=" + kSecret, "--set", "auth.audience=arena"});
+  ASSERT_EQ(made.exit_code, 0) << made.log;
+  const std::string token = made.output.substr(0, made.output.find('\n'));
+  EXPECT_EQ(RawClient(server.port()).join({.token = token}), "welcome");
+}
+
+TEST(Admission, AWeakSecretIsAWarningInTheLogAndFromConfig) {
+  const ServerProcess server({.toml = "auth.secret = 'x'"});
+  EXPECT_TRUE(server.wait_for_log("warning the secret for tokens is weak"));
+  EXPECT_TRUE(run({program("homing-server"), "config", "--set", "auth.secret=x"})
+                  .log.starts_with("warning: the secret for tokens is weak"));
 }
 
 TEST(Admission, TheLongestNameGetsAShip) {

@@ -47,8 +47,9 @@ void knock(Bytes message, std::string_view secret) {
   const Admission admission = lobby.admit(ConnectionId{1}, message, WallTime{});
   if (const auto* admitted = std::get_if<Admitted>(&admission)) {
     const Ticket& ticket = admitted->ticket;
-    require(!name_problem(ticket.name, settings.limits.name_length));
-    require(!name_problem(ticket.room, settings.limits.name_length));
+    const int max_length = secret.empty() ? settings.limits.name_length : kMaxNameBytes;
+    require(!name_problem(ticket.name, max_length));
+    require(!name_problem(ticket.room, max_length));
     require(ticket.team <= 2);
     require(lobby.session_ended(ticket.credentials.session, ticket.connection));
   }
