@@ -18,7 +18,7 @@ constexpr double kRefusalShownSeconds = 2;
 
 float degrees_off_nose(const Pose& pose, glm::vec3 point) {
   const glm::vec3 offset = point - pose.position;
-  const glm::vec3 nose = nose_of(pose);
+  const glm::vec3 nose = nose_of(pose.rotation);
   return glm::degrees(std::atan2(glm::length(glm::cross(nose, offset)), glm::dot(nose, offset)));
 }
 
@@ -72,7 +72,7 @@ std::optional<FireCommand> Pilot::update(const Frame& frame, bool trigger_held) 
   trigger_pulled_ = false;
   fired_at_[weapon_] = frame.seconds;
   last_fired_ = weapon_;
-  return FireCommand{weapon_, nose_of(own->pose), lock_};
+  return FireCommand{weapon_, nose_of(own->pose.rotation), lock_};
 }
 
 void Pilot::hear(const ShotNews& news, double seconds) {

@@ -1,5 +1,3 @@
-find_package(OpenSSL 3 REQUIRED)
-
 homing_library(wire
   frame_reader.cpp
   handshake.cpp
@@ -10,6 +8,3 @@ homing_library(wire
   round_trip.cpp
   simulated_link.cpp)
 target_link_libraries(homing_wire PUBLIC homing_world homing_schema)
-
-homing_library(seal seal.cpp)
-target_link_libraries(homing_seal PUBLIC homing_wire PRIVATE OpenSSL::Crypto)

@@ -32,12 +32,6 @@ struct Credentials {
   Key server_key{};
 };
 
-/// From the system's secure generator.
-Credentials random_credentials();
-
-/// The session that a datagram claims to belong to, or none if it is too short to say.
-SessionId session_of(Bytes datagram);
-
 struct Hello {
   VersionRange versions;  ///< As made here, it asks for plain snapshots.
   std::string name;

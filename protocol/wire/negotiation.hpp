@@ -17,6 +17,8 @@ struct VersionRange {
   Versions newest;
 };
 
+constexpr VersionRange kThisBuild{kFirstVersions, kNewestVersions};
+
 /// The oldest versions that can carry the features that the room uses.
 Versions versions_needed(const RoomSpec& room);
 

@@ -21,7 +21,6 @@ struct Versions {
   bool operator==(const Versions&) const = default;
 };
 
-constexpr Versions kPlainVersions{};
 constexpr Versions kFirstVersions{.protocol = 1, .layout = 1, .motion = 1};
 
 // What this build knows, along with every version before them.

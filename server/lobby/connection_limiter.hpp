@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "session/host_output.hpp"
+#include "host/host_output.hpp"
 #include "settings/settings.hpp"
 
 namespace homing {

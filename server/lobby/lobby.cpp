@@ -25,15 +25,15 @@ Admission Lobby::admit(ConnectionId connection, Bytes message, WallTime now) {
   if (!hello) {
     return Goodbye{CloseReason::bad_message, "the first message must be a well-formed Hello"};
   }
-  const auto negotiated =
-      negotiate(hello->versions, {versions_needed(settings_.game.room), kNewestVersions});
+  // The room chooses the versions. A client that no room could serve need not wait for one.
+  const auto negotiated = negotiate(hello->versions, kThisBuild);
   if (const auto* goodbye = std::get_if<Goodbye>(&negotiated)) {
     return *goodbye;
   }
   Admission admission = hello->resume_session == SessionId::none ? join(connection, *hello, now)
                                                                  : resume(connection, *hello);
   if (auto* admitted = std::get_if<Admitted>(&admission)) {
-    admitted->ticket.agreement = std::get<Agreement>(negotiated);
+    admitted->ticket.versions = hello->versions;
     admitted->ticket.known_room = hello->known_room;
   }
   return admission;
@@ -148,11 +148,6 @@ bool Lobby::session_ended(SessionId session, ConnectionId connection) {
   }
   seats_.erase(seat);
   return true;
-}
-
-std::optional<int> Lobby::worker_of(SessionId session) const {
-  const auto seat = seats_.find(session);
-  return seat == seats_.end() ? std::nullopt : std::optional(seat->second.worker);
 }
 
 std::optional<Goodbye> Lobby::lack_of_space(const Applicant& applicant) const {

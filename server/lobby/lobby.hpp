@@ -8,8 +8,9 @@
 #include <unordered_map>
 #include <variant>
 
+#include "host/ticket.hpp"
 #include "lobby/applicant.hpp"
-#include "session/ticket.hpp"
+#include "seal/seal.hpp"
 #include "settings/settings.hpp"
 
 namespace homing {
@@ -44,7 +45,6 @@ class Lobby {
   /// From now on only those who already have a seat are admitted.
   void begin_drain() { draining_ = true; }
 
-  [[nodiscard]] std::optional<int> worker_of(SessionId session) const;
   [[nodiscard]] int seats() const { return static_cast<int>(seats_.size()); }
   [[nodiscard]] bool full() const { return seats() >= settings_.limits.clients; }
 

@@ -17,5 +17,5 @@ homing_library(net
   worker_inbox.cpp
   worker_outbox.cpp)
 target_link_libraries(homing_net
-  PUBLIC homing_arena homing_link homing_lobby homing_ops homing_session
+  PUBLIC homing_arena homing_link homing_lobby homing_ops homing_host
   PRIVATE spdlog::spdlog)

@@ -7,8 +7,8 @@
 #include <system_error>
 #include <vector>
 
+#include "host/host_output.hpp"
 #include "net/socket_address.hpp"
-#include "session/host_output.hpp"
 
 namespace homing {
 

@@ -6,9 +6,9 @@
 #include <atomic>
 #include <vector>
 
+#include "host/host_output.hpp"
 #include "net/log_throttle.hpp"
 #include "net/socket_address.hpp"
-#include "session/host_output.hpp"
 
 namespace homing {
 

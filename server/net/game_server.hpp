@@ -3,10 +3,10 @@
 #include <functional>
 #include <memory>
 
+#include "host/host.hpp"
 #include "link/tls_context.hpp"
 #include "net/game_port.hpp"
 #include "ops/monitor.hpp"
-#include "session/host.hpp"
 
 namespace homing {
 

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-#include "session/host_output.hpp"
+#include "host/host_output.hpp"
 
 namespace homing {
 

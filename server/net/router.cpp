@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "ops/log.hpp"
+#include "seal/seal.hpp"
 
 namespace homing {
 

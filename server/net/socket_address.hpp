@@ -5,7 +5,7 @@
 #include <optional>
 #include <string>
 
-#include "session/host_output.hpp"
+#include "host/host_output.hpp"
 
 namespace homing {
 

@@ -3,13 +3,13 @@
 #include <functional>
 #include <thread>
 
+#include "host/host.hpp"
 #include "net/datagram_sender.hpp"
 #include "net/game_port.hpp"
 #include "net/log_throttle.hpp"
 #include "net/worker_inbox.hpp"
 #include "net/worker_outbox.hpp"
 #include "ops/monitor.hpp"
-#include "session/host.hpp"
 
 namespace homing {
 

@@ -187,7 +187,7 @@ class HttpServer::Loop {
     acceptor_.async_accept([this](asio::error_code error, tcp::socket socket) {
       std::erase_if(exchanges_, [](const auto& exchange) { return exchange.expired(); });
       if (error) {
-        make_room_to_accept();
+        free_a_descriptor();
         return;
       }
       if (exchanges_.size() == kMaxConnections) {
@@ -201,7 +201,7 @@ class HttpServer::Loop {
   }
 
   /// Accepting fails for want of descriptors. With none of ours to free, trying at once would spin.
-  void make_room_to_accept() {
+  void free_a_descriptor() {
     // Linux fails before it looks for a caller, so wait for one rather than close ours for nothing.
     acceptor_.async_wait(tcp::acceptor::wait_read, [this](asio::error_code) {
       pause_.expires_after(exchanges_.empty() ? kHttpAcceptPause : std::chrono::milliseconds(0));

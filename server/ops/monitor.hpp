@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "session/host_stats.hpp"
+#include "host/host_stats.hpp"
 #include "world/time.hpp"
 
 namespace homing {

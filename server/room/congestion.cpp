@@ -16,6 +16,7 @@ constexpr double kFirstRate = 28000;
 constexpr Duration kShortestRound = milliseconds(90);
 constexpr Duration kFormingQueue = milliseconds(60);
 constexpr int kRoundsToEndSlowStart = 3;
+constexpr int kRoundsThatNoResendTakes = 10;
 
 /// The rate over what was delivered, by how often a queue has been seen. A feed fills only about
 /// four fifths of its rate.
@@ -92,7 +93,8 @@ void Congestion::finish_round(Time now) {
     rate_ = std::min(rate_,
                      std::max({delivered * kShareOfDelivered, rate_ * kDeepestCut, lowest_rate_}));
   }
-  const bool stands = is_no_resend && start.queued_rounds >= kRoundsToEndSlowStart;
+  const bool stands =
+      start.queued_rounds >= (is_no_resend ? kRoundsToEndSlowStart : kRoundsThatNoResendTakes);
   if (stands || start.steps_back == kSlowStartGains.size()) {
     slow_start_.reset();
     cut_from_ = rate_ / kCut;

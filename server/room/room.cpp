@@ -12,6 +12,12 @@ FirstCounts on_a_snapshot_tick(FirstCounts first, const RoomSpec& room) {
   return first;
 }
 
+void refuse(Session& session, Link& link, const Goodbye& why) {
+  send_handshake(link, why);
+  link.close();
+  session.end(why);
+}
+
 }  // namespace
 
 Room::Room(std::shared_ptr<const GameSettings> game, RoomOptions options, RoomCounters& counters)
@@ -22,6 +28,7 @@ Room::Room(std::shared_ptr<const GameSettings> game, RoomOptions options, RoomCo
              std::move(options.obstacles)),
       observer_(std::move(options.observer)),
       digest_(digest_of(name_, game->room)),
+      versions_{versions_needed(game->room), kNewestVersions},
       broadcast_(match_.arena(), packer_, options.number) {}
 
 void Room::tick(Time now, bool is_server_late) {
@@ -77,9 +84,7 @@ Session& Room::join(Arrival arrival, const std::optional<Entrant>& player, Time 
   const Goodbye refusal = player->name.size() > kMaxShipNameBytes
                               ? Goodbye{CloseReason::bad_name, "the name is too long for a ship"}
                               : Goodbye{CloseReason::room_full, "the room can hold no more ships"};
-  send_handshake(*arrival.link, refusal);
-  arrival.link->close();
-  session.end(refusal);
+  refuse(session, *arrival.link, refusal);
   return session;
 }
 
@@ -106,20 +111,25 @@ std::unique_ptr<Session> Room::make_session(ShipId ship) {
 }
 
 void Room::welcome(Session& session, Arrival arrival, Time now) {
+  const auto negotiated = negotiate(arrival.versions, versions_);
+  const auto* agreement = std::get_if<Agreement>(&negotiated);
+  if (agreement == nullptr) {
+    refuse(session, *arrival.link, *std::get_if<Goodbye>(&negotiated));
+    return;
+  }
   const bool is_known = arrival.known_room == digest_;
   session.connect(std::move(arrival.link),
                   {.credentials = arrival.credentials,
                    .ship = session.ship(),
                    .tick = arena().tick(),
-                   .versions = arrival.agreement.versions,
+                   .versions = agreement->versions,
                    .room_name = name_,
                    .room = is_known ? RoomSpec{} : arena().room(),
                    .timeout_seconds = limits_.timeout_seconds,
                    .resume_seconds = limits_.resume_seconds,
                    .room_digest = digest_,
                    .omits_room = is_known},
-                  now);
-  session.notify(arrival.agreement.notice);
+                  agreement->notice, now);
 }
 
 std::unique_ptr<Session> Room::take_ended() {

@@ -2,7 +2,8 @@
 
 // The server's side of the seam. A room takes and gives unsealed messages, and is told the time.
 // Acknowledging, resending, pacing and interest are inside it. Sockets, sealing, admission and the
-// loop that ticks it are its owner's.
+// loop that ticks it are its owner's. So are reading the Hello, answering each Ping with a Pong,
+// and calling take_ended() after anything that may end a session.
 
 #include <tsl/robin_map.h>
 
@@ -22,12 +23,12 @@ struct RoomOptions {
   std::uint64_t number = 0;
 };
 
-/// A client's new connection, and what was settled when it was admitted.
+/// A client's new connection, once it has been admitted.
 struct Arrival {
   std::unique_ptr<Link> link;
-  Agreement agreement;
-  std::uint64_t known_room = 0;  ///< From its Hello.
-  Credentials credentials;       ///< The transport's. The room only puts them in the Welcome.
+  VersionRange versions;  ///< From its Hello, as is `known_room`.
+  std::uint64_t known_room = 0;
+  Credentials credentials;  ///< The transport's. The room only puts them in the Welcome.
 };
 
 struct Entrant {
@@ -41,7 +42,9 @@ class Room {
   /// `counters` must outlive it.
   Room(std::shared_ptr<const GameSettings> game, RoomOptions options, RoomCounters& counters);
 
-  /// Without a player it is a spectator. The session may have ended at once, with a refusal.
+  // After each of these three the session may have ended at once, with a refusal.
+
+  /// Without a player it is a spectator.
   Session& join(Arrival arrival, const std::optional<Entrant>& player, Time now);
 
   /// The same client is back, and gets all that it has not acknowledged.
@@ -72,6 +75,7 @@ class Room {
   Match match_;
   std::unique_ptr<MatchObserver> observer_;
   std::uint64_t digest_;
+  VersionRange versions_;
 
   ParcelPacker packer_;
   Broadcast broadcast_;

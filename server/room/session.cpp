@@ -35,14 +35,20 @@ Session::Session(ShipId ship, const Arena& arena, const SessionLimits& limits, P
       outbox_(packer.memory()),
       feed_(ship, ship == ShipId::none ? 0 : limits.view_radius, packer) {}
 
-void Session::connect(std::unique_ptr<Link> link, const Welcome& welcome, Time now) {
+void Session::connect(std::unique_ptr<Link> link, const Welcome& welcome, std::string_view notice,
+                      Time now) {
   assert(!ended_);
   if (connection_) {
     send_handshake(*connection_->link,
                    Goodbye{CloseReason::replaced, "the session was resumed on another connection"});
     disconnect();
+  } else if (active_at_) {
+    *active_at_ += now - dropped_at_;  // Being cut off is not idling.
   }
   outbox_.resend_all();
+  if (!notice.empty() && !std::exchange(was_told_versions_, true)) {
+    notify(notice);
+  }
   feed_.set_versions(welcome.versions);
 
   const double download_seconds =

@@ -30,7 +30,9 @@ class Session {
           RoomCounters& counters);
 
   /// Sends `welcome`, and plays on `link` from now on. It takes over from an earlier link.
-  void connect(std::unique_ptr<Link> link, const Welcome& welcome, Time now);
+  /// `notice` explains the Welcome's versions, and is told at most once.
+  void connect(std::unique_ptr<Link> link, const Welcome& welcome, std::string_view notice,
+               Time now);
 
   /// Takes any message that came on the present link. Those for the transport show only that the
   /// client is there.
@@ -96,6 +98,7 @@ class Session {
   ShotLedger shots_;
   Outbox outbox_;
   std::size_t backlog_at_start_ = 0;
+  bool was_told_versions_ = false;
   bool owes_status_ = false;
   UnsentParts parts_;
 

@@ -6,7 +6,7 @@ target_link_libraries(guidance_bench PRIVATE homing_motion homing_slerp_referenc
 add_executable(tick_bench tick_bench.cpp watched_room.cpp)
 target_include_directories(tick_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(tick_bench PRIVATE HOMING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
-target_link_libraries(tick_bench PRIVATE homing_session homing_client_seal homing_settings
+target_link_libraries(tick_bench PRIVATE homing_host homing_client_seal homing_settings
                       homing_slerp_reference Threads::Threads)
 
 add_executable(replication_bench replication_bench.cpp)

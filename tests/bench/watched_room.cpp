@@ -54,7 +54,7 @@ WatchedRoom::WatchedRoom(Settings settings)
               .room = "default",
               .name = "watcher",
               .spectator = true,
-              .agreement = {kNewestVersions}},
+              .versions = kThisBuild},
       host_(settings_, {.make_rules = make_patient_rules}, *this, now_),
       client_({.spectate = true}, *this, now_) {
   client_.advance(now_);

@@ -5,7 +5,7 @@
 
 #include "client/core/client_core.hpp"
 #include "client/seal/sealing_output.hpp"
-#include "session/host.hpp"
+#include "host/host.hpp"
 
 namespace homing {
 

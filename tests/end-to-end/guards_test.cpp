@@ -5,7 +5,7 @@
 
 #include "end-to-end/party.hpp"
 #include "end-to-end/raw_client.hpp"
-#include "wire/seal.hpp"
+#include "seal/seal.hpp"
 
 namespace homing::test {
 namespace {

@@ -1,9 +1,9 @@
 // What an admitted client can send: frames, sealed datagrams and raw datagrams.
 
 #include "fuzz/records.hpp"
+#include "seal/seal.hpp"
 #include "simulation/raw_session.hpp"
 #include "wire/frame_reader.hpp"
-#include "wire/seal.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace homing;

@@ -1,7 +1,7 @@
 add_library(simulation STATIC chaos.cpp meters.cpp pilot.cpp player.cpp simulation.cpp truth.cpp)
 target_include_directories(simulation PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(simulation PRIVATE HOMING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
-target_link_libraries(simulation PUBLIC homing_client_seal homing_session homing_lobby homing_settings)
+target_link_libraries(simulation PUBLIC homing_client_seal homing_host homing_lobby homing_settings)
 
 add_executable(chaos chaos_main.cpp)
 target_link_libraries(chaos PRIVATE simulation)

@@ -119,6 +119,40 @@ TEST(Joining, AServerThatDoesNotAnswerIsGivenUpOnDespiteAStall) {
   EXPECT_EQ(player.core.status().close_reason, "unreachable");
 }
 
+TEST(Joining, AGameThatPollsOnlyEveryFewSecondsStillGivesUpOnASilentServer) {
+  Simulation simulation(shooting_range());
+  Player& player = simulation.add_player({}, {.partitioned = true});
+  player.frame = 1500ms;
+  EXPECT_TRUE(
+      simulation.run_until([&] { return !player.core.status().close_reason.empty(); }, 300s));
+}
+
+TEST(Joining, AJoinThatStartsOverLeavesTheRoomWhereTheGameHasIt) {
+  Simulation simulation(range_with_ten_thousand_boxes());
+  Player& player = simulation.add_player({}, kSlowPath);
+  ASSERT_TRUE(simulation.run_until([&] { return player.is_playing(); }, 2s));
+  const ShipId first_ship = player.ship();
+  const Box* boxes = player.core.room().level.boxes.data();
+  player.stall(60s);
+  simulation.run_for(63s);
+  expect_a_hit(simulation, player);
+  EXPECT_NE(player.ship(), first_ship);
+  EXPECT_EQ(player.core.room().level.boxes.data(), boxes);
+  EXPECT_LT(player.tcp_bytes_down, 500000U);
+}
+
+TEST(Joining, TimeSpentCutOffIsNotIdling) {
+  Settings settings = shooting_range();
+  settings.limits.idle_seconds = 10;
+  Simulation simulation(settings);
+  Player& player = simulation.join();
+  player.core.drop(20s, player.now());
+  simulation.run_for(25s);
+  EXPECT_TRUE(player.is_playing());
+  simulation.run_for(5s);
+  EXPECT_EQ(player.core.status().close_reason, "idle");
+}
+
 TEST(Joining, AnIdlePlayerIsClosedButNotOneWhoSteersOrFiresOrWatches) {
   Settings settings = skirmish(1, 0);
   settings.limits.idle_seconds = 6;

@@ -7,7 +7,7 @@
 
 #include "client/core/client_core.hpp"
 #include "client/seal/sealing_output.hpp"
-#include "session/host_output.hpp"
+#include "host/host_output.hpp"
 #include "wire/frame_reader.hpp"
 #include "wire/simulated_link.hpp"
 

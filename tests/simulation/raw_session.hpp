@@ -1,6 +1,6 @@
 #pragma once
 
-#include "session/host.hpp"
+#include "host/host.hpp"
 #include "wire/message.hpp"
 
 namespace homing::sim {
@@ -17,7 +17,7 @@ class RawSession final : HostOutput {
                 .credentials = {.session = kSession},
                 .room = "default",
                 .name = "raw",
-                .agreement = {compact ? kNewestVersions : kPlainVersions}},
+                .versions = compact ? kThisBuild : VersionRange{}},
                now);
   }
 

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
+#include "host/host.hpp"
 #include "lobby/lobby.hpp"
-#include "session/host.hpp"
 #include "simulation/player.hpp"
 #include "simulation/truth.hpp"
 

@@ -58,7 +58,8 @@ bool Bot::is_settled(Time now) const {
 
 bool Bot::fire(WeaponIndex weapon, ShipId target, Time due) {
   const auto ship = client_->newest_own_ship();
-  const ShotId shot = ship ? client_->fire(weapon, nose_of(ship->pose), target) : ShotId::none;
+  const ShotId shot =
+      ship ? client_->fire(weapon, nose_of(ship->pose.rotation), target) : ShotId::none;
   if (shot == ShotId::none) {
     return false;
   }

@@ -21,15 +21,11 @@ float turn_radius(const ShipSpec& ship) {
 }
 
 float angle_off_nose(const Pose& pose, glm::vec3 direction) {
-  const glm::vec3 nose = nose_of(pose);
+  const glm::vec3 nose = nose_of(pose.rotation);
   return std::atan2(glm::length(glm::cross(nose, direction)), glm::dot(nose, direction));
 }
 
 }  // namespace
-
-glm::vec3 nose_of(const Pose& pose) {
-  return pose.rotation * glm::vec3(0, 0, 1);
-}
 
 Controls steer_along(const Pose& pose, glm::vec3 direction, const ShipSpec& ship) {
   const glm::vec3 local = glm::conjugate(pose.rotation) * direction;
@@ -50,7 +46,7 @@ Controls steer_to(const Pose& pose, glm::vec3 point, const ShipSpec& ship) {
   Controls controls = steer_along(pose, way, ship);
   const float braking_distance = 3 * turn_radius(ship);
   if (glm::length(way) < braking_distance) {
-    const float ahead = glm::dot(way, nose_of(pose));
+    const float ahead = glm::dot(way, nose_of(pose.rotation));
     controls.throttle = std::max(ahead / braking_distance, kLeastThrottle);
   }
   return controls;
@@ -65,7 +61,7 @@ bool can_lock(const Pose& pose, glm::vec3 target, const WeaponSpec& weapon) {
 
 glm::vec3 dodge_direction(const Pose& pose, glm::vec3 missile) {
   const glm::vec3 approach = pose.position - missile;
-  const glm::vec3 across = glm::cross(glm::cross(approach, nose_of(pose)), approach);
+  const glm::vec3 across = glm::cross(glm::cross(approach, nose_of(pose.rotation)), approach);
   return glm::length(across) > 1e-3F ? glm::normalize(across) : pose.rotation * glm::vec3(1, 0, 0);
 }
 

@@ -4,10 +4,9 @@
 
 #include "bots/play/dice.hpp"
 #include "homing/specs.hpp"
+#include "motion/trig.hpp"
 
 namespace homing::bots {
-
-glm::vec3 nose_of(const Pose& pose);
 
 /// Turns toward `direction` at full throttle.
 Controls steer_along(const Pose& pose, glm::vec3 direction, const ShipSpec& ship);

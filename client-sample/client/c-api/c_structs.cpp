@@ -10,14 +10,6 @@ constexpr auto raw(Enum value) {
   return static_cast<std::underlying_type_t<Enum>>(value);
 }
 
-// Both sides list their values in the same order.
-static_assert(raw(Transport::tcp) == HOMING_TRANSPORT_TCP);
-static_assert(raw(Encoding::plain) == HOMING_ENCODING_PLAIN);
-static_assert(raw(ClientState::closed) == HOMING_STATE_CLOSED);
-static_assert(raw(ShotNews::Kind::ended) == HOMING_SHOT_ENDED);
-static_assert(raw(EventType::won) == HOMING_EVENT_WON);
-static_assert(raw(Refusal::stale) == HOMING_REFUSAL_STALE);
-
 homing_vec3 to_c(glm::vec3 vector) {
   return {vector.x, vector.y, vector.z};
 }

@@ -29,11 +29,11 @@ float to_ms(Duration duration) {
 ///   inbox -> received -> scene
 ///   arrivals -> prediction -^
 struct Play {
-  Play(const Welcome& welcome, bool predicts, ClientStats& stats, Time now)
-      : received(welcome),
+  Play(const RoomSpec& room, const Welcome& welcome, bool predicts, ClientStats& stats, Time now)
+      : received(room, welcome),
         inbox(received, shots),
-        arrivals(received.room(), now),
-        prediction(predicts ? welcome.ship : ShipId::none, received.room(), arrivals),
+        arrivals(room, now),
+        prediction(predicts ? welcome.ship : ShipId::none, room, arrivals),
         scene(received, arrivals, prediction, stats) {
     arrivals.on_update(welcome.tick, now);
   }
@@ -77,6 +77,7 @@ struct ClientCore::State final : ServerLink::Listener {
   ClientStats stats;
   ServerLink link;
   RoundTrip round_trip;
+  RoomSpec room;
   std::optional<Play> play;  ///< Replaced in place, so a World that was handed out stays valid.
   Scene::SnapshotListener snapshot_listener;
 
@@ -95,8 +96,11 @@ struct ClientCore::State final : ServerLink::Listener {
 };
 
 void ClientCore::State::on_welcome(const Welcome& welcome, bool is_new_session, Time now) {
+  if (!play) {
+    room = welcome.room;
+  }
   if (is_new_session) {
-    play.emplace(welcome, predicts, stats, now);
+    play.emplace(room, welcome, predicts, stats, now);
   }
   play->received.follow(welcome.versions);
   round_trip.forget_stamps();
@@ -131,10 +135,6 @@ bool ClientCore::State::on_update(const fb::Update& update, Time now) {
 
   play->arrivals.on_update(tick, now);
   stats.snapshots += play->arrivals.on_snapshot(play->received.source().newest_tick(), now) ? 1 : 0;
-  // With no frames there is no render clock for the scoreboard to wait for.
-  if (!play->scene.is_being_drawn(now)) {
-    play->received.roster().apply_through(tick);
-  }
 
   const std::optional<Duration> sample =
       update.stamp() != nullptr ? round_trip.receive(*update.stamp(), now).sample : std::nullopt;
@@ -259,6 +259,10 @@ void ClientCore::handle_datagram(const InboundDatagram& datagram, Time now) {
 
 void ClientCore::advance(Time now) {
   state_->link.advance(now);
+  // With no frames there is no render clock for the scoreboard to wait for.
+  if (std::optional<Play>& play = state_->play; play && !play->scene.is_being_drawn(now)) {
+    play->received.roster().apply_through(play->tick_received);
+  }
   if (state_->link.is_playing() && now >= state_->commands_due) {
     state_->predict(now);
     state_->send_commands(now);
@@ -287,8 +291,7 @@ ClientStats ClientCore::stats() const {
 }
 
 const RoomSpec& ClientCore::room() const {
-  static const RoomSpec no_room;
-  return state_->play ? state_->play->received.room() : no_room;
+  return state_->room;
 }
 
 std::span<const RosterEntry> ClientCore::roster() const {
@@ -317,6 +320,7 @@ ShotId ClientCore::fire(WeaponIndex weapon, glm::vec3 aim, ShipId target, Time n
                   count(play.scene.seen_tick(now)), to_wire(aim),
                   static_cast<std::uint32_t>(target), weapon});
   play.scene.predict_shot(shot, weapon, aim, target, now);
+  state_->link.commit_to_session();
   state_->hurry();
   return shot;
 }

@@ -32,9 +32,7 @@ bool is_known(const Versions& chosen) {
 
 ServerLink::ServerLink(const ClientOptions& options, ClientOutput& output, Listener& listener,
                        ClientStats& stats, Time now)
-    : hello_{.versions = options.encoding == Encoding::compact
-                             ? VersionRange{kFirstVersions, kNewestVersions}
-                             : VersionRange{},
+    : hello_{.versions = options.encoding == Encoding::compact ? kThisBuild : VersionRange{},
              .name = options.name,
              .room = options.room,
              .team = options.team,
@@ -60,10 +58,6 @@ void ServerLink::on_stream_opened(Time now) {
 void ServerLink::on_stream(Bytes bytes, Time now) {
   allow_for_stall(now);
   stats_.bytes_received += bytes.size();
-  if (!is_playing()) {
-    dial_at_ = now;
-    gives_up_at_ = std::max(gives_up_at_, now + kJoinTimeout);
-  }
   frames_.feed(bytes);
   while (has_stream_) {
     const std::optional<Bytes> frame = frames_.next();
@@ -72,6 +66,11 @@ void ServerLink::on_stream(Bytes bytes, Time now) {
     }
     stream_heard_at_ = now;
     handle(*frame, Lane::stream, now);
+  }
+  // Part of a Welcome has come, and the rest may be slow.
+  if (has_stream_ && !is_playing()) {
+    dial_at_ = now;
+    gives_up_at_ = std::max(gives_up_at_, now + kJoinTimeout);
   }
   if (has_stream_ && frames_.overflowed()) {
     close("bad_message", "the server sent a frame of over 1 MiB: is it a homing server?");
@@ -139,6 +138,14 @@ void ServerLink::handle_welcome(const fb::Welcome& message, Time now) {
     return;
   }
 
+  // The game may hold references into the room, so a join that starts over must find the same one.
+  const std::uint64_t room = welcome->omits_room ? *first_room_ : digest_of({}, welcome->room);
+  if (first_room_.value_or(room) != room) {
+    close("cannot_resume", "the room has changed since this client first joined it");
+    return;
+  }
+  first_room_ = room;
+
   const bool resumed = hello_.resume_session != SessionId::none;
   stats_.resumes += resumed ? 1 : 0;
   status_ = {.state = ClientState::playing,
@@ -198,11 +205,12 @@ void ServerLink::allow_for_stall(Time now) {
     return;
   }
   join_was_stalled_ = true;
+  const Duration excused = gap - kPollInterval;
   for (Time* deadline : {&gives_up_at_, &udp_needed_by_}) {
-    *deadline = *deadline == Time::max() ? *deadline : *deadline + gap;
+    *deadline = *deadline == Time::max() ? *deadline : *deadline + excused;
   }
   if (has_stream_) {
-    dial_at_ += gap;
+    dial_at_ += excused;
   }
 }
 
@@ -215,8 +223,7 @@ bool ServerLink::retry_join(Time now) {
   join_retries_++;
   hang_up(false);
   hello_.resume_session = SessionId::none;
-  hello_.known_room = 0;
-  status_ = {};
+  status_ = {.room = status_.room};
   dial_at_ = now;
   gives_up_at_ = Time::max();
   udp_needed_by_ = Time::max();

@@ -58,6 +58,9 @@ class ServerLink {
   void leave();
   /// The server has moved to plain snapshots, and a resume must not undo that.
   void keep_to_plain();
+
+  /// A shot's answer belongs to this session, so the join may no longer start over.
+  void commit_to_session() { has_played_ = true; }
   void announce(std::string_view notice) { status_.message = notice; }
 
   [[nodiscard]] const ClientStatus& status() const { return status_; }
@@ -99,6 +102,7 @@ class ServerLink {
   bool join_was_stalled_ = false;
   bool has_played_ = false;
   int join_retries_ = 0;
+  std::optional<std::uint64_t> first_room_;  ///< Its digest.
 
   Duration timeout_{};
   Duration grace_{};

@@ -20,8 +20,8 @@ void forget_before(Tick oldest, std::deque<ReceivedWorld::TimedShotNews>& shots)
 
 }  // namespace
 
-ReceivedWorld::ReceivedWorld(const Welcome& welcome)
-    : room_(welcome.room), own_ship_(welcome.ship), events_(kMemorySeconds * room_.tick_rate) {
+ReceivedWorld::ReceivedWorld(const RoomSpec& room, const Welcome& welcome)
+    : room_(room), own_ship_(welcome.ship), events_(kMemorySeconds * room_.tick_rate) {
   follow(welcome.versions);
 }
 

@@ -26,7 +26,8 @@ class ReceivedWorld {
     Tick tick{};
   };
 
-  explicit ReceivedWorld(const Welcome& welcome);
+  /// `room` must outlive it.
+  ReceivedWorld(const RoomSpec& room, const Welcome& welcome);
   ReceivedWorld(const ReceivedWorld&) = delete;
   ReceivedWorld& operator=(const ReceivedWorld&) = delete;
 
@@ -64,7 +65,7 @@ class ReceivedWorld {
   void remember_accepted(const TimedShotNews& shot);
   void count_breaks(Tick tick);
 
-  RoomSpec room_;
+  const RoomSpec& room_;
   ShipId own_ship_;
   Versions versions_;
 

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "client/core/client_output.hpp"
-#include "wire/seal.hpp"
+#include "seal/seal.hpp"
 
 namespace homing {
 

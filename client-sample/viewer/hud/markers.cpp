@@ -113,7 +113,8 @@ void draw_sights(Pen& pen, const Frame& frame, const Camera& camera, const Pilot
   if (own == nullptr) {
     return;
   }
-  const glm::vec3 ahead = own->pose.position + nose_of(own->pose) * (60 * frame.radius(frame.own));
+  const glm::vec3 ahead =
+      own->pose.position + nose_of(own->pose.rotation) * (60 * frame.radius(frame.own));
   if (const auto crosshair = sight(pen, camera, ahead, 0)) {
     for (const glm::vec2 way :
          {glm::vec2(1, 0), glm::vec2(-1, 0), glm::vec2(0, 1), glm::vec2(0, -1)}) {

@@ -5,15 +5,12 @@
 #include <glm/gtc/quaternion.hpp>
 #include <optional>
 
+#include "motion/trig.hpp"
 #include "viewer/scene/frame.hpp"
 
 namespace homing::viewer {
 
 constexpr float kNearPlane = 0.1F;
-
-inline glm::vec3 nose_of(const Pose& pose) {
-  return pose.rotation * glm::vec3(0, 0, 1);
-}
 
 /// Maps the world to pixels. In view space, as on a ship, +X is right, +Y is up and +Z is ahead.
 class Camera {

@@ -38,7 +38,7 @@ void draw_engines(Painter& painter, const Frame& frame) {
     const auto draw_engine = [&](float side) {
       const glm::vec3 nozzle =
           ship.pose.position + ship.pose.rotation * glm::vec3(side, 0, -1) * radius;
-      const glm::vec3 tip = nozzle - nose_of(ship.pose) * (radius * 2.4F * thrust);
+      const glm::vec3 tip = nozzle - nose_of(ship.pose.rotation) * (radius * 2.4F * thrust);
       painter.beam({nozzle, 0.9F, radius * 0.14F}, {tip, 0, radius * 0.03F}, to_pixel(colour));
       painter.glow(nozzle, radius * (0.3F + 0.2F * thrust), colour * 0.8F);
       painter.glow(nozzle, radius * (0.12F + 0.08F * thrust), kWhite);
@@ -72,7 +72,7 @@ void draw_missile_flames(Painter& painter, const Frame& frame) {
     }
     const MissileLook look = missile_look(frame.room, missile.weapon);
     const float length = kMissileHalfLength * look.size;
-    const glm::vec3 tail = missile.pose.position - nose_of(missile.pose) * length;
+    const glm::vec3 tail = missile.pose.position - nose_of(missile.pose.rotation) * length;
     if (painter.pixels(tail, length) < 1.5F) {
       painter.glow(tail, length * 2, (look.colour + 0.35F) * missile.opacity);
     } else {
@@ -88,7 +88,8 @@ void draw_ghosts(Painter& painter, const Frame& frame, const World& ghosts) {
     const float radius = frame.radius(ship.id) * 1.4F;
     painter.ring(ship.pose, radius, 0, kGhostColour);
     painter.ring({ship.pose.position, ship.pose.rotation * level}, radius, 0, kGhostColour);
-    painter.beam({ship.pose.position}, {ship.pose.position + nose_of(ship.pose) * (2 * radius)},
+    painter.beam({ship.pose.position},
+                 {ship.pose.position + nose_of(ship.pose.rotation) * (2 * radius)},
                  to_pixel(kGhostColour));
   }
   for (const MissileView& missile : ghosts.missiles) {

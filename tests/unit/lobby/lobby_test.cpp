@@ -51,7 +51,7 @@ TEST_F(LobbyTest, SeatsAPlayerInTheDefaultRoom) {
   EXPECT_EQ(seat.ticket.room, "default");
   EXPECT_EQ(seat.ticket.name, "ada");
   EXPECT_EQ(seat.ticket.kind, Ticket::Kind::join);
-  EXPECT_EQ(lobby.worker_of(seat.ticket.credentials.session), 0);
+  EXPECT_EQ(seat.worker, 0);
   EXPECT_EQ(lobby.seats(), 1);
 }
 
@@ -67,12 +67,11 @@ TEST_F(LobbyTest, RefusesAFirstMessageThatIsNoHello) {
             CloseReason::bad_message);
 }
 
-TEST_F(LobbyTest, GrantsCompactOnlyToOurMotionVersion) {
-  EXPECT_TRUE(enter({.versions = {{1, 1, kMotionVersion}, kFirstVersions}, .name = "a"})
-                  .ticket.agreement.versions.is_compact());
-  EXPECT_FALSE(enter({.versions = {{1, 1, kMotionVersion + 1}, kFirstVersions}, .name = "a"})
-                   .ticket.agreement.versions.is_compact());
-  EXPECT_FALSE(enter({.name = "a"}).ticket.agreement.versions.is_compact());
+TEST_F(LobbyTest, LeavesTheChoiceOfVersionsToTheRoom) {
+  const VersionRange offer{{1, 1, 2}, {2, 3, 4}};
+  const Ticket ticket = enter({.versions = offer, .name = "a"}).ticket;
+  EXPECT_EQ(ticket.versions.oldest, offer.oldest);
+  EXPECT_EQ(ticket.versions.newest, offer.newest);
 }
 
 TEST_F(LobbyTest, ChecksNamesRoomsAndTeams) {

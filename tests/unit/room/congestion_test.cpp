@@ -25,7 +25,7 @@ class CongestionTest : public testing::Test {
       received += 20 * (1 - loss);
 
       congestion.on_sent(static_cast<std::size_t>(sent));
-      congestion.on_round_trip(latency + queueing, Lane::datagram);
+      congestion.on_round_trip(latency + queueing, lane);
       congestion.on_report(datagrams, static_cast<std::uint32_t>(received), now);
       congestion.on_acknowledged(static_cast<std::size_t>(carried), now);
       if (is_server_late) {
@@ -41,6 +41,7 @@ class CongestionTest : public testing::Test {
   double demand = 1e9;
   double capacity = 1e9;
   Duration latency = 40ms;
+  Lane lane = Lane::datagram;
   double loss = 0;
   bool is_server_late = false;
 
@@ -94,6 +95,14 @@ TEST_F(CongestionTest, ALongerRouteCostsOnlyAFewCuts) {
   latency = 300ms;
   run(20s);
   EXPECT_LE(cuts, 3);
+  EXPECT_EQ(congestion.bytes_per_second(), kBudget);
+}
+
+TEST_F(CongestionTest, AStreamWhoseDelayRisesALittleAtTheStartStillReachesItsBudget) {
+  lane = Lane::stream;
+  run(100ms);
+  latency += 100ms;
+  run(20s);
   EXPECT_EQ(congestion.bytes_per_second(), kBudget);
 }
 

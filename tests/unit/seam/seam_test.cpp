@@ -56,7 +56,7 @@ class Loopback final : public Driver, ClientOutput {
 
   RoomCounters counters;
   Room room{std::make_shared<GameSettings>(range()), {.name = "loop"}, counters};
-  VersionRange room_versions{kFirstVersions, kNewestVersions};
+  std::optional<VersionRange> claimed_versions;  ///< In place of the Hello's.
   std::function<void(Welcome&)> change_welcome = [](Welcome&) {};
 
  private:
@@ -76,7 +76,7 @@ class Loopback final : public Driver, ClientOutput {
   void deliver_to_room(Bytes bytes, Lane lane) {
     if (const std::optional<Hello> hello = read_hello(bytes)) {
       Arrival arrival{std::make_unique<QueueLink>(down_),
-                      std::get<Agreement>(negotiate(hello->versions, room_versions)),
+                      claimed_versions.value_or(hello->versions),
                       hello->known_room,
                       {.session = SessionId{1}}};
       if (session_ == nullptr) {
@@ -191,13 +191,21 @@ TEST(Versions, AClientWhoseChecksumsKeepFailingMovesToPlainAndStaysThere) {
   EXPECT_LT(loop.room.arena().tick() - world.tick, 30);
 }
 
-TEST(Versions, ARoomThatNeedsANewerMotionServesPlainAndSaysWhy) {
+TEST(Versions, WithNoMotionInCommonARoomServesPlainAndSaysWhy) {
   Loopback loop({});
-  loop.room_versions.oldest.motion = loop.room_versions.newest.motion = kMotionVersion + 1;
+  loop.claimed_versions = {{1, 1, kMotionVersion + 1}, {1, 1, kMotionVersion + 1}};
   loop.play(2);
   EXPECT_EQ(loop.core().status().encoding, Encoding::plain);
   EXPECT_NE(loop.core().status().message.find("motion version"), std::string::npos);
   EXPECT_FALSE(loop.core().sample(loop.now()).missiles.empty());
+}
+
+TEST(Versions, WithNoProtocolInCommonARoomRefuses) {
+  Loopback loop({});
+  loop.claimed_versions = {{kProtocolVersion + 1}, {kProtocolVersion + 1}};
+  loop.play(1);
+  EXPECT_EQ(loop.core().status().close_reason, "bad_version");
+  EXPECT_NE(loop.room.take_ended(), nullptr);
 }
 
 }  // namespace

@@ -26,7 +26,7 @@ TEST(Negotiation, AnOldClientKeepsCompactInARoomThatUsesNothingNew) {
 
 TEST(Negotiation, AnOldClientGetsPlainWithTheCauseInARoomThatUsesSomethingNew) {
   const Agreement motion = agree(kReleaseOne, {{1, 1, 2}, {2, 2, 3}});
-  EXPECT_EQ(motion.versions, kPlainVersions);
+  EXPECT_EQ(motion.versions, Versions{});
   EXPECT_NE(motion.notice.find("motion version 2 to 3"), std::string::npos);
   EXPECT_NE(agree(kReleaseOne, {{1, 2, 1}, {2, 2, 2}}).notice.find("block layout version 2"),
             std::string::npos);
@@ -34,7 +34,7 @@ TEST(Negotiation, AnOldClientGetsPlainWithTheCauseInARoomThatUsesSomethingNew) {
 
 TEST(Negotiation, AClientThatAskedForPlainNeedsNoNotice) {
   const Agreement agreed = agree({}, kReleaseOne);
-  EXPECT_EQ(agreed.versions, kPlainVersions);
+  EXPECT_EQ(agreed.versions, Versions{});
   EXPECT_EQ(agreed.notice, "");
 }
 

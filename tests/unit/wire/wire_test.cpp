@@ -5,10 +5,10 @@
 #include <numeric>
 #include <random>
 
+#include "seal/seal.hpp"
 #include "wire/frame_reader.hpp"
 #include "wire/message.hpp"
 #include "wire/parcel_receipts.hpp"
-#include "wire/seal.hpp"
 #include "world/track.hpp"
 
 namespace homing {

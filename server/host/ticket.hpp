@@ -26,8 +26,8 @@ struct Ticket {
   std::string name;
   TeamIndex team = 0;
   bool spectator = false;
-  Agreement agreement;
-  std::uint64_t known_room = 0;  ///< From the Hello.
+  VersionRange versions;  ///< From the Hello, as is `known_room`.
+  std::uint64_t known_room = 0;
 };
 
 }  // namespace homing

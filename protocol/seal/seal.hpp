@@ -30,6 +30,10 @@ using CipherContext = std::unique_ptr<evp_cipher_ctx_st, void (*)(evp_cipher_ctx
 
 /// From the system's secure generator.
 std::uint64_t random_token();
+Credentials random_credentials();
+
+/// The session that a datagram claims to belong to, or none if it is too short to say.
+SessionId session_of(Bytes datagram);
 
 class Sealer {
  public:

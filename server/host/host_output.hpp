@@ -3,7 +3,7 @@
 #include <array>
 #include <cstdint>
 
-#include "session/ticket.hpp"
+#include "host/ticket.hpp"
 #include "wire/bytes.hpp"
 #include "world/time.hpp"
 

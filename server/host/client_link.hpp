@@ -2,13 +2,13 @@
 
 #include <optional>
 
+#include "host/host_output.hpp"
+#include "host/host_stats.hpp"
 #include "room/link.hpp"
 #include "room/token_bucket.hpp"
-#include "session/host_output.hpp"
-#include "session/host_stats.hpp"
+#include "seal/seal.hpp"
 #include "settings/settings.hpp"
 #include "wire/message.hpp"
-#include "wire/seal.hpp"
 
 namespace homing {
 

@@ -1,4 +1,4 @@
-#include "session/tick_schedule.hpp"
+#include "host/tick_schedule.hpp"
 
 namespace homing {
 

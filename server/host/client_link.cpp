@@ -1,4 +1,4 @@
-#include "session/client_link.hpp"
+#include "host/client_link.hpp"
 
 #include <algorithm>
 #include <utility>

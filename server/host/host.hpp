@@ -10,9 +10,9 @@
 
 #include "arena/match.hpp"
 #include "arena/obstacle_cache.hpp"
-#include "session/host_output.hpp"
-#include "session/host_stats.hpp"
-#include "session/ticket.hpp"
+#include "host/host_output.hpp"
+#include "host/host_stats.hpp"
+#include "host/ticket.hpp"
 #include "settings/settings.hpp"
 #include "world/time.hpp"
 

@@ -1,4 +1,4 @@
-#include "wire/seal.hpp"
+#include "seal/seal.hpp"
 
 #include <openssl/evp.h>
 #include <openssl/rand.h>

@@ -1,12 +1,12 @@
-#include "session/host.hpp"
+#include "host/host.hpp"
 
 #include <algorithm>
 #include <cmath>
 
+#include "host/client_link.hpp"
+#include "host/tick_schedule.hpp"
 #include "room/prefetch.hpp"
 #include "room/room.hpp"
-#include "session/client_link.hpp"
-#include "session/tick_schedule.hpp"
 
 namespace homing {
 namespace {
@@ -114,13 +114,10 @@ void Host::admit(const Ticket& ticket, Time now) {
   Seat& seat = seats_[id];
   seat.link = link.get();
   seat.connection = ticket.connection;
-  Arrival arrival{std::move(link), ticket.agreement, ticket.known_room, ticket.credentials};
+  Arrival arrival{std::move(link), ticket.versions, ticket.known_room, ticket.credentials};
   if (ticket.kind == Ticket::Kind::resume) {
     seat.room->resume(*seat.session, std::move(arrival), now);
-    return;
-  }
-
-  if (has_seat) {
+  } else if (has_seat) {
     ids_.erase(seat.session);
     seat.session = &seat.room->take_over(*seat.session, std::move(arrival), now);
   } else {
@@ -132,7 +129,7 @@ void Host::admit(const Ticket& ticket, Time now) {
   ids_[seat.session] = id;
   if (seat.session->ended()) {
     remove_ended_sessions(*seat.room);
-  } else if (stops_at_) {
+  } else if (stops_at_ && ticket.kind != Ticket::Kind::resume) {
     seat.session->notify(drain_notice(*stops_at_ - now));
   }
 }

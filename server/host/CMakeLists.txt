@@ -1,0 +1,2 @@
+homing_library(host client_link.cpp host.cpp tick_schedule.cpp)
+target_link_libraries(homing_host PUBLIC homing_room homing_seal)
