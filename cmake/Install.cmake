@@ -78,6 +78,7 @@ install(FILES ${PROJECT_BINARY_DIR}/homing-client.pc DESTINATION ${CMAKE_INSTALL
 # ---- Programs and data
 
 install(FILES protocol/schema/homing.fbs DESTINATION ${data_directory})
+install(FILES LICENSE TYPE DOC)
 install(DIRECTORY client-sample/examples/csharp/Homing DESTINATION ${data_directory}/csharp)
 
 if(HOMING_SERVER)

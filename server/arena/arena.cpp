@@ -42,7 +42,7 @@ Arena::Arena(std::shared_ptr<const RoomSpec> room, int missiles_per_room, FirstC
 
   const auto reserve = [](auto&... lists) { (lists.reserve(kUsualBurst), ...); };
   reserve(report_.ended_tracks, report_.retargets, report_.missile_ends, report_.launches,
-          report_.harmful_ends, report_.verdicts, report_.fire_verdicts, report_.ship_events,
+          report_.harmful_ends, report_.shot_results, report_.rules_shots, report_.ship_events,
           report_.roster_changes, cleared_);
 }
 
@@ -84,8 +84,8 @@ void Arena::begin_report() {
   report_.missile_ends.clear();
   report_.harmful_ends.clear();
   report_.launches.clear();
-  report_.verdicts.clear();
-  report_.fire_verdicts.clear();
+  report_.shot_results.clear();
+  report_.rules_shots.clear();
   report_.ship_events.clear();
   report_.roster_changes.clear();
 }
@@ -168,24 +168,24 @@ void Arena::end_collided_missiles() {
 void Arena::launch_missiles(std::span<const Command> commands) {
   const std::size_t cleared = count_through_clearing(commands);
   const auto fire_at = [&](std::size_t index, const command::Fire& fire) {
-    Verdict verdict = index < cleared ? Verdict{.refusal = Refusal::forbidden} : launch(fire);
-    verdict.ship = fire.ship;
-    return verdict;
+    ShotResult result = index < cleared ? ShotResult{.refusal = Refusal::forbidden} : launch(fire);
+    result.ship = fire.ship;
+    return result;
   };
 
   for (std::size_t index = 0; index < commands.size(); ++index) {
     if (const auto* answer = std::get_if<command::AnswerShot>(&commands[index])) {
-      Verdict verdict = answer->refusal == Refusal::none
-                            ? fire_at(index, answer->fire)
-                            : Verdict{.ship = answer->fire.ship, .refusal = answer->refusal};
-      verdict.shot = answer->shot;
-      report_.verdicts.push_back(verdict);
+      ShotResult result = answer->refusal == Refusal::none
+                              ? fire_at(index, answer->fire)
+                              : ShotResult{.ship = answer->fire.ship, .refusal = answer->refusal};
+      result.shot = answer->shot;
+      report_.shot_results.push_back(result);
     }
   }
 
   for (std::size_t index = 0; index < commands.size(); ++index) {
     if (const auto* fire = std::get_if<command::Fire>(&commands[index])) {
-      report_.fire_verdicts.push_back(fire_at(index, *fire));
+      report_.rules_shots.push_back(fire_at(index, *fire));
     }
   }
 }
@@ -226,7 +226,7 @@ Slot Arena::nearest_enemy(const Missile& missile, Tick lost_at) const {
   return nearest;
 }
 
-Verdict Arena::launch(const command::Fire& fire) {
+ShotResult Arena::launch(const command::Fire& fire) {
   if (fire.weapon >= room_.weapons.size()) {
     return {.refusal = Refusal::unknown_weapon};
   }
@@ -246,7 +246,7 @@ Verdict Arena::launch(const command::Fire& fire) {
                 .origin = fire.origin ? *fire.origin : owner->point,
                 .weapon = fire.weapon,
                 .team = fire.team <= room_.teams.size() ? fire.team : std::nullopt};
-  const Verdict verdict{.first_missile = next_missile_, .missiles = weapon.salvo};
+  const ShotResult result{.first_missile = next_missile_, .missiles = weapon.salvo};
 
   for (int index = 0; index < weapon.salvo; ++index) {
     launch.id = next_missile_;
@@ -255,7 +255,7 @@ Verdict Arena::launch(const command::Fire& fire) {
     stepper_.launch(launch);
     report_.launches.push_back(launch);
   }
-  return verdict;
+  return result;
 }
 
 }  // namespace homing

@@ -75,7 +75,7 @@ class Arena {
 
   void handle_lost_target(const Missile& missile, Tick lost_at);
   [[nodiscard]] Slot nearest_enemy(const Missile& missile, Tick lost_at) const;
-  Verdict launch(const command::Fire& fire);
+  ShotResult launch(const command::Fire& fire);
 
   std::shared_ptr<const RoomSpec> shared_room_;
   const RoomSpec& room_;

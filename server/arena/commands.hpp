@@ -107,7 +107,7 @@ struct Fire {
   bool operator==(const Fire&) const = default;
 };
 
-/// A player's shot as it was judged. It is fired unless refused, and always yields a Verdict.
+/// A player's shot as it was judged. It is fired unless refused, and always yields a ShotResult.
 struct AnswerShot {
   Fire fire;
   ShotId shot = ShotId::none;

@@ -35,7 +35,7 @@ class Match {
   /// Holds until the next call for that ship, through death and respawn.
   void steer(ShipId ship, Stick stick);
 
-  /// The next step's report has exactly one Verdict for it, in the order of these calls.
+  /// The next step's report has exactly one ShotResult for it, in the order of these calls.
   void fire(const FireRequest& request);
 
   /// The report is valid until the next step.

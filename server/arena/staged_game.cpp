@@ -223,9 +223,9 @@ void StagedGame::take_commands(std::vector<Command>& commands) {
 void StagedGame::catch_up(const TickReport& report) {
   catch_up_ships();
 
-  assert(report.verdicts.size() + report.fire_verdicts.size() == taken_shots_.size());
-  auto players = report.verdicts.begin();
-  auto others = report.fire_verdicts.begin();
+  assert(report.shot_results.size() + report.rules_shots.size() == taken_shots_.size());
+  auto players = report.shot_results.begin();
+  auto others = report.rules_shots.begin();
   for (Shot& shot : taken_shots_) {
     settle_shot(shot, shot.is_players ? *players++ : *others++);
   }
@@ -291,19 +291,19 @@ void StagedGame::protect_from_later_calls(Shot& shot) {
   }
 }
 
-void StagedGame::settle_shot(Shot& shot, const Verdict& verdict) {
+void StagedGame::settle_shot(Shot& shot, const ShotResult& result) {
   const FireOrder& order = shot.result.order;
-  assert(verdict.ship == order.ship);
-  shot.result.first_missile = verdict.first_missile;
-  shot.result.missiles = verdict.missiles;
+  assert(result.ship == order.ship);
+  shot.result.first_missile = result.first_missile;
+  shot.result.missiles = result.missiles;
 
   // Only the arena knows whether the room has space, since this tick's hits make some.
-  if (shot.is_players && shot.is_allowed && verdict.missiles == 0) {
+  if (shot.is_players && shot.is_allowed && result.missiles == 0) {
     fire_control_.cancel_cooldown(order.ship, order.weapon);
   }
-  for (int index = 0; shot.lost_target && index < verdict.missiles; ++index) {
+  for (int index = 0; shot.lost_target && index < result.missiles; ++index) {
     commands_.emplace_back(
-        command::LoseTarget{MissileId{static_cast<std::uint64_t>(verdict.first_missile) + index}});
+        command::LoseTarget{MissileId{static_cast<std::uint64_t>(result.first_missile) + index}});
   }
 }
 

@@ -98,7 +98,7 @@ class StagedGame final : public Game {
   /// Notes a shot whose command is staged next. Null `shooter` is for one that will not launch.
   command::Fire begin_shot(const FireOrder& order, const Ship* shooter);
   void protect_from_later_calls(Shot& shot);
-  void settle_shot(Shot& shot, const Verdict& verdict);
+  void settle_shot(Shot& shot, const ShotResult& result);
 
   const GameSettings& settings_;
   const Arena& arena_;

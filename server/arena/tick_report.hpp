@@ -8,7 +8,7 @@
 namespace homing {
 
 /// What came of a shot. A salvo's missiles have consecutive ids.
-struct Verdict {
+struct ShotResult {
   ShipId ship = ShipId::none;
   ShotId shot = ShotId::none;
   Refusal refusal = Refusal::none;
@@ -38,10 +38,10 @@ struct TickReport {
   std::vector<Event> missile_ends;
   std::vector<HarmfulEnd> harmful_ends;  ///< Those of `missile_ends` that rules must hear of.
 
-  std::vector<Launch> launches;        ///< With consecutive ids.
-  std::vector<Verdict> verdicts;       ///< One for each command::AnswerShot: the players' shots.
-  std::vector<Verdict> fire_verdicts;  ///< One for each command::Fire: the rules' shots.
-  std::vector<Event> ship_events;      ///< Spawned, destroyed and won.
+  std::vector<Launch> launches;          ///< With consecutive ids.
+  std::vector<ShotResult> shot_results;  ///< One for each command::AnswerShot: the players' shots.
+  std::vector<ShotResult> rules_shots;   ///< One for each command::Fire: the rules' shots.
+  std::vector<Event> ship_events;        ///< Spawned, destroyed and won.
 
   /// Ships that were added or removed, or whose RosterEntry changed.
   std::vector<ShipId> roster_changes;

@@ -127,7 +127,11 @@ void MissileStory::tell_end(const Arena& arena, const Event& end) {
   } else if (end.type == EventType::blocked) {
     outcome = "struck an obstacle";
   } else if (end.type == EventType::detonated) {
-    outcome = "lost its target and blew up";
+    const bool has_target = arena.in_slot(latest_->target) != nullptr;
+    const bool can_lose = latest_->target != Slot::none || end.tick == latest_->launched + 1;
+    const bool was_lost = !has_target && can_lose &&
+                          arena.room().weapons[end.weapon].on_target_lost == OnTargetLost::detonate;
+    outcome = was_lost ? "lost its target and blew up" : "was cleared by the rules";
   }
 
   const Ship* target = arena.in_slot(latest_->target);

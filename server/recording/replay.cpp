@@ -33,13 +33,8 @@ class WorldPrinter {
     events.insert(events.end(), report.missile_ends.begin(), report.missile_ends.end());
     for (const Launch& launch : report.launches) {
       const Ship* target = arena.in_slot(launch.target);
-      events.push_back({.type = EventType::launch,
-                        .weapon = launch.weapon,
-                        .tick = report.tick,
-                        .missile = launch.id,
-                        .ship = target != nullptr ? target->entry.id : ShipId::none,
-                        .by = launch.owner,
-                        .position = to_metres(launch.origin)});
+      events.push_back(
+          event_of(launch, report.tick, target != nullptr ? target->entry.id : ShipId::none));
     }
   }
 

@@ -61,9 +61,9 @@ void Room::settle_shots(const TickReport& report) {
       pilot->shots().on_missile_end(end);
     }
   }
-  for (const Verdict& verdict : report.verdicts) {
-    if (Session* pilot = pilot_of(verdict.ship)) {
-      pilot->shots().on_verdict(verdict);
+  for (const ShotResult& result : report.shot_results) {
+    if (Session* pilot = pilot_of(result.ship)) {
+      pilot->shots().on_result(result);
     }
   }
 }

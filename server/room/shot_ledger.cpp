@@ -43,9 +43,9 @@ void ShotLedger::fire_due(Match& match) {
 
     const ShotId id{shot.id()};
     if (ship_ == ShipId::none) {
-      on_verdict({.shot = id, .refusal = Refusal::not_alive});
+      on_result({.shot = id, .refusal = Refusal::not_alive});
     } else if (-early > match.arena().room().tick_rate) {
-      on_verdict({.shot = id, .refusal = Refusal::stale});
+      on_result({.shot = id, .refusal = Refusal::stale});
     } else {
       match.fire({ship_, id, shot.weapon(), from_wire(shot.aim()), ShipId{shot.target()},
                   or_next(Tick{shot.seen_tick()})});
@@ -53,13 +53,13 @@ void ShotLedger::fire_due(Match& match) {
   }
 }
 
-void ShotLedger::on_verdict(const Verdict& verdict) {
-  counters_.shots[static_cast<std::size_t>(verdict.refusal)]++;
+void ShotLedger::on_result(const ShotResult& result) {
+  counters_.shots[static_cast<std::size_t>(result.refusal)]++;
   answers_.emplace_back(
-      static_cast<std::uint64_t>(verdict.shot), static_cast<std::uint64_t>(verdict.first_missile),
-      static_cast<std::uint16_t>(verdict.missiles), static_cast<fb::Refusal>(verdict.refusal));
-  if (verdict.refusal == Refusal::none) {
-    open_.push_back({verdict.first_missile, verdict.shot, verdict.missiles, verdict.missiles});
+      static_cast<std::uint64_t>(result.shot), static_cast<std::uint64_t>(result.first_missile),
+      static_cast<std::uint16_t>(result.missiles), static_cast<fb::Refusal>(result.refusal));
+  if (result.refusal == Refusal::none) {
+    open_.push_back({result.first_missile, result.shot, result.missiles, result.missiles});
   }
 }
 

@@ -28,7 +28,7 @@ class ShotLedger {
   /// Hands the match those that are due in its next step.
   void fire_due(Match& match);
 
-  void on_verdict(const Verdict& verdict);
+  void on_result(const ShotResult& result);
   void on_missile_end(const Event& end);
 
   void post_answers(Outbox& outbox);

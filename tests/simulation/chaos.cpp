@@ -80,7 +80,8 @@ class Contestant {
            std::ranges::equal(roster, simulation_.arena().ships(), {}, {}, &Ship::entry);
   }
 
-  void check_at_the_end(const std::map<std::pair<ShipId, ShotId>, std::vector<Refusal>>& verdicts) {
+  void check_at_the_end(
+      const std::map<std::pair<ShipId, ShotId>, std::vector<Refusal>>& shot_results) {
     expect(player.is_playing(), "is not playing: " + player.core.status().message);
     expect(player.ship() == first_ship_, "lost its ship");
     expect(has_converged(), "did not converge: " + std::to_string(open_shots()) + " open shots; " +
@@ -90,9 +91,9 @@ class Contestant {
     std::map<ShotId, std::string> stories;
     for (const ShotNews& news : player.news) {
       stories[news.shot] += "ARE"[static_cast<int>(news.kind)];
-      const auto fired = verdicts.find({player.ship(), news.shot});
-      const bool is_true = fired == verdicts.end() ? news.refusal == Refusal::stale
-                                                   : fired->second == std::vector{news.refusal};
+      const auto fired = shot_results.find({player.ship(), news.shot});
+      const bool is_true = fired == shot_results.end() ? news.refusal == Refusal::stale
+                                                       : fired->second == std::vector{news.refusal};
       expect(news.kind == ShotNews::Kind::ended || is_true,
              "had a shot judged twice or misreported");
     }
@@ -216,10 +217,10 @@ std::vector<std::string> play_through_chaos(std::uint64_t seed) {
   Simulation simulation(settings, seed, random_first_counts(dice));
   simulation.truth().keep(64);
 
-  std::map<std::pair<ShipId, ShotId>, std::vector<Refusal>> verdicts;
+  std::map<std::pair<ShipId, ShotId>, std::vector<Refusal>> shot_results;
   simulation.truth().on_step = [&](const TickReport& report) {
-    for (const Verdict& verdict : report.verdicts) {
-      verdicts[{verdict.ship, verdict.shot}].push_back(verdict.refusal);
+    for (const ShotResult& result : report.shot_results) {
+      shot_results[{result.ship, result.shot}].push_back(result.refusal);
     }
     const RoomStatus room = simulation.host().rooms().front();
     if (room.longest_backlog_bytes > 3U * settings.limits.bytes_per_second && broken.empty()) {
@@ -246,7 +247,7 @@ std::vector<std::string> play_through_chaos(std::uint64_t seed) {
   simulation.run_until([&] { return std::ranges::all_of(contestants, &Contestant::has_converged); },
                        kLongestHealing);
   for (Contestant& contestant : contestants) {
-    contestant.check_at_the_end(verdicts);
+    contestant.check_at_the_end(shot_results);
   }
   return broken;
 }

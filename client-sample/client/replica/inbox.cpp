@@ -55,7 +55,7 @@ bool Inbox::open_events(const fb::Parcel& parcel) {
                           is_plausible(event.position) && is_plausible(event.offset) &&
                           event.weapon < world_.room().weapons.size();
     if (is_sound) {
-      world_.add(event);
+      world_.add(event, parcel.number());
     }
     all_sound = all_sound && is_sound;
   });

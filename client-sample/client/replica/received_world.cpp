@@ -46,8 +46,8 @@ bool ReceivedWorld::add(const fb::Snapshot& part) {
   return source_->add(part);
 }
 
-void ReceivedWorld::add(const Event& event) {
-  events_.add(event);
+void ReceivedWorld::add(const Event& event, std::uint64_t parcel) {
+  events_.add(event, parcel);
   source_->note(event);
 }
 

@@ -33,7 +33,7 @@ class ReceivedWorld {
 
   /// False if the part was malformed.
   bool add(const fb::Snapshot& part);
-  void add(const Event& event);
+  void add(const Event& event, std::uint64_t parcel);
   void add(const ShotNews& news, Tick tick);
 
   /// Call after each Update's contents. `has_gaps` says that some parcel before it is missing.

@@ -15,7 +15,7 @@ constexpr float kMissileGlide = 0.8F;
 /// An error that would take longer than this to glide away is jumped.
 constexpr float kLongestGlideSeconds = 2;
 
-constexpr double kVerdictMarginSeconds = 0.05;
+constexpr double kHitMarginSeconds = 0.05;
 constexpr float kFadeInSeconds = 0.25F;
 
 glm::vec3 glide(glm::vec3 expected, glm::vec3 wanted, float speed, float seconds) {
@@ -83,11 +83,11 @@ void Smoother::smooth_missiles(const Frame& frame, std::span<const MissileClocks
 
     const MissileClocks::Ahead* early = ahead.empty() ? nullptr : find_by_id(ahead, missile->id);
     const TickTime time = early != nullptr ? early->time : frame.render;
-    const bool awaits_verdict = time > std::min(frame.render, settled);
-    if (awaits_verdict && last != nullptr && last->opacity > 0 &&
+    const bool awaits_server = time > std::min(frame.render, settled);
+    if (awaits_server && last != nullptr && last->opacity > 0 &&
         touches_target(*missile, last->position, frame, roster, world)) {
       drawn.opacity = 0;
-      drawn.hidden_until = time + kVerdictMarginSeconds * room_.tick_rate;
+      drawn.hidden_until = time + kHitMarginSeconds * room_.tick_rate;
     } else if (std::min(frame.render, settled) >= drawn.hidden_until) {
       drawn.opacity = std::min(drawn.opacity + seconds / kFadeInSeconds, 1.0F);
     }

@@ -8,7 +8,7 @@
 namespace homing {
 
 /// The last step of a frame. It remembers what was drawn, so that a correction becomes a glide and
-/// a missile does not fly through its target while the verdict is on its way.
+/// a missile does not fly through its target while the server's word is on its way.
 class Smoother {
  public:
   struct Frame {

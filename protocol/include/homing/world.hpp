@@ -51,7 +51,7 @@ enum class EventType : std::uint8_t {
   hit,        ///< `missile`, fired by `by`, struck `ship`.
   expired,    ///< `missile` reached the end of its lifetime.
   blocked,    ///< `missile` struck an obstacle.
-  detonated,  ///< `missile` lost its target and blew up.
+  detonated,  ///< `missile` blew up: it lost its target, or the round ended.
   left_view,  ///< `missile` flies on, but this client is no longer told about it.
   spawned,    ///< `ship` began a life.
   destroyed,  ///< `ship` was destroyed, by `by` if anyone.

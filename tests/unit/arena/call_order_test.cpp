@@ -177,8 +177,8 @@ TEST_F(CallOrder, APlayersShotStandsIfALaterShotsHookDestroysThePlayer) {
   stage.match.fire({second, ShotId{1}, 0, kForward});
 
   const TickReport& report = stage.step();
-  EXPECT_EQ(report.verdicts.at(0).refusal, Refusal::none);
-  EXPECT_EQ(report.verdicts.at(1).refusal, Refusal::not_alive);
+  EXPECT_EQ(report.shot_results.at(0).refusal, Refusal::none);
+  EXPECT_EQ(report.shot_results.at(1).refusal, Refusal::not_alive);
   ASSERT_EQ(stage.rules->launches.size(), 2);
   EXPECT_EQ(stage.rules->launches[1].missiles, 0);
 

@@ -57,7 +57,7 @@ TEST(FireControl, AnswersAShotWhoseShooterLeavesBeforeTheStep) {
   const ShipId ship = stage.place({0, 0, 0});
   stage.match.fire({ship, ShotId{4}, 0, kForward});
   stage.match.leave(ship);
-  EXPECT_EQ(stage.step().verdicts.at(0).refusal, Refusal::not_alive);
+  EXPECT_EQ(stage.step().shot_results.at(0).refusal, Refusal::not_alive);
 }
 
 TEST(FireControl, CooldownLastsWholeTicks) {
@@ -74,7 +74,7 @@ TEST(FireControl, CooldownLastsWholeTicks) {
   }
 }
 
-TEST(FireControl, EachWeaponHasItsOwnCooldownAndVerdictsKeepTheirOrder) {
+TEST(FireControl, EachWeaponHasItsOwnCooldownAndResultsKeepTheirOrder) {
   GameSettings settings;
   settings.room.weapons = {{}, {.salvo = 3, .spread = 10}};
   Stage stage(settings);
@@ -84,12 +84,12 @@ TEST(FireControl, EachWeaponHasItsOwnCooldownAndVerdictsKeepTheirOrder) {
   stage.match.fire({ship, ShotId{3}, 1, kForward});
 
   const TickReport& report = stage.step();
-  ASSERT_EQ(report.verdicts.size(), 3);
-  EXPECT_EQ(report.verdicts[0].first_missile, MissileId{1});
-  EXPECT_EQ(report.verdicts[1].shot, ShotId{2});
-  EXPECT_EQ(report.verdicts[1].refusal, Refusal::cooldown);
-  EXPECT_EQ(report.verdicts[2].first_missile, MissileId{2});
-  EXPECT_EQ(report.verdicts[2].missiles, 3);
+  ASSERT_EQ(report.shot_results.size(), 3);
+  EXPECT_EQ(report.shot_results[0].first_missile, MissileId{1});
+  EXPECT_EQ(report.shot_results[1].shot, ShotId{2});
+  EXPECT_EQ(report.shot_results[1].refusal, Refusal::cooldown);
+  EXPECT_EQ(report.shot_results[2].first_missile, MissileId{2});
+  EXPECT_EQ(report.shot_results[2].missiles, 3);
   ASSERT_EQ(report.launches.size(), 4);
   EXPECT_NE(report.launches[2].aim, report.launches[3].aim);
 }

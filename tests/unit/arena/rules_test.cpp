@@ -137,7 +137,7 @@ TEST(Rules, ALaunchAtADeadShipHasNoTargetAndOneFromADeadShipIsDropped) {
   const TickReport& report = stage.step();
   ASSERT_EQ(report.launches.size(), 1);
   EXPECT_EQ(report.launches[0].target, Slot::none);
-  EXPECT_TRUE(report.verdicts.empty());
+  EXPECT_TRUE(report.shot_results.empty());
 }
 
 TEST(Rules, LearnWhatEachAllowedShotLaunched) {

@@ -90,7 +90,7 @@ class Stage {
 
   Refusal ask(const FireRequest& request) {
     match.fire(request);
-    return step().verdicts.at(0).refusal;
+    return step().shot_results.at(0).refusal;
   }
 
   [[nodiscard]] std::vector<Event> all(EventType type) const {

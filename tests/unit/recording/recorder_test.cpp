@@ -30,15 +30,15 @@ void observe_ticks(MatchObserver& observer, Match& match, int ticks) {
 }
 
 /// The closing line of each file's replay, in the order of their first ticks.
-std::vector<std::string> verdicts_on(const std::vector<std::filesystem::path>& files) {
-  std::vector<std::string> verdicts;
-  verdicts.reserve(files.size());
+std::vector<std::string> results_on(const std::vector<std::filesystem::path>& files) {
+  std::vector<std::string> shot_results;
+  shot_results.reserve(files.size());
   for (const auto& file : files) {
     const std::string log = replay_bytes(bytes_in(file)).log;
-    verdicts.push_back(log.substr(log.find("ticks ") + 6));
+    shot_results.push_back(log.substr(log.find("ticks ") + 6));
   }
-  std::ranges::sort(verdicts, {}, [](const std::string& verdict) { return std::stoi(verdict); });
-  return verdicts;
+  std::ranges::sort(shot_results, {}, [](const std::string& result) { return std::stoi(result); });
+  return shot_results;
 }
 
 const std::string kVerified = ": verified, every checksum matches\n";
@@ -119,7 +119,7 @@ TEST_F(Recording, AFullDiskStopsTheRecordingOnceAndAFreedOneGetsANewFile) {
     }));
   }
   EXPECT_EQ(failures, 1U);
-  EXPECT_TRUE(verdicts_on(files()).at(1).ends_with(kVerified));
+  EXPECT_TRUE(results_on(files()).at(1).ends_with(kVerified));
 }
 
 TEST_F(Recording, AFileThatCannotBeStartedIsNotLeftEmpty) {
@@ -176,8 +176,8 @@ TEST_F(Recording, AFileThatIsTakenAwayIsFollowedByANewOne) {
 TEST_F(Recording, RotatedFilesEachVerifyAndLeaveNoTickOut) {
   settings.rotate_seconds = 10;
   record(busy_game(), 1300);
-  EXPECT_EQ(verdicts_on(files()), (std::vector{"1 to 601" + kVerified, "601 to 1201" + kVerified,
-                                               "1201 to 1300" + kVerified}));
+  EXPECT_EQ(results_on(files()), (std::vector{"1 to 601" + kVerified, "601 to 1201" + kVerified,
+                                              "1201 to 1300" + kVerified}));
 }
 
 TEST_F(Recording, ARoomWithoutPlayersIsNotRecordedUntilOneJoins) {
@@ -192,7 +192,7 @@ TEST_F(Recording, ARoomWithoutPlayersIsNotRecordedUntilOneJoins) {
     match.leave(player);
     observe_ticks(*observer, match, 500);
   }
-  EXPECT_EQ(verdicts_on(files()), (std::vector{"1 to 120" + kVerified, "501 to 920" + kVerified}));
+  EXPECT_EQ(results_on(files()), (std::vector{"1 to 120" + kVerified, "501 to 920" + kVerified}));
   EXPECT_EQ(failures, 0U);
 }
 

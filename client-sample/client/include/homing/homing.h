@@ -53,7 +53,7 @@ enum {
   HOMING_EVENT_HIT,       /* `missile`, fired by `by`, struck `ship`. */
   HOMING_EVENT_EXPIRED,   /* `missile` reached the end of its lifetime. */
   HOMING_EVENT_BLOCKED,   /* `missile` struck an obstacle. */
-  HOMING_EVENT_DETONATED, /* `missile` lost its target and blew up. */
+  HOMING_EVENT_DETONATED, /* `missile` blew up: it lost its target, or the round ended. */
   HOMING_EVENT_LEFT_VIEW, /* `missile` flies on, but this client is no longer told about it. */
   HOMING_EVENT_SPAWNED,   /* `ship` began a life. */
   HOMING_EVENT_DESTROYED, /* `ship` was destroyed, by `by` if anyone. */
