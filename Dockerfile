@@ -24,6 +24,7 @@ RUN apt-get update -qq \
  && rm -rf /var/lib/apt/lists/* /var/cache/apt/*.bin /var/cache/apt/archives/*.deb \
  && install -d -o 10001 -g 10001 /var/lib/homing
 COPY --from=build /out/ /usr/local/bin/
+COPY LICENSE /usr/local/share/doc/homing/
 
 USER 10001:10001
 ENV HOMING_SERVER__BIND=:: \
