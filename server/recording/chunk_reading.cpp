@@ -34,9 +34,7 @@ ShipSpec from_stored(const fb::ShipSpec& spec) {
 command::Fire read_fire(const rec::Command& stored) {
   command::Fire fire{ShipId{stored.ship()}, stored.weapon(), Aim{stored.aim()},
                      ShipId{stored.other()}};
-  if (stored.shot_team().has_value()) {
-    fire.team = stored.shot_team().value();
-  }
+  fire.team = stored.shot_team();
   if (stored.origin() != nullptr) {
     fire.origin = from_stored(or_zeros(stored.origin()));
   }

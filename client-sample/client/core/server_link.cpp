@@ -173,7 +173,8 @@ void ServerLink::handle_in_play(const fb::ServerMessage& message, Lane lane, Tim
   bool is_full_sized = false;
   if (const fb::Update* update = message.body_as_Update()) {
     is_proof = listener_.on_update(*update, now);
-    has_played_ = has_played_ || is_proof;
+    // What lay unread through a stall does not show that the session is still there.
+    has_played_ = has_played_ || (is_proof && (!stalled_at_ || now - *stalled_at_ >= kStall));
   } else if (const fb::PathChallenge* challenge = message.body_as_PathChallenge()) {
     auto& builder = fresh_builder();
     send_by(Lane::datagram,
@@ -204,7 +205,7 @@ void ServerLink::allow_for_stall(Time now) {
   if (gap < kStall) {
     return;
   }
-  join_was_stalled_ = true;
+  stalled_at_ = now;
   const Duration excused = gap - kPollInterval;
   for (Time* deadline : {&gives_up_at_, &udp_needed_by_}) {
     *deadline = *deadline == Time::max() ? *deadline : *deadline + excused;
@@ -217,7 +218,8 @@ void ServerLink::allow_for_stall(Time now) {
 // The server has given up on a join that the game left unattended. Nothing is lost by starting
 // over.
 bool ServerLink::retry_join(Time now) {
-  if (has_played_ || !std::exchange(join_was_stalled_, false) || join_retries_ == kMaxJoinRetries) {
+  if (has_played_ || !std::exchange(stalled_at_, std::nullopt) ||
+      join_retries_ == kMaxJoinRetries) {
     return false;
   }
   join_retries_++;

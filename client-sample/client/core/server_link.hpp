@@ -98,9 +98,9 @@ class ServerLink {
   Time gives_up_at_;
   Time polled_at_;
 
-  /// The game did not poll for a while, at some time before the server first answered its play.
-  bool join_was_stalled_ = false;
-  bool has_played_ = false;
+  std::optional<Time> stalled_at_;  ///< When the game last polled after a long time without.
+  bool has_played_ =
+      false;  ///< From then on a lost session is lost, and the join does not start over.
   int join_retries_ = 0;
   std::optional<std::uint64_t> first_room_;  ///< Its digest.
 

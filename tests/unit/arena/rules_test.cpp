@@ -154,6 +154,7 @@ TEST(Rules, LearnWhatEachAllowedShotLaunched) {
   stage.step();
 
   std::vector<std::tuple<int, std::uint64_t, int>> results;
+  results.reserve(stage.rules->launches.size());
   for (const auto& [order, first_missile, missiles] : stage.rules->launches) {
     results.emplace_back(order.weapon, static_cast<std::uint64_t>(first_missile), missiles);
   }
