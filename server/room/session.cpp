@@ -157,14 +157,11 @@ void Session::restart_feed() {
 }
 
 void Session::prefetch() const {
-  prefetch_bytes(
-      this, reinterpret_cast<const char*>(&inputs_) - reinterpret_cast<const char*>(this) + 64);
+  prefetch_bytes(this, reinterpret_cast<const char*>(&inputs_) -
+                           reinterpret_cast<const char*>(this) + kCacheLineBytes);
 }
 
 void Session::steer_and_fire(Match& match, Time now) {
-  if (connection_) {
-    prefetch_bytes(connection_->link.get(), 128);
-  }
   if (ship_ != ShipId::none) {
     const Stick stick = inputs_.take(arena_.tick() + 1);
     match.steer(ship_, stick);
@@ -179,6 +176,8 @@ void Session::post_snapshot(Broadcast& broadcast, ViewNews& scratch) {
   if (!connection_) {
     return;
   }
+  prefetch_bytes(connection_->link.get(), 2 * kCacheLineBytes);
+
   // News would only go stale behind the level. A few Updates go, for a client that waits for one.
   if (connection_->download) {
     owes_status_ = broadcast.is_turn(2);

@@ -90,13 +90,17 @@ void ShotLedger::on_missile_end(const Event& end) {
 }
 
 void ShotLedger::post_answers(Outbox& outbox) {
-  outbox.post(packer_.pack(answers_));
-  answers_.clear();
+  if (!answers_.empty()) {
+    outbox.post(packer_.pack(answers_));
+    answers_.clear();
+  }
 }
 
 void ShotLedger::post_ends(Outbox& outbox) {
-  outbox.post(packer_.pack(ends_));
-  ends_.clear();
+  if (!ends_.empty()) {
+    outbox.post(packer_.pack(ends_));
+    ends_.clear();
+  }
 }
 
 }  // namespace homing

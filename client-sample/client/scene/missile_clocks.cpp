@@ -42,6 +42,11 @@ void MissileClocks::predict(ShotId shot, const MissileView& missile, double lead
                                            .salvo_index = salvo_index});
   timed.base.shot = shot;
   next_predicted_ = id_after(next_predicted_, 1);
+
+  // Only a faulty server names a missile with an id this high.
+  if (timed_.size() > 1 && timed_[timed_.size() - 2].id > timed.id) {
+    sort_by_id(timed_);
+  }
 }
 
 void MissileClocks::on_answer(const ShotNews& news,
