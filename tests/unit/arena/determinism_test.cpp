@@ -43,7 +43,7 @@ Arena busy_arena() {
 }
 
 // A change to this value means that old recordings no longer verify, unless only the built-in
-// rules changed. Raise kMotionVersion with it.
+// rules changed. Pin it again only in that case.
 TEST(Determinism, ABusyMatchReachesThePinnedChecksum) {
   BusyMatch busy;
   std::set<EventType> seen;

@@ -79,8 +79,8 @@ std::uint64_t hash_of_a_battle() {
   return hash;
 }
 
-// If a change moves this hash, raise kMotionVersion and pin the new pair. Clients and recordings
-// of the old version then fall back, where otherwise they would silently disagree.
+// Released clients and recordings depend on these bits, so this hash never moves. A correction to a
+// law is a new option, with the next kMotionVersion and a hash of its own.
 TEST(Determinism, EveryInstructionSetGivesThePinnedBits) {
   static_assert(kMotionVersion == 1);
   const std::string original = instruction_set();
