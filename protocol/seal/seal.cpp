@@ -86,9 +86,9 @@ Bytes Sealer::seal(Bytes message, DatagramBuffer& buffer) {
 
 Opener::Opener(const Key& key) : cipher_(make_cipher(key, false)) {}
 
-std::variant<Opened, Rejection> Opener::open(Bytes datagram, DatagramBuffer& buffer) {
+std::variant<Opened, SealFault> Opener::open(Bytes datagram, DatagramBuffer& buffer) {
   if (datagram.size() <= kSealBytes || datagram.size() > kMaxDatagramBytes) {
-    return Rejection::wrong_size;
+    return SealFault::wrong_size;
   }
 
   const Bytes body = datagram.subspan(kDatagramHeaderBytes, datagram.size() - kSealBytes);
@@ -99,12 +99,12 @@ std::variant<Opened, Rejection> Opener::open(Bytes datagram, DatagramBuffer& buf
       EVP_CIPHER_CTX_ctrl(cipher_.get(), EVP_CTRL_AEAD_SET_TAG, tag.size(), tag.data()) == 1 &&
       finish_cipher(cipher_.get());
   if (!genuine) {
-    return Rejection::forged;
+    return SealFault::forged;
   }
 
   const auto sequence = load_little_endian<std::uint64_t>(datagram.subspan(sizeof(SessionId)));
   if (was_seen(sequence)) {
-    return Rejection::replayed;
+    return SealFault::replayed;
   }
   mark_seen(sequence);
   return Opened{Bytes(buffer).first(body.size()), sequence, sequence == newest_};

@@ -48,7 +48,7 @@ class Sealer {
   std::uint64_t sequence_;
 };
 
-enum class Rejection : std::uint8_t { wrong_size, forged, replayed };
+enum class SealFault : std::uint8_t { wrong_size, forged, replayed };
 
 struct Opened {
   Bytes message;
@@ -64,7 +64,7 @@ class Opener {
   explicit Opener(const Key& key);
 
   /// Writes the message into `buffer`. Each datagram opens only once.
-  std::variant<Opened, Rejection> open(Bytes datagram, DatagramBuffer& buffer);
+  std::variant<Opened, SealFault> open(Bytes datagram, DatagramBuffer& buffer);
 
  private:
   [[nodiscard]] bool was_seen(std::uint64_t sequence) const;

@@ -1,5 +1,5 @@
 homing_library(wire
-  frame_reader.cpp
+  frame_reader.cpp game_news.cpp
   handshake.cpp
   message.cpp
   negotiation.cpp

@@ -25,6 +25,9 @@ enum class CloseReason : std::uint8_t {
   too_slow,
   cannot_resume,
   idle,
+  kicked,
+  finished,
+  room_closed,
 };
 
 constexpr std::string_view spelling(CloseReason reason) {
@@ -63,6 +66,12 @@ constexpr std::string_view spelling(CloseReason reason) {
       return "cannot_resume";
     case CloseReason::idle:
       return "idle";
+    case CloseReason::kicked:
+      return "kicked";
+    case CloseReason::finished:
+      return "finished";
+    case CloseReason::room_closed:
+      return "room_closed";
   }
   return {};
 }

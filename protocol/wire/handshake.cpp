@@ -50,12 +50,13 @@ std::vector<std::uint8_t> to_frame(const Hello& hello) {
   const auto team = builder.CreateString(hello.team);
   const auto token = builder.CreateString(hello.token);
   const auto resume_key = write_key(builder, hello.resume_key);
+  const auto mode = optional_text(builder, hello.mode);
   const auto& [oldest, newest] = hello.versions;
   return framed(finish_client_message(
       builder,
       fb::CreateHello(builder, oldest.protocol, oldest.motion, name, room, team, token,
                       hello.spectate, static_cast<std::uint32_t>(hello.resume_session), resume_key,
-                      newest.protocol, newest.layout, newest.motion, hello.known_room)));
+                      newest.protocol, newest.layout, newest.motion, hello.known_room, mode)));
 }
 
 std::vector<std::uint8_t> to_frame(const Welcome& welcome) {
@@ -65,14 +66,15 @@ std::vector<std::uint8_t> to_frame(const Welcome& welcome) {
   const auto client_key = write_key(builder, credentials.client_key);
   const auto server_key = write_key(builder, credentials.server_key);
   const auto room = welcome.omits_room ? 0 : write_room(builder, welcome.room_name, welcome.room);
+  const auto mode = optional_text(builder, welcome.mode);
   return framed(finish_server_message(
-      builder,
-      fb::CreateWelcome(builder, static_cast<std::uint32_t>(credentials.session), resume_key,
-                        client_key, server_key, static_cast<std::uint32_t>(welcome.ship),
-                        count(welcome.tick), welcome.versions.is_compact(), room,
-                        welcome.timeout_seconds, welcome.resume_seconds, welcome.versions.protocol,
-                        std::max(welcome.versions.layout, 1U),
-                        std::max(welcome.versions.motion, 1U), welcome.room_digest)));
+      builder, fb::CreateWelcome(
+                   builder, static_cast<std::uint32_t>(credentials.session), resume_key, client_key,
+                   server_key, static_cast<std::uint32_t>(welcome.ship), count(welcome.tick),
+                   welcome.versions.is_compact(), room, welcome.timeout_seconds,
+                   welcome.resume_seconds, welcome.versions.protocol,
+                   std::max(welcome.versions.layout, 1U), std::max(welcome.versions.motion, 1U),
+                   welcome.room_digest, mode, count(welcome.restarted), welcome.speed)));
 }
 
 std::vector<std::uint8_t> to_frame(const Goodbye& goodbye) {
@@ -101,7 +103,8 @@ std::optional<Hello> read_hello(Bytes message) {
               .token = std::string(text_of(body->token())),
               .spectate = body->spectate(),
               .resume_session = SessionId{body->resume_session()},
-              .known_room = body->known_room()};
+              .known_room = body->known_room(),
+              .mode = std::string(text_of(body->mode()))};
   if (hello.resume_session != SessionId::none && !read_key(body->resume_key(), hello.resume_key)) {
     return {};
   }
@@ -127,14 +130,18 @@ std::optional<Welcome> read_welcome(const fb::Welcome& message, std::uint64_t kn
                   .timeout_seconds = message.timeout_seconds(),
                   .resume_seconds = message.resume_seconds(),
                   .room_digest = message.room_digest(),
-                  .omits_room = omits_room};
+                  .omits_room = omits_room,
+                  .mode = std::string(text_of(message.mode())),
+                  .restarted = Tick{message.restarted()},
+                  .speed = message.speed()};
   Credentials& credentials = welcome.credentials;
   const bool has_keys = read_key(message.resume_key(), credentials.resume_key) &&
                         read_key(message.client_key(), credentials.client_key) &&
                         read_key(message.server_key(), credentials.server_key);
   const auto is_duration = [](float seconds) { return seconds >= 0 && is_plausible(seconds); };
-  if (!has_keys || !is_plausible(welcome.tick) || !is_duration(welcome.timeout_seconds) ||
-      !is_duration(welcome.resume_seconds)) {
+  const bool has_speed = welcome.speed >= kSlowestReplay && welcome.speed <= kFastestReplay;
+  if (!has_keys || !has_speed || !is_plausible(welcome.restarted) || !is_plausible(welcome.tick) ||
+      !is_duration(welcome.timeout_seconds) || !is_duration(welcome.resume_seconds)) {
     return {};
   }
   return welcome;

@@ -42,6 +42,7 @@ struct Hello {
   SessionId resume_session = SessionId::none;
   Key resume_key{};
   std::uint64_t known_room = 0;  ///< The digest of a room that need not be sent again.
+  std::string mode;              ///< Empty takes the room as it is.
 };
 
 struct Welcome {
@@ -55,7 +56,13 @@ struct Welcome {
   float resume_seconds = 30;
   std::uint64_t room_digest = 0;
   bool omits_room = false;  ///< The client has it, so `room` and its name are not sent.
+  std::string mode;
+  Tick restarted{};  ///< The tick after which the room last restarted.
+  float speed = 1;   ///< Of a replay.
 };
+
+constexpr float kSlowestReplay = 0.1F;
+constexpr float kFastestReplay = 8;
 
 /// Not 0, and the same for rooms that a Welcome describes alike.
 std::uint64_t digest_of(const std::string& room_name, const RoomSpec& room);

@@ -42,6 +42,12 @@ Bytes finish_server_message(flatbuffers::FlatBufferBuilder& builder,
   return {builder.GetBufferPointer(), builder.GetSize()};
 }
 
+/// Empty text is left out, which costs no bytes and reads the same.
+inline flatbuffers::Offset<flatbuffers::String> optional_text(
+    flatbuffers::FlatBufferBuilder& builder, std::string_view text) {
+  return text.empty() ? 0 : builder.CreateString(text.data(), text.size());
+}
+
 /// Replaces `frame` with the message's size and bytes.
 void put_in_frame(Bytes message, std::vector<std::uint8_t>& frame);
 

@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "homing/messages.hpp"
 #include "homing/world.hpp"
 
 namespace homing {
@@ -63,6 +64,42 @@ constexpr std::string_view spelling(EventType type) {
       return "destroyed";
     case EventType::won:
       return "won";
+    case EventType::draw:
+      return "draw";
+  }
+  return {};
+}
+
+constexpr std::string_view spelling(Rejection rejection) {
+  switch (rejection) {
+    case Rejection::none:
+      return "none";
+    case Rejection::bad_label:
+      return "bad_label";
+    case Rejection::too_large:
+      return "too_large";
+    case Rejection::too_many_messages:
+      return "too_many_messages";
+    case Rejection::bad_value:
+      return "bad_value";
+    case Rejection::too_many_properties:
+      return "too_many_properties";
+    case Rejection::no_ship:
+      return "no_ship";
+    case Rejection::unsupported:
+      return "unsupported";
+  }
+  return {};
+}
+
+constexpr std::string_view spelling(Audience audience) {
+  switch (audience) {
+    case Audience::all:
+      return "all";
+    case Audience::team:
+      return "team";
+    case Audience::owner:
+      return "owner";
   }
   return {};
 }
@@ -118,6 +155,7 @@ constexpr bool ends_missile(EventType type) {
     case EventType::spawned:
     case EventType::destroyed:
     case EventType::won:
+    case EventType::draw:
       break;
   }
   return false;

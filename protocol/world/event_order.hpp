@@ -19,6 +19,7 @@ constexpr TickPhase phase_of(EventType type) {
     case EventType::spawned:
     case EventType::destroyed:
     case EventType::won:
+    case EventType::draw:
       return TickPhase::commands;
     case EventType::detonated:
       return TickPhase::lost_targets;

@@ -10,4 +10,8 @@ std::string_view name_of(EventType type) {
   return spelling(type).empty() ? "unknown" : spelling(type);
 }
 
+std::string_view name_of(Rejection rejection) {
+  return spelling(rejection).empty() ? "unknown" : spelling(rejection);
+}
+
 }  // namespace homing

@@ -17,6 +17,8 @@ enum class Fault : std::uint8_t {
   parcels_opened_twice,
   parcels_never_resent,
   targets_never_lost,
+  messages_taken_twice,
+  old_team_remembered,
 };
 
 constexpr Fault kPlantedFault = Fault::HOMING_PLANTED_FAULT;

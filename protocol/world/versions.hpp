@@ -23,8 +23,11 @@ struct Versions {
 
 constexpr Versions kFirstVersions{.protocol = 1, .layout = 1, .motion = 1};
 
+/// The first protocol with messages, properties and restarts.
+constexpr std::uint32_t kGameProtocol = 2;
+
 // What this build knows, along with every version before them.
-constexpr std::uint32_t kProtocolVersion = 1;
+constexpr std::uint32_t kProtocolVersion = 2;
 constexpr std::uint32_t kLayoutVersion = 1;
 constexpr std::uint32_t kMotionVersion = 1;
 constexpr Versions kNewestVersions{kProtocolVersion, kLayoutVersion, kMotionVersion};

@@ -53,6 +53,7 @@ const TickReport& Arena::step(std::span<const Command> commands) {
                 {.retarget =
                      [&](auto orphans) {
                        clear_missiles(commands);
+                       direct_missiles(commands);
                        handle_lost_targets(orphans, commands);
                      },
                  .move_targets = [&](Targets& targets) { fly_ships(targets); },
@@ -88,16 +89,29 @@ void Arena::begin_report() {
   report_.rules_shots.clear();
   report_.ship_events.clear();
   report_.roster_changes.clear();
+  report_.property_changes.clear();
 }
 
 void Arena::apply_ship_commands(std::span<const Command> commands) {
   for (const Command& command : commands) {
     fleet_.apply(command, report_);
+    apply_to_properties(command);
   }
 
   std::vector<ShipId>& changes = report_.roster_changes;
   std::ranges::sort(changes);
   changes.erase(std::unique(changes.begin(), changes.end()), changes.end());
+}
+
+void Arena::apply_to_properties(const Command& command) {
+  if (const auto* set = std::get_if<command::SetProperty>(&command)) {
+    if ((set->owner == ShipId::none || find(set->owner) != nullptr) && properties_.set(*set)) {
+      report_.property_changes.push_back(set->owner);
+    }
+  } else if (const auto* remove = std::get_if<command::RemoveShip>(&command);
+             remove != nullptr && remove->ship != ShipId::none) {
+    properties_.remove_all_of(remove->ship);
+  }
 }
 
 /// They end as `detonated`, the one early end that layout 1 can send for a missile in open space.
@@ -109,6 +123,32 @@ void Arena::clear_missiles(std::span<const Command> commands) {
   for (const Missile& missile : cleared_) {
     stepper_.end({missile.id, EventType::detonated, to_track(missile.pose.position)});
   }
+}
+
+/// A block cannot order two retargets of one missile in one tick, so only the last is applied.
+void Arena::direct_missiles(std::span<const Command> commands) {
+  std::vector<Retarget>& retargets = report_.retargets;
+  for (const Command& command : commands) {
+    if (const auto* detonate = std::get_if<command::Detonate>(&command)) {
+      if (const std::optional<Missile> missile = missiles().find(detonate->missile)) {
+        stepper_.end({missile->id, EventType::detonated, to_track(missile->pose.position)});
+      }
+    } else if (const auto* retarget = std::get_if<command::RetargetMissile>(&command)) {
+      const std::optional<Missile> missile = missiles().find(retarget->missile);
+      const Ship* target = find(retarget->target);
+      if (missile && missile->owner != retarget->target) {
+        retargets.push_back({missile->id, target != nullptr ? target->slot : Slot::none});
+      }
+    }
+  }
+
+  std::ranges::reverse(retargets);
+  std::ranges::stable_sort(retargets, {}, &Retarget::id);
+  retargets.erase(std::ranges::unique(retargets, {}, &Retarget::id).begin(), retargets.end());
+  for (const Retarget& retarget : retargets) {
+    stepper_.retarget(retarget);
+  }
+  directed_ = retargets.size();
 }
 
 void Arena::handle_lost_targets(std::span<const MissileId> orphans,
@@ -129,6 +169,11 @@ void Arena::handle_lost_targets(std::span<const MissileId> orphans,
 }
 
 void Arena::handle_lost_target(const Missile& missile, Tick lost_at) {
+  const auto directed = std::span(report_.retargets).first(directed_);
+  if (std::ranges::binary_search(directed, missile.id, {}, &Retarget::id)) {
+    return;
+  }
+
   const OnTargetLost choice = room_.weapons[missile.weapon].on_target_lost;
   if (choice == OnTargetLost::detonate) {
     stepper_.end({missile.id, EventType::detonated, to_track(missile.pose.position)});
@@ -179,6 +224,7 @@ void Arena::launch_missiles(std::span<const Command> commands) {
                               ? fire_at(index, answer->fire)
                               : ShotResult{.ship = answer->fire.ship, .refusal = answer->refusal};
       result.shot = answer->shot;
+      result.reason = answer->reason;
       report_.shot_results.push_back(result);
     }
   }
@@ -211,7 +257,7 @@ Slot Arena::nearest_enemy(const Missile& missile, Tick lost_at) const {
   float nearest_squared = range * range;
   for (const Ship& ship : ships()) {
     const bool is_friend = ship.entry.id == missile.owner || (team != 0 && ship.entry.team == team);
-    if (!ship.entry.alive || ship.born >= lost_at || is_friend) {
+    if (!ship.entry.alive || !ship.entry.traits.lockable || ship.born >= lost_at || is_friend) {
       continue;
     }
 

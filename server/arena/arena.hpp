@@ -8,6 +8,7 @@
 #include "arena/collisions.hpp"
 #include "arena/commands.hpp"
 #include "arena/fleet.hpp"
+#include "arena/property_store.hpp"
 #include "arena/tick_report.hpp"
 #include "homing/game_settings.hpp"
 #include "motion/missile_stepper.hpp"
@@ -47,6 +48,8 @@ class Arena {
   [[nodiscard]] const Ship* find(ShipId id) const { return fleet_.find(id); }
   [[nodiscard]] const Ship* in_slot(Slot slot) const { return fleet_.in_slot(slot); }
   [[nodiscard]] const Swarm& missiles() const { return stepper_.missiles(); }
+  [[nodiscard]] MissileId next_missile() const { return next_missile_; }
+  [[nodiscard]] const PropertyStore& properties() const { return properties_; }
 
   /// The team that it was fired for.
   [[nodiscard]] TeamIndex team_of(const Missile& missile) const;
@@ -67,12 +70,14 @@ class Arena {
   void begin_report();
   void apply_ship_commands(std::span<const Command> commands);
   void clear_missiles(std::span<const Command> commands);
+  void direct_missiles(std::span<const Command> commands);
   void handle_lost_targets(std::span<const MissileId> orphans, std::span<const Command> commands);
   void fly_ships(Targets& targets);
   void end_collided_missiles();
   void launch_missiles(std::span<const Command> commands);
   void report_missile_ends();
 
+  void apply_to_properties(const Command& command);
   void handle_lost_target(const Missile& missile, Tick lost_at);
   [[nodiscard]] Slot nearest_enemy(const Missile& missile, Tick lost_at) const;
   ShotResult launch(const command::Fire& fire);
@@ -82,6 +87,7 @@ class Arena {
   std::size_t missile_limit_;
   Obstacles obstacles_;
   Fleet fleet_;
+  PropertyStore properties_;
   MissileStepper stepper_;
   MissileId next_missile_;
   TickReport report_;
@@ -89,6 +95,7 @@ class Arena {
 
   /// What a ClearMissiles ended in this step. They are the first of the stepper's ends.
   std::vector<Missile> cleared_;
+  std::size_t directed_ = 0;  ///< The first of the report's retargets are the rules', by id.
 };
 
 }  // namespace homing

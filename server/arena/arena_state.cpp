@@ -11,6 +11,7 @@ namespace {
 /// Far beyond any real room, and far enough from overflow to count on from.
 constexpr std::int64_t kLargestSavedCount = std::int64_t{1} << 62;
 
+/// What release 1 lacked adds nothing unless it is used, so that its checksums still hold.
 class StateHash {
  public:
   template <typename... Values>
@@ -18,12 +19,33 @@ class StateHash {
     (mix(bits_of(values)), ...);
   }
 
+  void add_text(std::string_view text) {
+    add(text.size());
+    for (const char letter : text) {
+      add(static_cast<unsigned char>(letter));
+    }
+  }
+
+  void add_properties(const PropertyStore& properties) {
+    for (const auto& [owner, owned] : properties.by_owner()) {
+      for (const auto& [key, stored] : owned) {
+        const Value& value = stored.value;
+        add(owner, stored.audience, value.index(), value == Value(true),
+            std::bit_cast<std::uint64_t>(value.number_or(0)));
+        add_text(key);
+        add_text(value.text_or({}));
+      }
+    }
+  }
+
   void add_ship(const Ship& ship) {
     const RosterEntry& entry = ship.entry;
     add(entry.id, entry.team, entry.is_player, entry.radius, entry.full_health, entry.health,
-        entry.score, entry.alive, entry.name.size());
-    for (const char letter : entry.name) {
-      add(static_cast<unsigned char>(letter));
+        entry.score, entry.alive);
+    add_text(entry.name);
+    if (const ShipTraits& traits = entry.traits; traits != ShipTraits{}) {
+      add(traits.lockable, traits.solid, traits.listed);
+      add_text(traits.kind);
     }
 
     add(ship.spec.radius, ship.spec.speed, ship.spec.turn_rate, ship.spec.health);
@@ -35,7 +57,6 @@ class StateHash {
     add(ship.pose.rotation.x, ship.pose.rotation.y, ship.pose.rotation.z, ship.pose.rotation.w);
   }
 
-  /// A missile without a team adds nothing, so that release 1's checksums still hold.
   void add_teams(const MissileRows& rows) {
     for (std::size_t row = 0; row < rows.size; ++row) {
       if (!rows.removed(row) && rows.teams[row]) {
@@ -96,6 +117,7 @@ void Arena::save(ArenaState& state) const {
   state.ships.assign(ships().begin(), ships().end());
   state.slots_free_from.assign(fleet_.slots_free_from().begin(), fleet_.slots_free_from().end());
   missiles().list(state.missiles);
+  properties_.list(state.properties);
 }
 
 bool Arena::restore(const ArenaState& state) {
@@ -104,13 +126,21 @@ bool Arena::restore(const ArenaState& state) {
       state.next_missile != MissileId::none && state.next_missile < MissileId{kLargestSavedCount};
   const bool ships_are_born = std::ranges::all_of(
       state.ships, [&](const Ship& ship) { return !ship.entry.alive || ship.born <= state.tick; });
-  if (!counts_fit || !ships_are_born || state.missiles.size() > missile_limit_ ||
+  PropertyStore properties;
+  const bool has_properties = std::ranges::all_of(state.properties, [&](const auto& property) {
+    const auto id = [](const Ship& ship) { return ship.entry.id; };
+    return (property.owner == ShipId::none ||
+            std::ranges::binary_search(state.ships, property.owner, {}, id)) &&
+           properties.set(property);
+  });
+  if (!counts_fit || !ships_are_born || !has_properties || state.missiles.size() > missile_limit_ ||
       !has_sound_missiles(state, room_) || !fleet_.restore(state.ships, state.slots_free_from)) {
     return false;
   }
 
   report_ = {.tick = state.tick};
   next_missile_ = state.next_missile;
+  properties_ = std::move(properties);
   stepper_.clear();
   stepper_.add(state.missiles);
   return true;
@@ -128,6 +158,7 @@ std::uint64_t Arena::checksum() const {
   for (std::size_t weapon = 0; weapon < missiles().weapon_count(); ++weapon) {
     hash.add_teams(missiles().rows(static_cast<WeaponIndex>(weapon)));
   }
+  hash.add_properties(properties_);
   return hash.value();
 }
 

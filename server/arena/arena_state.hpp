@@ -15,6 +15,7 @@ struct ArenaState {
   std::vector<Ship> ships;            ///< By rising id.
   std::vector<Tick> slots_free_from;  ///< By slot: the first tick at which it may be used again.
   std::vector<Missile> missiles;      ///< By rising id.
+  std::vector<command::SetProperty> properties{};
 
   bool operator==(const ArenaState&) const = default;
 };

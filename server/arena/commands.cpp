@@ -5,6 +5,8 @@
 #include <glm/ext/quaternion_geometric.hpp>
 #include <limits>
 
+#include "world/message_limits.hpp"
+
 namespace homing {
 
 ShipId ship_changed_by(const Command& command) {
@@ -21,8 +23,10 @@ ShipId ship_changed_by(const Command& command) {
 bool is_valid(const command::AddShip& ship) {
   constexpr float kMaxRate = 1e6F;
   const auto within = [](float value, float high) { return value >= 0 && value <= high; };
-  return ship.name.size() <= kMaxShipNameBytes && within(ship.spec.radius, kMaxArenaSize) &&
-         within(ship.spec.speed, kMaxRate) && within(ship.spec.turn_rate, kMaxRate) &&
+  return ship.name.size() <= kMaxShipNameBytes &&
+         (ship.traits.kind.empty() || is_label(ship.traits.kind)) &&
+         within(ship.spec.radius, kMaxArenaSize) && within(ship.spec.speed, kMaxRate) &&
+         within(ship.spec.turn_rate, kMaxRate) &&
          within(ship.spec.health, std::numeric_limits<float>::max());
 }
 

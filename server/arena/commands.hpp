@@ -8,6 +8,7 @@
 #include <string>
 #include <variant>
 
+#include "homing/messages.hpp"
 #include "homing/world.hpp"
 #include "world/track.hpp"
 
@@ -21,6 +22,7 @@ struct AddShip {
   TeamIndex team = 0;
   bool is_player = false;
   ShipSpec spec;
+  ShipTraits traits{};
 
   bool operator==(const AddShip&) const = default;
 };
@@ -112,6 +114,7 @@ struct AnswerShot {
   Fire fire;
   ShotId shot = ShotId::none;
   Refusal refusal = Refusal::none;
+  std::string reason{};  ///< The rules', for a shot that they forbade.
 
   bool operator==(const AnswerShot&) const = default;
 };
@@ -129,13 +132,61 @@ struct ClearMissiles {
   bool operator==(const ClearMissiles&) const = default;
 };
 
+/// The missile has no target if `target` is not alive once the ships' commands have been applied.
+struct RetargetMissile {
+  MissileId missile = MissileId::none;
+  ShipId target = ShipId::none;
+
+  bool operator==(const RetargetMissile&) const = default;
+};
+
+struct Detonate {
+  MissileId missile = MissileId::none;
+
+  bool operator==(const Detonate&) const = default;
+};
+
+struct DeclareDraw {
+  bool operator==(const DeclareDraw&) const = default;
+};
+
+/// A value of nothing removes it.
+struct SetProperty {
+  ShipId owner = ShipId::none;  ///< none is the room.
+  std::string key;
+  Value value;
+  Audience audience = Audience::all;
+
+  bool operator==(const SetProperty&) const = default;
+};
+
+// The two kinds of message change no arena. They are commands so that recordings hold them.
+
+struct SendMessage {
+  ShipId to = ShipId::none;  ///< none is everyone.
+  std::string kind;
+  std::string data;
+
+  bool operator==(const SendMessage&) const = default;
+};
+
+struct ReceiveMessage {
+  ShipId from = ShipId::none;
+  std::string kind;
+  std::string data;
+
+  bool operator==(const ReceiveMessage&) const = default;
+};
+
 }  // namespace command
 
 using Command =
     std::variant<command::AddShip, command::RemoveShip, command::Spawn, command::Destroy,
                  command::Steer, command::Move, command::SetHealth, command::SetScore,
                  command::SetTeam, command::DeclareWin, command::Fire, command::AnswerShot,
-                 command::LoseTarget, command::ClearMissiles>;
+                 command::LoseTarget, command::ClearMissiles, command::RetargetMissile,
+                 command::Detonate, command::DeclareDraw, command::SetProperty,
+                 command::SendMessage, command::ReceiveMessage>;
 
 /// The commands that act on one ship which is already there. apply_command says what each does.
 template <typename Kind>
@@ -148,7 +199,7 @@ ShipId ship_changed_by(const Command& command);
 /// As much as a roster entry carries. A player's longest name, 64 four-byte characters, takes 256.
 constexpr std::size_t kMaxShipNameBytes = 512;
 
-/// Whether the name and the spec are within what an arena can fly and send.
+/// Whether the name, the spec and the kind are within what an arena can fly and send.
 bool is_valid(const command::AddShip& ship);
 
 bool is_finite(glm::vec3 vector);

@@ -72,7 +72,7 @@ Refusal FireControl::check_lock(const FireRequest& request, const ShipStatus& sh
   const ShipStatus* staged = game.find(request.target);
   const Ship* target = arena_.find(request.target);
   if (staged == nullptr || staged == &shooter || !staged->alive || staged->since > arena_.tick() ||
-      target == nullptr || !target->entry.alive) {
+      target == nullptr || !target->entry.alive || !staged->traits.lockable) {
     return Refusal::unknown_target;
   }
 

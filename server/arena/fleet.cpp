@@ -36,7 +36,7 @@ bool is_sound(const Ship& ship, const RoomSpec& room) {
            std::max({point.x, point.y, point.z}) <= kLimit;
   };
   return ship.entry.id != ShipId::none && ship.entry.team <= room.teams.size() &&
-         is_valid({.name = ship.entry.name, .spec = ship.spec}) &&
+         is_valid({.name = ship.entry.name, .spec = ship.spec, .traits = ship.entry.traits}) &&
          ship.entry.alive == (ship.slot != Slot::none) && std::isfinite(ship.entry.health) &&
          is_finite(ship.pose.position) && std::abs(glm::length(ship.pose.rotation) - 1) < 0.01F &&
          on_track(to_track(ship.pose.position)) && on_track(ship.point) && on_track(ship.step);
@@ -47,6 +47,8 @@ bool is_sound(const Ship& ship, const RoomSpec& room) {
 void Fleet::apply(const Command& command, TickReport& report) {
   if (const auto* added = std::get_if<command::AddShip>(&command)) {
     add(*added, report);
+  } else if (std::holds_alternative<command::DeclareDraw>(command)) {
+    report.ship_events.push_back({.type = EventType::draw, .tick = report.tick});
   } else if (const ShipId id = ship_changed_by(command); id != ShipId::none) {
     const auto ship = place_of(ships_, id);
     if (ship != ships_.end() && ship->entry.id == id) {

@@ -17,7 +17,7 @@ class Fleet {
   /// `room` must outlive it.
   explicit Fleet(const RoomSpec& room) : room_(room) {}
 
-  /// Applies a command at `report.tick`, unless it is about missiles.
+  /// Applies a command at `report.tick`, if it is about ships.
   void apply(const Command& command, TickReport& report);
 
   /// Adds this tick's point to the track of every living ship.

@@ -1,5 +1,6 @@
 #include "arena/match.hpp"
 
+#include <cassert>
 #include <glm/geometric.hpp>
 #include <utility>
 
@@ -11,21 +12,28 @@ Match::Match(const GameSettings& settings, std::unique_ptr<Rules> rules, FirstCo
             std::move(obstacles)) {}
 
 Match::Match(std::shared_ptr<const GameSettings> settings, std::unique_ptr<Rules> rules,
-             FirstCounts first, std::optional<Obstacles> obstacles)
+             FirstCounts first, std::optional<Obstacles> obstacles,
+             std::optional<Playback> playback)
     : settings_(std::move(settings)),
       arena_({settings_, &settings_->room}, settings_->missiles_per_room, first,
              std::move(obstacles)),
       fire_control_(arena_, settings_->max_rewind_seconds),
       game_(*settings_, arena_, fire_control_, first.ship),
-      rules_(rules ? std::move(rules) : std::make_unique<StandardRules>()) {
+      rules_(rules ? std::move(rules) : std::make_unique<StandardRules>()),
+      playback_(std::move(playback)) {
+  if (playback_) {
+    has_played_back_ = !arena_.restore(playback_->start);
+    return;
+  }
   rules_->on_start(game_);
   game_.settle();
 }
 
 Match::~Match() = default;
 
-ShipId Match::join(const std::string& name, TeamIndex team) {
-  const ShipId ship = game_.add_player(name, team);
+ShipId Match::join(const std::string& name, TeamIndex team, const Value& claims, ShipId keep) {
+  assert(!playback_);
+  const ShipId ship = game_.add_player(name, team, claims, keep);
   if (ship != ShipId::none) {
     game_.settle();
     fire_control_.add_player(ship);
@@ -52,15 +60,38 @@ void Match::fire(const FireRequest& request) {
   requests_.push_back(request);
 }
 
+void Match::deliver(ShipId from, const GameMessage& message) {
+  if (const ShipStatus* ship = game_.find(from)) {
+    game_.note_message(from, message);
+    rules_->on_message(game_, *ship, message.kind, message.data);
+    game_.settle();
+  }
+}
+
+FirstCounts Match::counts() const {
+  return {arena_.tick(), game_.next_ship(), arena_.next_missile()};
+}
+
 const TickReport& Match::step() {
+  if (!playback_) {
+    return step_by_rules();
+  }
+  commands_.clear();
+  has_played_back_ = has_played_back_ || !playback_->next(commands_);
+  return arena_.step(commands_);
+}
+
+const TickReport& Match::step_by_rules() {
   judge_requests();
   game_.take_commands(commands_);
+  orders_ = game_.take_orders();
 
   const TickReport& report = arena_.step(commands_);
   game_.catch_up(report);
   fire_control_.remember_tracks();
 
   tell_rules_of_hits(report);
+  tell_rules_of_ends(report);
   tell_rules_of_launches();
   rules_->on_tick(game_);
   game_.settle();
@@ -69,25 +100,28 @@ const TickReport& Match::step() {
 
 void Match::judge_requests() {
   for (const FireRequest& request : requests_) {
-    const FireOrder order{request.ship, request.weapon, request.aim, request.target};
-    game_.answer(order, request.shot, judge(request, order));
+    judge(request);
   }
   requests_.clear();
 }
 
-Refusal Match::judge(const FireRequest& request, const FireOrder& order) {
+void Match::judge(const FireRequest& request) {
+  const FireOrder order{request.ship, request.weapon, request.aim, request.target};
   if (const Refusal refusal = fire_control_.check(request, game_); refusal != Refusal::none) {
-    return refusal;
+    game_.answer(order, request.shot, refusal);
+    return;
   }
 
+  game_.take_forbidding();  // From another hook, where it means nothing.
   const bool allowed = rules_->on_fire(game_, order);
   game_.settle();
-  if (!allowed) {
-    return Refusal::forbidden;
+  if (const std::optional<std::string> reason = game_.take_forbidding(); reason || !allowed) {
+    game_.answer(order, request.shot, Refusal::forbidden, reason.value_or(""));
+    return;
   }
 
   fire_control_.start_cooldown(order.ship, order.weapon);
-  return Refusal::none;
+  game_.answer(order, request.shot, Refusal::none);
 }
 
 void Match::tell_rules_of_hits(const TickReport& report) {
@@ -107,7 +141,7 @@ void Match::tell_rules_of_blast(const HarmfulEnd& end) {
   for (const Ship& ship : arena_.ships()) {
     const glm::vec3 apart = to_metres(ship.point) - explosion.position;
     const float reach = blast_radius + ship.spec.radius;
-    if (glm::dot(apart, apart) <= reach * reach && ship.entry.alive &&
+    if (glm::dot(apart, apart) <= reach * reach && ship.entry.alive && ship.entry.traits.solid &&
         ship.entry.id != explosion.ship && ship.entry.id != explosion.by) {
       tell_rules_of_hit(end, ship.entry.id);
     }
@@ -124,6 +158,13 @@ void Match::tell_rules_of_hit(const HarmfulEnd& end, ShipId ship) {
                            .position = end.event.position,
                            .direct = ship == end.event.ship,
                            .team = end.team});
+    game_.settle();
+  }
+}
+
+void Match::tell_rules_of_ends(const TickReport& report) {
+  for (const Event& end : report.missile_ends) {
+    rules_->on_missile_end(game_, end);
     game_.settle();
   }
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -13,6 +14,16 @@
 
 namespace homing {
 
+/// A recorded match.
+struct Playback {
+  ArenaState start;  ///< One that Arena::restore accepts. For a room, at a snapshot tick.
+
+  /// Appends the next tick's commands. False once the recording has ended.
+  std::function<bool(std::vector<Command>& commands)> next;
+
+  float speed = 1;  ///< How much faster than its tick rate the room is ticked.
+};
+
 /// An arena with its rules. What players ask for takes effect in the next step.
 class Match {
  public:
@@ -21,15 +32,19 @@ class Match {
   explicit Match(const GameSettings& settings, std::unique_ptr<Rules> rules = {},
                  FirstCounts first = {}, std::optional<Obstacles> obstacles = {});
 
-  /// The same, but shares the settings too, and so holds no copy of the level.
+  /// The same, but shares the settings too, and so holds no copy of the level. With a `playback`
+  /// it has neither rules nor players.
   Match(std::shared_ptr<const GameSettings> settings, std::unique_ptr<Rules> rules,
-        FirstCounts first, std::optional<Obstacles> obstacles);
+        FirstCounts first, std::optional<Obstacles> obstacles,
+        std::optional<Playback> playback = {});
 
   ~Match();
 
-  /// `team` is 0 to leave the choice to the rules. Returns ShipId::none if the name is over
-  /// kMaxShipNameBytes, or the room holds kMaxShips.
-  ShipId join(const std::string& name, TeamIndex team);
+  /// `team` is 0 to leave the choice to the rules. `keep` is the id that the player had before a
+  /// restart. Returns ShipId::none if that is taken, the name is over kMaxShipNameBytes, or the
+  /// room holds kMaxShips.
+  ShipId join(const std::string& name, TeamIndex team, const Value& claims = ValueTable{},
+              ShipId keep = ShipId::none);
   void leave(ShipId ship);
 
   /// Holds until the next call for that ship, through death and respawn.
@@ -38,21 +53,38 @@ class Match {
   /// The next step's report has exactly one ShotResult for it, in the order of these calls.
   void fire(const FireRequest& request);
 
+  /// Gives the rules a player's message.
+  void deliver(ShipId from, const GameMessage& message);
+
   /// The report is valid until the next step.
   const TickReport& step();
 
+  /// What the rules asked of the room before the last step. It waits for that step, so that what
+  /// they did beside it has happened.
+  [[nodiscard]] const RoomOrders& orders() const { return orders_; }
+
+  /// The rules have called finish, or the recording has ended.
+  [[nodiscard]] bool is_finished() const { return game_.is_finished() || has_played_back_; }
+  std::optional<MatchResult> take_result() { return game_.take_result(); }
+
   [[nodiscard]] const Arena& arena() const { return arena_; }
   [[nodiscard]] const GameSettings& settings() const { return *settings_; }
+  [[nodiscard]] bool is_playback() const { return playback_.has_value(); }
+
+  /// Where the counters have got to.
+  [[nodiscard]] FirstCounts counts() const;
 
   /// What the last step applied. Another arena given the same commands reaches the same bits.
   [[nodiscard]] std::span<const Command> commands() const { return commands_; }
 
  private:
+  const TickReport& step_by_rules();
   void judge_requests();
-  Refusal judge(const FireRequest& request, const FireOrder& order);
+  void judge(const FireRequest& request);
   void tell_rules_of_hits(const TickReport& report);
   void tell_rules_of_blast(const HarmfulEnd& end);
   void tell_rules_of_hit(const HarmfulEnd& end, ShipId ship);
+  void tell_rules_of_ends(const TickReport& report);
   void tell_rules_of_launches();
 
   std::shared_ptr<const GameSettings> settings_;
@@ -60,8 +92,11 @@ class Match {
   FireControl fire_control_;
   StagedGame game_;
   std::unique_ptr<Rules> rules_;
+  std::optional<Playback> playback_;
+  bool has_played_back_ = false;
   std::vector<FireRequest> requests_;
   std::vector<Command> commands_;
+  RoomOrders orders_;
 };
 
 /// Told of every step of one room, on its worker thread. It must not block.

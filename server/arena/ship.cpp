@@ -99,7 +99,8 @@ std::optional<Ship> make_ship(const command::AddShip& command, const RoomSpec& r
                         .team = command.team,
                         .is_player = command.is_player,
                         .radius = command.spec.radius,
-                        .full_health = command.spec.health},
+                        .full_health = command.spec.health,
+                        .traits = command.traits},
               .spec = command.spec};
 }
 

@@ -8,7 +8,7 @@ namespace homing {
 void ShipGrid::rebuild(std::span<const Ship> ships, float missile_reach) {
   clear();
   for (const Ship& ship : ships) {
-    if (ship.entry.alive) {
+    if (ship.entry.alive && ship.entry.traits.solid) {
       // The margin covers rounding, which reaches a millimetre at the edge of the largest arena.
       const float reach = ship.spec.radius + glm::length(to_metres(ship.step)) + missile_reach;
       bodies_.push_back({to_metres(ship.point), reach * 1.001F + 0.01F, ship.entry.id, &ship});

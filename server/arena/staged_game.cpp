@@ -25,7 +25,15 @@ auto whereabouts_of(const Ship& ship) {
 bool is_in_the_way(const ShipStatus& ship, glm::vec3 centre, float radius, ShipId except) {
   const glm::vec3 apart = ship.pose.position - centre;
   const float reach = ship.spec.radius + radius;
-  return glm::dot(apart, apart) < reach * reach && ship.alive && ship.id != except;
+  return glm::dot(apart, apart) < reach * reach && ship.alive && ship.traits.solid &&
+         ship.id != except;
+}
+
+/// The share of the way at which a moving ball first touches a ship that stands still.
+std::optional<float> first_touch(glm::vec3 from, glm::vec3 to, const ShipStatus& ship,
+                                 float radius) {
+  const Ship body{.point = to_track(ship.pose.position)};
+  return first_touch(from, to, body, ship.spec.radius + radius);
 }
 
 }  // namespace
@@ -71,13 +79,52 @@ void StagedGame::visit_missiles(glm::vec3 centre, float range,
     for (std::size_t row = 0; row < rows.size; ++row) {
       const glm::vec3 apart = rows.position(row) - centre;
       if (glm::dot(apart, apart) <= range * range && !rows.removed(row)) {
-        const Missile missile = rows.at(row);
-        const MissileView view = arena_.view_of(missile);
-        visit({view.id, view.weapon, view.owner, arena_.team_of(missile), view.target, view.pose,
-               nose_of(view.pose.rotation) * view.speed});
+        visit(status_of(rows.at(row)));
       }
     }
   }
+}
+
+std::optional<MissileStatus> StagedGame::find_missile(MissileId missile) const {
+  const std::optional<Missile> found = arena_.missiles().find(missile);
+  return found && !has_reset_weapons_ ? std::optional(status_of(*found)) : std::nullopt;
+}
+
+MissileStatus StagedGame::status_of(const Missile& missile) const {
+  const MissileView view = arena_.view_of(missile);
+  return {view.id,
+          view.weapon,
+          view.owner,
+          arena_.team_of(missile),
+          view.target,
+          view.pose,
+          nose_of(view.pose.rotation) * view.speed};
+}
+
+std::optional<RayHit> StagedGame::cast_ray(glm::vec3 from, glm::vec3 to, float radius,
+                                           ShipId except) const {
+  if (!is_finite(to - from) || !std::isfinite(radius)) {
+    return std::nullopt;
+  }
+  radius = std::max(radius, 0.0F);
+  std::optional<float> first = arena_.obstacles().sweep(from, to, radius);
+  ShipId touched = ShipId::none;
+  const auto test = [&](const ShipStatus& ship) {
+    if (ship.alive && ship.traits.solid && ship.id != except) {
+      const std::optional<float> share = first_touch(from, to, ship, radius);
+      if (share && (!first || *share < *first)) {
+        first = share;
+        touched = ship.id;
+      }
+    }
+  };
+  std::ranges::for_each(statuses_, test);
+  std::ranges::for_each(added_, test, &Added::status);
+
+  if (!first) {
+    return std::nullopt;
+  }
+  return RayHit{from + (to - from) * *first, glm::distance(from, to) * *first, touched};
 }
 
 /// SplitMix64. The standard library's distributions differ between implementations.
@@ -89,10 +136,26 @@ float StagedGame::random() {
 }
 
 ShipId StagedGame::add_ship(std::string_view name, const ShipSpec& spec, TeamIndex team) {
-  if (ships_.size() + added_.size() >= kMaxShipsForRules || name.size() > kMaxNameBytesForRules) {
+  return add_for_rules({.name = std::string(name), .team = team, .spec = spec});
+}
+
+ShipId StagedGame::add_object(const ObjectSpec& object) {
+  if (object.kind.empty() || !confined(object.pose, settings_.room.level)) {
     return ShipId::none;
   }
-  return add({.name = std::string(name), .team = team, .spec = spec});
+  const ShipId id =
+      add_for_rules({.name = object.name,
+                     .team = object.team,
+                     .spec = object.spec,
+                     .traits = {object.kind, object.lockable, object.solid, object.listed}});
+  spawn(id, object.pose);
+  return id;
+}
+
+ShipId StagedGame::add_for_rules(command::AddShip command) {
+  const bool fits = ships_.size() + added_.size() < kMaxShipsForRules &&
+                    command.name.size() <= kMaxNameBytesForRules;
+  return fits ? add(std::move(command)) : ShipId::none;
 }
 
 void StagedGame::remove_ship(ShipId ship) {
@@ -145,6 +208,19 @@ void StagedGame::launch(const FireOrder& order) {
   }
 }
 
+void StagedGame::retarget(MissileId missile, ShipId target) {
+  const ShipStatus* ship = find(target);
+  if ((target == ShipId::none || (ship != nullptr && ship->alive)) && find_missile(missile)) {
+    commands_.emplace_back(command::RetargetMissile{missile, target});
+  }
+}
+
+void StagedGame::detonate(MissileId missile) {
+  if (find_missile(missile)) {
+    commands_.emplace_back(command::Detonate{missile});
+  }
+}
+
 void StagedGame::reset_weapons() {
   commands_.emplace_back(command::ClearMissiles{});
   fire_control_.cancel_all_cooldowns();
@@ -155,17 +231,27 @@ void StagedGame::declare_win(ShipId ship) {
   stage(command::DeclareWin{ship});
 }
 
-ShipId StagedGame::add_player(std::string_view name, TeamIndex team) {
-  if (ships_.size() + added_.size() >= kMaxShips) {
+ShipId StagedGame::add_player(std::string_view name, TeamIndex team, const Value& claims,
+                              ShipId keep) {
+  if (ships_.size() + added_.size() >= kMaxShips || is_taken(keep)) {
     return ShipId::none;
   }
-  return add(
-      {.name = std::string(name), .team = team, .is_player = true, .spec = settings_.room.ship});
+  const ShipId ship = add({.ship = keep,
+                           .name = std::string(name),
+                           .team = team,
+                           .is_player = true,
+                           .spec = settings_.room.ship});
+  if (ship != ShipId::none) {
+    claims_[ship] = claims;
+  }
+  return ship;
 }
 
 void StagedGame::remove_any(ShipId ship) {
   if (stage(command::RemoveShip{ship})) {
     removed_.push_back(ship);
+    properties_.remove_all_of(ship);
+    claims_.erase(ship);
   }
 }
 
@@ -173,7 +259,7 @@ void StagedGame::set_stick(ShipId ship, Stick stick) {
   stage(command::Steer{ship, stick});
 }
 
-void StagedGame::answer(const FireOrder& order, ShotId shot, Refusal refusal) {
+void StagedGame::answer(const FireOrder& order, ShotId shot, Refusal refusal, std::string reason) {
   const bool is_allowed = refusal == Refusal::none;
   const Ship* shooter = lookup(order.ship).ship;
   if (is_allowed && (shooter == nullptr || !shooter->entry.alive)) {
@@ -181,7 +267,7 @@ void StagedGame::answer(const FireOrder& order, ShotId shot, Refusal refusal) {
   }
 
   const command::Fire fire = begin_shot(order, refusal == Refusal::none ? shooter : nullptr);
-  commands_.emplace_back(command::AnswerShot{fire, shot, refusal});
+  commands_.emplace_back(command::AnswerShot{fire, shot, refusal, std::move(reason)});
   shots_.back().is_players = true;
   shots_.back().is_allowed = is_allowed;
 }
@@ -214,6 +300,8 @@ void StagedGame::take_commands(std::vector<Command>& commands) {
   taken_shots_.assign(shots_.begin(), shots_.end());
   shots_.clear();
   has_reset_weapons_ = false;
+  messages_sent_ = 0;
+  message_bytes_sent_ = 0;
 
   commands.clear();
   commands.reserve(commands_.capacity());
@@ -312,15 +400,18 @@ ShipId StagedGame::add(command::AddShip command) {
     return ShipId::none;
   }
 
-  const ShipId id = next_free_id();
+  const ShipId id = command.ship != ShipId::none ? command.ship : next_free_id();
   command.ship = id;
   if (command.team > settings_.room.teams.size()) {
     command.team = 0;
   }
 
-  added_.push_back(
-      {{.id = id, .name = command.name, .is_player = command.is_player, .since = tick() + 1},
-       *make_ship(command, settings_.room)});
+  added_.push_back({{.id = id,
+                     .name = command.name,
+                     .is_player = command.is_player,
+                     .since = tick() + 1,
+                     .traits = command.traits},
+                    *make_ship(command, settings_.room)});
   show(added_.back().ship, added_.back().status);
   commands_.emplace_back(std::move(command));
   return id;
@@ -330,11 +421,15 @@ ShipId StagedGame::add(command::AddShip command) {
 ShipId StagedGame::next_free_id() {
   while (true) {
     const ShipId id{next_id_++};
-    if (id != ShipId::none && arena_.find(id) == nullptr &&
-        !std::ranges::binary_search(statuses_, id, {}, &ShipStatus::id)) {
+    if (id != ShipId::none && !is_taken(id)) {
       return id;
     }
   }
+}
+
+bool StagedGame::is_taken(ShipId id) const {
+  return arena_.find(id) != nullptr ||
+         std::ranges::binary_search(statuses_, id, {}, &ShipStatus::id);
 }
 
 StagedGame::Found StagedGame::lookup(ShipId ship) {

@@ -1,10 +1,13 @@
 #pragma once
 
 #include <list>
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "arena/arena.hpp"
 #include "arena/fire_control.hpp"
+#include "arena/room_orders.hpp"
 #include "homing/rules.hpp"
 
 namespace homing {
@@ -51,12 +54,41 @@ class StagedGame final : public Game {
   void visit_missiles(glm::vec3 centre, float range,
                       const std::function<void(const MissileStatus&)>& visit) const override;
   void reset_weapons() override;
+  [[nodiscard]] std::optional<MissileStatus> find_missile(MissileId missile) const override;
+  void retarget(MissileId missile, ShipId target) override;
+  void detonate(MissileId missile) override;
+  [[nodiscard]] std::optional<RayHit> cast_ray(glm::vec3 from, glm::vec3 to, float radius,
+                                               ShipId except) const override;
+  ShipId add_object(const ObjectSpec& object) override;
+
+  // What rules tell the clients and the room. These are in staged_news.cpp.
+  [[nodiscard]] const Value& claims(ShipId ship) const override;
+  Rejection send(ShipId to, std::string_view kind, std::string_view data) override;
+  Rejection set_property(std::string_view key, const Value& value) override;
+  Rejection set_ship_property(ShipId ship, std::string_view key, const Value& value,
+                              Audience audience) override;
+  [[nodiscard]] const Value& ship_property(ShipId ship, std::string_view key) const override;
+  void forbid(std::string_view reason) override;
+  void kick(ShipId ship, std::string_view reason) override;
+  void declare_draw() override;
+  bool change_mode(std::string_view mode) override;
+  void finish(const Value& result) override;
+  void close_room(std::string_view reason) override;
 
   // What only the match may do.
-  ShipId add_player(std::string_view name, TeamIndex team);
+  ShipId add_player(std::string_view name, TeamIndex team, const Value& claims, ShipId keep);
   void remove_any(ShipId ship);
   void set_stick(ShipId ship, Stick stick);
-  void answer(const FireOrder& order, ShotId shot, Refusal refusal);
+  void answer(const FireOrder& order, ShotId shot, Refusal refusal, std::string reason = {});
+  void note_message(ShipId from, const GameMessage& message);
+
+  /// Each gives what the rules have asked for since it was last called.
+  std::optional<std::string> take_forbidding() { return std::exchange(forbidding_, std::nullopt); }
+  std::optional<MatchResult> take_result() { return std::exchange(result_, std::nullopt); }
+  RoomOrders take_orders() { return std::exchange(orders_, {}); }
+
+  [[nodiscard]] bool is_finished() const { return is_finished_; }
+  [[nodiscard]] ShipId next_ship() const { return ShipId{next_id_}; }
 
   /// Whether reset_weapons was called since the last step.
   [[nodiscard]] bool has_reset_weapons() const { return has_reset_weapons_; }
@@ -86,12 +118,18 @@ class StagedGame final : public Game {
     Ship* ship = nullptr;
   };
 
+  ShipId add_for_rules(command::AddShip command);
+
+  /// It gets a new id unless the command has one.
   ShipId add(command::AddShip command);
+  [[nodiscard]] bool is_taken(ShipId id) const;
   [[nodiscard]] ShipId next_free_id();
   [[nodiscard]] Found lookup(ShipId ship);
 
   /// Keeps a command for the next step, if it has an effect on the copy of its ship.
   bool stage(const Command& command);
+  Rejection stage_property(command::SetProperty command);
+  [[nodiscard]] MissileStatus status_of(const Missile& missile) const;
   void show(const Ship& ship, ShipStatus& status) const;
   void catch_up_ships();
 
@@ -114,6 +152,15 @@ class StagedGame final : public Game {
   /// The arena's ships with the staged commands applied. Their tracks are not kept up.
   std::vector<Ship> ships_;
   std::vector<ShipStatus> statuses_;  ///< What rules see of each of ships_.
+
+  PropertyStore properties_;  ///< The arena's, with the staged commands applied.
+  std::map<ShipId, Value> claims_;
+  std::size_t messages_sent_ = 0;  ///< Since the last step, as is `message_bytes_sent_`.
+  std::size_t message_bytes_sent_ = 0;
+  std::optional<std::string> forbidding_;
+  RoomOrders orders_;
+  std::optional<MatchResult> result_;
+  bool is_finished_ = false;
 
   // Held back until `settle`, so that a hook's pointers and loops stay valid.
   std::list<Added> added_;

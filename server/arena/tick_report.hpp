@@ -14,6 +14,7 @@ struct ShotResult {
   Refusal refusal = Refusal::none;
   MissileId first_missile = MissileId::none;
   int missiles = 0;
+  std::string_view reason{};  ///< Points into the step's commands.
 };
 
 /// A missile's end that can harm ships: a hit, or one with a blast.
@@ -41,10 +42,13 @@ struct TickReport {
   std::vector<Launch> launches;          ///< With consecutive ids.
   std::vector<ShotResult> shot_results;  ///< One for each command::AnswerShot: the players' shots.
   std::vector<ShotResult> rules_shots;   ///< One for each command::Fire: the rules' shots.
-  std::vector<Event> ship_events;        ///< Spawned, destroyed and won.
+  std::vector<Event> ship_events;        ///< Spawned, destroyed, won and draw.
 
   /// Ships that were added or removed, or whose RosterEntry changed.
   std::vector<ShipId> roster_changes;
+
+  /// The owner of each property that changed, with none for the room.
+  std::vector<ShipId> property_changes;
 };
 
 }  // namespace homing

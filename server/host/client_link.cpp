@@ -85,9 +85,9 @@ std::optional<Opened> ClientLink::open(Bytes datagram) {
   if (const auto* opened = std::get_if<Opened>(&result)) {
     return *opened;
   }
-  const Rejection rejection = std::get<Rejection>(result);
-  (rejection == Rejection::forged     ? stats_.dropped.forged
-   : rejection == Rejection::replayed ? stats_.dropped.replayed
+  const SealFault rejection = std::get<SealFault>(result);
+  (rejection == SealFault::forged     ? stats_.dropped.forged
+   : rejection == SealFault::replayed ? stats_.dropped.replayed
                                       : stats_.dropped.cut_off)++;
   return {};
 }

@@ -51,6 +51,7 @@ struct RoomStatus {
   std::size_t ships = 0;
   std::size_t missiles = 0;
   std::size_t longest_backlog_bytes = 0;  ///< Waiting to be sent to one client.
+  std::string mode;
 };
 
 }  // namespace homing

@@ -1,6 +1,7 @@
 #include "recording/chunk.hpp"
 #include "schema/recording_generated.h"
 #include "wire/convert.hpp"
+#include "wire/game_news.hpp"
 #include "wire/handshake.hpp"
 #include "wire/message.hpp"
 
@@ -31,6 +32,18 @@ ShipSpec from_stored(const fb::ShipSpec& spec) {
   return {spec.radius(), spec.speed(), spec.turn_rate(), spec.health()};
 }
 
+ShipTraits read_traits(const rec::Traits* stored) {
+  return stored == nullptr ? ShipTraits{}
+                           : ShipTraits{std::string(text_of(stored->kind())), stored->lockable(),
+                                        stored->solid(), stored->listed()};
+}
+
+command::SetProperty read_set_property(const rec::Command& stored) {
+  Property property = stored.property() != nullptr ? read_property(*stored.property()) : Property{};
+  return {property.ship, std::move(property.key), std::move(property.value),
+          Audience{stored.audience()}};
+}
+
 command::Fire read_fire(const rec::Command& stored) {
   command::Fire fire{ShipId{stored.ship()}, stored.weapon(), Aim{stored.aim()},
                      ShipId{stored.other()}};
@@ -43,10 +56,15 @@ command::Fire read_fire(const rec::Command& stored) {
 
 std::optional<Command> read_command(const rec::Command& stored) {
   const ShipId ship{stored.ship()};
+  const std::string name(text_of(stored.name()));
   switch (stored.verb()) {
     case rec::Verb::AddShip:
-      return command::AddShip{ship, std::string(text_of(stored.name())), stored.team(),
-                              stored.is_player(), from_stored(or_zeros(stored.spec()))};
+      return command::AddShip{ship,
+                              name,
+                              stored.team(),
+                              stored.is_player(),
+                              from_stored(or_zeros(stored.spec())),
+                              read_traits(stored.traits())};
     case rec::Verb::RemoveShip:
       return command::RemoveShip{ship};
     case rec::Verb::Spawn:
@@ -69,11 +87,23 @@ std::optional<Command> read_command(const rec::Command& stored) {
       return read_fire(stored);
     case rec::Verb::AnswerShot:
       return command::AnswerShot{read_fire(stored), ShotId{stored.shot()},
-                                 Refusal{stored.refusal()}};
+                                 Refusal{stored.refusal()}, name};
     case rec::Verb::LoseTarget:
       return command::LoseTarget{MissileId{stored.missile()}};
     case rec::Verb::ClearMissiles:
       return command::ClearMissiles{};
+    case rec::Verb::RetargetMissile:
+      return command::RetargetMissile{MissileId{stored.missile()}, ShipId{stored.other()}};
+    case rec::Verb::Detonate:
+      return command::Detonate{MissileId{stored.missile()}};
+    case rec::Verb::DeclareDraw:
+      return command::DeclareDraw{};
+    case rec::Verb::SetProperty:
+      return read_set_property(stored);
+    case rec::Verb::SendMessage:
+      return command::SendMessage{ship, name, std::string(text_of(stored.data()))};
+    case rec::Verb::ReceiveMessage:
+      return command::ReceiveMessage{ship, name, std::string(text_of(stored.data()))};
   }
   return std::nullopt;
 }
@@ -87,7 +117,8 @@ Ship read_ship(const rec::Ship& stored) {
                     .full_health = stored.full_health(),
                     .health = stored.health(),
                     .score = stored.score(),
-                    .alive = stored.alive()},
+                    .alive = stored.alive(),
+                    .traits = read_traits(stored.traits())},
           .spec = from_stored(or_zeros(stored.spec())),
           .life = stored.life(),
           .slot = Slot{stored.slot()},
@@ -104,6 +135,11 @@ ArenaState read_keyframe(const rec::Keyframe& stored) {
   if (stored.ships() != nullptr) {
     for (const rec::Ship* ship : *stored.ships()) {
       state.ships.push_back(read_ship(*ship));
+    }
+  }
+  if (stored.properties() != nullptr) {
+    for (const rec::Command* property : *stored.properties()) {
+      state.properties.push_back(read_set_property(*property));
     }
   }
   for_each_struct(stored.slots(), [&](const rec::Slot& slot) {

@@ -1,7 +1,9 @@
 #include "recording/chunk.hpp"
 #include "schema/recording_generated.h"
 #include "wire/convert.hpp"
+#include "wire/game_news.hpp"
 #include "wire/handshake.hpp"
+#include "wire/message.hpp"
 
 namespace homing {
 namespace {
@@ -26,17 +28,50 @@ std::uint32_t to_stored(ShipId ship) {
   return static_cast<std::uint32_t>(ship);
 }
 
+Offset<rec::Traits> write_traits(FlatBufferBuilder& builder, const ShipTraits& traits) {
+  return traits == ShipTraits{} ? 0
+                                : rec::CreateTraits(builder, builder.CreateString(traits.kind),
+                                                    traits.lockable, traits.solid, traits.listed);
+}
+
+/// What a command's table points to. FlatBuffers must have it before the table is begun.
+struct CommandParts {
+  Offset<flatbuffers::String> name;
+  Offset<flatbuffers::String> data;
+  Offset<rec::Traits> traits;
+  Offset<fb::Property> property;
+};
+
+template <typename Kind>
+CommandParts write_parts(FlatBufferBuilder& builder, const Kind& command) {
+  if constexpr (std::is_same_v<Kind, command::AddShip>) {
+    return {.name = builder.CreateString(command.name),
+            .traits = write_traits(builder, command.traits)};
+  } else if constexpr (std::is_same_v<Kind, command::AnswerShot>) {
+    return {.name = optional_text(builder, command.reason)};
+  } else if constexpr (std::is_same_v<Kind, command::SetProperty>) {
+    return {.property = write_property(builder, {command.owner, command.key, command.value})};
+  } else if constexpr (requires { command.data; }) {
+    return {.name = builder.CreateString(command.kind), .data = builder.CreateString(command.data)};
+  } else {
+    return {};
+  }
+}
+
 /// Writes one command's table.
 class CommandWriter {
  public:
-  CommandWriter(FlatBufferBuilder& builder, Offset<flatbuffers::String> name)
-      : table_(builder), name_(name) {}
+  CommandWriter(FlatBufferBuilder& builder, const CommandParts& parts) : table_(builder) {
+    table_.add_name(parts.name);
+    table_.add_data(parts.data);
+    table_.add_traits(parts.traits);
+    table_.add_property(parts.property);
+  }
 
   void operator()(const command::AddShip& add) {
     start(rec::Verb::AddShip, add.ship);
     const fb::ShipSpec spec = to_stored(add.spec);
     table_.add_spec(&spec);
-    table_.add_name(name_);
     table_.add_team(add.team);
     table_.add_is_player(add.is_player);
   }
@@ -79,10 +114,25 @@ class CommandWriter {
     table_.add_refusal(static_cast<std::uint8_t>(answer.refusal));
   }
 
-  void operator()(const command::LoseTarget& lose) {
-    table_.add_missile(static_cast<std::uint64_t>(lose.missile));
-    table_.add_verb(rec::Verb::LoseTarget);
+  void operator()(const command::LoseTarget& lose) { start(rec::Verb::LoseTarget, lose.missile); }
+
+  void operator()(const command::RetargetMissile& retarget) {
+    start(rec::Verb::RetargetMissile, retarget.missile);
+    table_.add_other(to_stored(retarget.target));
   }
+
+  void operator()(const command::Detonate& end) { start(rec::Verb::Detonate, end.missile); }
+  void operator()(const command::SendMessage& sent) { start(rec::Verb::SendMessage, sent.to); }
+  void operator()(const command::ReceiveMessage& received) {
+    start(rec::Verb::ReceiveMessage, received.from);
+  }
+
+  void operator()(const command::SetProperty& set) {
+    table_.add_verb(rec::Verb::SetProperty);
+    table_.add_audience(static_cast<std::uint8_t>(set.audience));
+  }
+
+  void operator()(const command::DeclareDraw& /*draw*/) { table_.add_verb(rec::Verb::DeclareDraw); }
 
   void operator()(const command::ClearMissiles& /*clear*/) {
     table_.add_verb(rec::Verb::ClearMissiles);
@@ -93,6 +143,11 @@ class CommandWriter {
  private:
   void start(rec::Verb verb, ShipId ship) {
     table_.add_ship(to_stored(ship));
+    table_.add_verb(verb);
+  }
+
+  void start(rec::Verb verb, MissileId missile) {
+    table_.add_missile(static_cast<std::uint64_t>(missile));
     table_.add_verb(verb);
   }
 
@@ -117,12 +172,11 @@ class CommandWriter {
   }
 
   rec::CommandBuilder table_;
-  Offset<flatbuffers::String> name_;
 };
 
 Offset<rec::Command> write_command(FlatBufferBuilder& builder, const Command& command) {
-  const auto* add = std::get_if<command::AddShip>(&command);
-  CommandWriter writer(builder, add != nullptr ? builder.CreateString(add->name) : 0);
+  CommandWriter writer(
+      builder, std::visit([&](const auto& kind) { return write_parts(builder, kind); }, command));
   std::visit(writer, command);
   return writer.finish();
 }
@@ -134,10 +188,11 @@ Offset<rec::Ship> write_ship(FlatBufferBuilder& builder, const Ship& ship) {
   const rec::Point point = to_stored(ship.point);
   const rec::Point step = to_stored(ship.step);
   const fb::Stick stick = to_wire(ship.stick);
+  const auto traits = write_traits(builder, entry.traits);
   return rec::CreateShip(
       builder, to_stored(entry.id), builder.CreateString(entry.name), entry.team, entry.is_player,
       entry.radius, entry.full_health, entry.health, entry.score, entry.alive, &spec, ship.life,
-      static_cast<std::int32_t>(ship.slot), &pose, &point, &step, &stick, count(ship.born));
+      static_cast<std::int32_t>(ship.slot), &pose, &point, &step, &stick, count(ship.born), traits);
 }
 
 Offset<rec::Keyframe> write_keyframe(FlatBufferBuilder& builder, const ArenaState& state) {
@@ -165,9 +220,15 @@ Offset<rec::Keyframe> write_keyframe(FlatBufferBuilder& builder, const ArenaStat
     teams.push_back(missile.team ? std::int16_t{*missile.team} : std::int16_t{-1});
     has_teams = has_teams || missile.team;
   }
+
+  std::vector<Offset<rec::Command>> properties;
+  properties.reserve(state.properties.size());
+  for (const command::SetProperty& property : state.properties) {
+    properties.push_back(write_command(builder, property));
+  }
   return rec::CreateKeyframeDirect(builder, count(state.tick),
                                    static_cast<std::uint64_t>(state.next_missile), &ships, &slots,
-                                   &missiles, has_teams ? &teams : nullptr);
+                                   &missiles, has_teams ? &teams : nullptr, &properties);
 }
 
 Offset<rec::Header> write_header(FlatBufferBuilder& builder, const RecordingHeader& header) {

@@ -17,9 +17,9 @@ std::optional<Chunk> chunk_from(Unpacked unpacked, std::span<const std::uint8_t>
                                                                            : std::nullopt;
 }
 
-class Playback {
+class Replayer {
  public:
-  Playback(const RecordingHeader& header, const TickWatcher& watch, std::ostream& log)
+  Replayer(const RecordingHeader& header, const TickWatcher& watch, std::ostream& log)
       : arena_(header.room, header.missiles_per_room),
         verifies_(is_known_motion(header.motion_version)),
         watch_(watch),
@@ -178,7 +178,7 @@ bool play_recording(std::istream& file, const TickWatcher& watch, std::ostream& 
   }
   const RecordingHeader& header = *opening->chunk.header;
   const ArenaState& keyframe = opening->chunk.keyframe;
-  Playback playback(header, watch, log);
+  Replayer playback(header, watch, log);
   if (!playback.start(keyframe)) {
     log << "error: the file is damaged before its first tick\n";
     return false;

@@ -4,11 +4,13 @@ homing_library(replication
   feed.cpp
   interest.cpp
   interval_log.cpp
+  message_news.cpp
   missile_index.cpp
   outbox.cpp
   parcel.cpp
   plain_encoder.cpp
   plain_snapshot.cpp
+  property_news.cpp
   roster_feed.cpp
   view.cpp)
 target_link_libraries(homing_replication PUBLIC homing_arena homing_compact)

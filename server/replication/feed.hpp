@@ -20,6 +20,9 @@ class Feed {
   void set_versions(const Versions& versions);
   [[nodiscard]] const Versions& versions() const { return versions_; }
 
+  /// Call it after restart().
+  void set_view_radius(float view_radius) { view_radius_ = view_radius; }
+
   /// The next post() tells the client everything afresh.
   void restart() { mode_ = Mode::starting; }
   [[nodiscard]] bool is_starting() const { return mode_ == Mode::starting; }

@@ -28,6 +28,7 @@ void Outbox::post(std::span<const SharedParcel> parcels) {
   for (const SharedParcel& parcel : parcels) {
     (parcel->is_personal() ? personal_ : world_).push_back(parcel);
     waiting_bytes_ += parcel->wire_bytes;
+    personal_bytes_ += parcel->is_personal() ? parcel->wire_bytes : 0;
   }
 }
 
@@ -108,6 +109,7 @@ void Outbox::pop(Time now, Lane lane) {
   if (index == sent_.size()) {
     auto& queue = personal_.empty() ? world_ : personal_;
     waiting_bytes_ -= queue.front()->wire_bytes;
+    personal_bytes_ -= queue.front()->is_personal() ? queue.front()->wire_bytes : 0;
     sent_.push_back({.parcel = std::move(queue.front())});
     queue.pop_front();
   }

@@ -46,6 +46,7 @@ class Outbox {
 
   [[nodiscard]] std::size_t waiting_bytes() const { return waiting_bytes_; }
   [[nodiscard]] std::size_t waiting_personal_parcels() const { return personal_.size(); }
+  [[nodiscard]] std::size_t waiting_personal_bytes() const { return personal_bytes_; }
 
  private:
   struct Sent {
@@ -69,6 +70,7 @@ class Outbox {
   std::size_t lost_ = 0;
   mutable std::uint64_t lost_from_ = 0;  ///< No parcel with a lower number is lost.
   std::size_t waiting_bytes_ = 0;        ///< Unsent or lost.
+  std::size_t personal_bytes_ = 0;       ///< Of personal_.
   Time newest_acknowledged_send_;
   Time next_loss_check_ = Time::max();  ///< Nothing can be judged lost before this.
 };

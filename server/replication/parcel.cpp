@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstring>
+
+#include "wire/message.hpp"
 
 namespace homing {
 namespace {
@@ -12,6 +15,14 @@ constexpr std::size_t kRosterEntryOverheadBytes = 72;
 
 /// Rules may give a ship any name. Players' names are shorter than this.
 constexpr std::size_t kMaxRosterNameBytes = 512;
+
+/// The same for the fields that only an object has, and for a reason.
+constexpr std::size_t kTraitsOverheadBytes = 32;
+constexpr std::size_t kReasonOverheadBytes = 24;
+
+std::size_t wire_bytes_of(const ShipTraits& traits) {
+  return traits == ShipTraits{} ? 0 : kTraitsOverheadBytes + traits.kind.size();
+}
 
 template <typename Item>
 Bytes raw_bytes(std::span<const Item> items) {
@@ -34,16 +45,29 @@ flatbuffers::Offset<fb::Roster> write_roster(flatbuffers::FlatBufferBuilder& bui
       entries;
   std::size_t written = 0;
   for (const RosterEntry& e : parcel.roster) {
-    entries[written++] = fb::CreateRosterEntry(builder, static_cast<std::uint32_t>(e.id),
-                                               builder.CreateString(e.name), e.team, e.is_player,
-                                               e.radius, e.full_health, e.health, e.score, e.alive);
+    const auto kind = optional_text(builder, e.traits.kind);
+    entries[written++] = fb::CreateRosterEntry(
+        builder, static_cast<std::uint32_t>(e.id), builder.CreateString(e.name), e.team,
+        e.is_player, e.radius, e.full_health, e.health, e.score, e.alive, kind, e.traits.lockable,
+        e.traits.solid, e.traits.listed);
   }
   const auto changed = builder.CreateVector(entries.data(), written);
 
   std::array<std::uint32_t, kMaxParcelPayloadBytes / sizeof(ShipId)> ids{};
   std::ranges::copy(parcel.bytes, reinterpret_cast<std::uint8_t*>(ids.data()));
   const auto removed = builder.CreateVector(ids.data(), parcel.bytes.size() / sizeof(ShipId));
-  return fb::CreateRoster(builder, count(parcel.tick), parcel.is_fresh_roster, changed, removed);
+  return fb::CreateRoster(builder, count(parcel.tick), parcel.is_fresh, changed, removed);
+}
+
+flatbuffers::Offset<fb::Properties> write_properties(flatbuffers::FlatBufferBuilder& builder,
+                                                     const Parcel& parcel) {
+  std::vector<flatbuffers::Offset<fb::Property>> changed;
+  changed.reserve(parcel.properties.size());
+  for (const Property& property : parcel.properties) {
+    changed.push_back(write_property(builder, property));
+  }
+  return fb::CreatePropertiesDirect(builder, count(parcel.tick), parcel.is_fresh, parcel.has_more,
+                                    &changed);
 }
 
 }  // namespace
@@ -57,14 +81,34 @@ std::shared_ptr<Parcel> ParcelPacker::make(Parcel::Kind kind, Bytes bytes) {
 }
 
 template <typename Item>
-Parcels ParcelPacker::pack_items(Parcel::Kind kind, std::span<const Item> items) {
+Parcels ParcelPacker::pack_items(Parcel::Kind kind, std::span<const Item> items,
+                                 std::string_view reason) {
+  const std::size_t reason_bytes = reason.empty() ? 0 : kReasonOverheadBytes + reason.size();
   packed_.clear();
   while (!items.empty()) {
-    const std::size_t fitting = std::min(items.size(), kMaxParcelPayloadBytes / sizeof(Item));
-    packed_.push_back(make(kind, raw_bytes(items.first(fitting))));
+    const std::size_t fitting =
+        std::min(items.size(), (kMaxParcelPayloadBytes - reason_bytes) / sizeof(Item));
+    auto parcel = make(kind, raw_bytes(items.first(fitting)));
+    parcel->reason = reason;
+    parcel->wire_bytes += reason_bytes;
+    packed_.push_back(std::move(parcel));
     items = items.subspan(fitting);
   }
   return packed_;
+}
+
+template <typename Item>
+void ParcelPacker::fill(Parcel& parcel, std::vector<Item> Parcel::* list,
+                        std::span<const Item>& items) {
+  for (; !items.empty(); items = items.subspan(1)) {
+    const std::size_t grown = parcel.wire_bytes + wire_bytes_of(items.front());
+    if (grown > kMaxParcelPayloadBytes + kParcelOverheadBytes) {
+      assert(!(parcel.*list).empty());
+      return;
+    }
+    parcel.wire_bytes = grown;
+    (parcel.*list).push_back(items.front());
+  }
 }
 
 Parcels ParcelPacker::pack_block(Tick tick, Bytes block) {
@@ -87,12 +131,35 @@ Parcels ParcelPacker::pack(std::span<const fb::Event> events) {
   return pack_items(Parcel::Kind::events, events);
 }
 
-Parcels ParcelPacker::pack(std::span<const fb::ShotAnswer> answers) {
-  return pack_items(Parcel::Kind::answers, answers);
+Parcels ParcelPacker::pack(std::span<const fb::ShotAnswer> answers, std::string_view reason) {
+  return pack_items(Parcel::Kind::answers, answers, reason);
 }
 
 Parcels ParcelPacker::pack(std::span<const fb::ShotEnd> ends) {
   return pack_items(Parcel::Kind::shot_ends, ends);
+}
+
+Parcels ParcelPacker::pack(std::span<const MessagePiece> pieces) {
+  packed_.clear();
+  while (!pieces.empty()) {
+    auto parcel = make(Parcel::Kind::pieces, {});
+    fill(*parcel, &Parcel::pieces, pieces);
+    packed_.push_back(std::move(parcel));
+  }
+  return packed_;
+}
+
+Parcels ParcelPacker::pack_properties(Tick tick, bool fresh, std::span<const Property> changed) {
+  packed_.clear();
+  while (fresh || !changed.empty()) {
+    auto parcel = make(Parcel::Kind::properties, {});
+    fill(*parcel, &Parcel::properties, changed);
+    parcel->tick = tick;
+    parcel->is_fresh = std::exchange(fresh, false);
+    parcel->has_more = !changed.empty();
+    packed_.push_back(std::move(parcel));
+  }
+  return packed_;
 }
 
 Parcels ParcelPacker::pack_notice(std::string_view text) {
@@ -108,11 +175,12 @@ Parcels ParcelPacker::pack_roster(Tick tick, bool fresh,
     auto parcel = make(Parcel::Kind::roster, raw_bytes(removed.first(removals)));
     removed = removed.subspan(removals);
     parcel->tick = tick;
-    parcel->is_fresh_roster = std::exchange(fresh, false);
+    parcel->is_fresh = std::exchange(fresh, false);
 
     for (; !changed.empty(); changed = changed.subspan(1)) {
       const std::size_t name_bytes = std::min(changed.front()->name.size(), kMaxRosterNameBytes);
-      const std::size_t grown = parcel->wire_bytes + kRosterEntryOverheadBytes + name_bytes;
+      const std::size_t grown = parcel->wire_bytes + kRosterEntryOverheadBytes + name_bytes +
+                                wire_bytes_of(changed.front()->traits);
       if (grown > kMaxParcelPayloadBytes + kParcelOverheadBytes) {
         break;
       }
@@ -131,27 +199,28 @@ flatbuffers::Offset<fb::Parcel> write_parcel(flatbuffers::FlatBufferBuilder& bui
     return fb::CreateParcel(builder, number);
   }
 
+  // A table's parts must be written before it, and a null offset is left out.
   const Bytes bytes = parcel->bytes;
-  switch (parcel->kind) {
-    case Parcel::Kind::fragment:
-      return fb::CreateParcel(
-          builder, number,
-          fb::CreateFragment(builder, count(parcel->tick), parcel->fragment, parcel->fragments,
-                             builder.CreateVector(bytes.data(), bytes.size())));
-    case Parcel::Kind::answers:
-      return fb::CreateParcel(builder, number, 0, write_structs<fb::ShotAnswer>(builder, bytes));
-    case Parcel::Kind::shot_ends:
-      return fb::CreateParcel(builder, number, 0, 0, write_structs<fb::ShotEnd>(builder, bytes));
-    case Parcel::Kind::events:
-      return fb::CreateParcel(builder, number, 0, 0, 0, write_structs<fb::Event>(builder, bytes));
-    case Parcel::Kind::roster:
-      return fb::CreateParcel(builder, number, 0, 0, 0, 0, write_roster(builder, *parcel));
-    case Parcel::Kind::notice:
-      break;
-  }
-  return fb::CreateParcel(
-      builder, number, 0, 0, 0, 0, 0,
-      builder.CreateString(reinterpret_cast<const char*>(bytes.data()), bytes.size()));
+  const auto is = [parcel](Parcel::Kind kind) { return parcel->kind == kind; };
+  using Kind = Parcel::Kind;
+  const auto fragment =
+      is(Kind::fragment)
+          ? fb::CreateFragment(builder, count(parcel->tick), parcel->fragment, parcel->fragments,
+                               builder.CreateVector(bytes.data(), bytes.size()))
+          : 0;
+  const auto answers = is(Kind::answers) ? write_structs<fb::ShotAnswer>(builder, bytes) : 0;
+  const auto ends = is(Kind::shot_ends) ? write_structs<fb::ShotEnd>(builder, bytes) : 0;
+  const auto events = is(Kind::events) ? write_structs<fb::Event>(builder, bytes) : 0;
+  const auto roster = is(Kind::roster) ? write_roster(builder, *parcel) : 0;
+  const auto notice =
+      is(Kind::notice)
+          ? builder.CreateString(reinterpret_cast<const char*>(bytes.data()), bytes.size())
+          : 0;
+  const auto pieces = is(Kind::pieces) ? write_pieces(builder, parcel->pieces) : 0;
+  const auto properties = is(Kind::properties) ? write_properties(builder, *parcel) : 0;
+  const auto reason = optional_text(builder, parcel->reason);
+  return fb::CreateParcel(builder, number, fragment, answers, ends, events, roster, notice, pieces,
+                          properties, reason);
 }
 
 }  // namespace homing

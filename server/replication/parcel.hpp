@@ -9,6 +9,7 @@
 #include "homing/world.hpp"
 #include "schema/homing_generated.h"
 #include "wire/bytes.hpp"
+#include "wire/game_news.hpp"
 
 namespace homing {
 
@@ -23,7 +24,16 @@ constexpr std::size_t kMaxParcelPayloadBytes =
 /// Something that a client must receive exactly once. It has no number until it is sent, so many
 /// clients can share one.
 struct Parcel {
-  enum class Kind : std::uint8_t { fragment, events, roster, answers, shot_ends, notice };
+  enum class Kind : std::uint8_t {
+    fragment,
+    events,
+    roster,
+    properties,
+    answers,
+    shot_ends,
+    notice,
+    pieces
+  };
 
   Kind kind = Kind::fragment;
   std::pmr::vector<std::uint8_t> bytes;  ///< Data, structs or text. For a roster: removed ids.
@@ -32,8 +42,12 @@ struct Parcel {
   std::uint16_t fragment = 0;
   std::uint16_t fragments = 0;
 
-  bool is_fresh_roster = false;
+  bool is_fresh = false;  ///< For a roster or properties, as on the wire.
+  bool has_more = false;
   std::vector<RosterEntry> roster;
+  std::vector<Property> properties;
+  std::vector<MessagePiece> pieces;
+  std::string reason;  ///< For answers.
 
   /// At least what it adds to an Update.
   std::size_t wire_bytes = 0;
@@ -51,8 +65,10 @@ class ParcelPacker {
   // Each result is valid until the next call, and is empty for no news.
   Parcels pack_block(Tick tick, Bytes block);
   Parcels pack(std::span<const fb::Event> events);
-  Parcels pack(std::span<const fb::ShotAnswer> answers);
+  Parcels pack(std::span<const fb::ShotAnswer> answers, std::string_view reason = {});
   Parcels pack(std::span<const fb::ShotEnd> ends);
+  Parcels pack(std::span<const MessagePiece> pieces);
+  Parcels pack_properties(Tick tick, bool fresh, std::span<const Property> changed);
   Parcels pack_notice(std::string_view text);
   Parcels pack_roster(Tick tick, bool fresh, std::span<const RosterEntry* const> changed,
                       std::span<const ShipId> removed);
@@ -63,7 +79,11 @@ class ParcelPacker {
   std::shared_ptr<Parcel> make(Parcel::Kind kind, Bytes bytes);
 
   template <typename Item>
-  Parcels pack_items(Parcel::Kind kind, std::span<const Item> items);
+  Parcels pack_items(Parcel::Kind kind, std::span<const Item> items, std::string_view reason = {});
+
+  /// Moves items from the front of `items` into the parcel's `list`, for as long as they fit.
+  template <typename Item>
+  static void fill(Parcel& parcel, std::vector<Item> Parcel::* list, std::span<const Item>& items);
 
   std::pmr::unsynchronized_pool_resource memory_;
   std::vector<SharedParcel> packed_;

@@ -103,7 +103,7 @@ void RosterFeed::post_own_events(const Broadcast& broadcast, ShipId own, Outbox&
   events_.clear();
   for (const Event& event : broadcast.log().ship_events()) {
     const bool is_own = own != ShipId::none && (event.ship == own || event.by == own);
-    if (is_own || event.type == EventType::won) {
+    if (is_own || event.type == EventType::won || event.type == EventType::draw) {
       events_.push_back(to_wire(event));
     }
   }

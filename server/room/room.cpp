@@ -3,13 +3,29 @@
 #include <algorithm>
 #include <cassert>
 
+#include "arena/whole_ticks.hpp"
+#include "world/message_limits.hpp"
+
 namespace homing {
 namespace {
 
-/// Snapshot ticks are the multiples of the interval, and a room's first interval must be whole.
+/// Snapshot ticks are the multiples of the interval, and a match's first interval must be whole.
+Tick snapshot_tick_before(Tick tick, const RoomSpec& room) {
+  return tick - count(tick) % (room.tick_rate / room.snapshot_rate);
+}
+
 FirstCounts on_a_snapshot_tick(FirstCounts first, const RoomSpec& room) {
-  first.tick = first.tick - count(first.tick) % (room.tick_rate / room.snapshot_rate);
+  first.tick = snapshot_tick_before(first.tick, room);
   return first;
+}
+
+/// The team of the same name, or 0.
+TeamIndex same_team_in(const RoomSpec& room, TeamIndex team, const RoomSpec& old_room) {
+  if (team == 0 || team > old_room.teams.size()) {
+    return 0;
+  }
+  const auto found = std::ranges::find(room.teams, old_room.teams[team - 1]);
+  return found != room.teams.end() ? static_cast<TeamIndex>(found - room.teams.begin() + 1) : 0;
 }
 
 void refuse(Session& session, Link& link, const Goodbye& why) {
@@ -20,39 +36,54 @@ void refuse(Session& session, Link& link, const Goodbye& why) {
 
 }  // namespace
 
+Room::LiveMatch::LiveMatch(const std::shared_ptr<const GameSettings>& game, RoomOptions options,
+                           ParcelPacker& packer)
+    : digest(digest_of(options.name, game->room)),
+      versions{versions_needed(game->room), kNewestVersions},
+      linger_seconds(options.linger_seconds),
+      speed(options.playback ? options.playback->speed : 1),
+      match(game, std::move(options.rules), on_a_snapshot_tick(options.first, game->room),
+            std::move(options.obstacles), std::move(options.playback)),
+      observer(std::move(options.observer)),
+      broadcast(match.arena(), packer, options.number),
+      properties(match.arena(), packer) {}
+
 Room::Room(std::shared_ptr<const GameSettings> game, RoomOptions options, RoomCounters& counters)
-    : name_(std::move(options.name)),
+    : name_(options.name),
       limits_(options.limits),
       counters_(counters),
-      match_(game, std::move(options.rules), on_a_snapshot_tick(options.first, game->room),
-             std::move(options.obstacles)),
-      observer_(std::move(options.observer)),
-      digest_(digest_of(name_, game->room)),
-      versions_{versions_needed(game->room), kNewestVersions},
-      broadcast_(match_.arena(), packer_, options.number) {}
+      live_(std::make_unique<LiveMatch>(std::move(game), std::move(options), packer_)) {}
 
 void Room::tick(Time now, bool is_server_late) {
+  LiveMatch& live = *live_;
   for (const auto& session : sessions_) {
     session->prefetch();
   }
   for (const auto& session : sessions_) {
-    session->steer_and_fire(match_, now);
+    session->deliver_messages(live.match);
+    session->steer_and_fire(live.match, now);
   }
 
-  const TickReport& report = match_.step();
-  if (observer_) {
-    observer_->after_step(match_, report);
+  const TickReport& report = live.match.step();
+  if (live.observer) {
+    live.observer->after_step(live.match, report);
   }
   settle_shots(report);
 
-  const bool is_snapshot_tick = broadcast_.record(report);
+  const bool is_snapshot_tick = live.broadcast.record(report);
+  live.properties.record(report, is_snapshot_tick);
+  messages_.record(report.tick, live.match.commands());
+  if (is_snapshot_tick) {
+    post_messages();
+  }
   for (const auto& session : sessions_) {
     if (is_snapshot_tick) {
-      session->post_snapshot(broadcast_, view_news_);
+      session->post_snapshot(live.broadcast, live.properties, view_news_);
     }
     session->send(writer_, is_server_late, now);
     session->check_timeouts(now);
   }
+  obey_rules();
 }
 
 void Room::settle_shots(const TickReport& report) {
@@ -68,24 +99,92 @@ void Room::settle_shots(const TickReport& report) {
   }
 }
 
+void Room::post_messages() {
+  messages_.flush(packer_, [this](ShipId to, Parcels parcels) {
+    if (to == ShipId::none) {
+      for (const auto& session : sessions_) {
+        session->post_messages(parcels);
+      }
+    } else if (Session* pilot = pilot_of(to)) {
+      pilot->post_messages(parcels);
+    }
+  });
+}
+
+void Room::obey_rules() {
+  LiveMatch& live = *live_;
+  const RoomOrders& orders = live.match.orders();
+  for (const Kick& order : orders.kicks) {
+    kick(order.ship, order.reason);
+  }
+
+  if (live.match.is_finished() && !live.closes_at) {
+    live.closes_at =
+        arena().tick() + 1 + ticks_covering(live.linger_seconds, arena().room().tick_rate);
+  }
+  if (orders.closing_reason) {
+    close({CloseReason::room_closed, *orders.closing_reason});
+  } else if (orders.next_mode) {
+    next_mode_ = orders.next_mode;
+  } else if (live.closes_at && arena().tick() >= *live.closes_at) {
+    close({CloseReason::finished,
+           live.match.is_playback() ? "the recording has ended" : "the match has finished"});
+  }
+}
+
+bool Room::kick(ShipId ship, std::string_view reason) {
+  Session* pilot = pilot_of(ship);
+  if (pilot != nullptr) {
+    pilot->end({CloseReason::kicked, reason.empty() ? "you were kicked" : to_reason(reason)});
+  }
+  return pilot != nullptr;
+}
+
+void Room::close(const Goodbye& why) {
+  closed_ = closed_.value_or(why);
+  for (const auto& session : sessions_) {
+    session->end(why);
+  }
+}
+
 Session* Room::pilot_of(ShipId ship) const {
   const auto found = pilots_.find(ship);
   return found != pilots_.end() ? found->second : nullptr;
 }
 
 Session& Room::join(Arrival arrival, const std::optional<Entrant>& player, Time now) {
-  const ShipId ship = player ? match_.join(player->name, player->team) : ShipId::none;
-  Session& session = *sessions_.emplace_back(make_session(ship));
-  if (!player || ship != ShipId::none) {
-    welcome(session, std::move(arrival), now);
-    return session;
+  std::optional<Goodbye> refusal = refusal_of(player);
+  ShipId ship = ShipId::none;
+  if (player && !refusal) {
+    ship = live_->match.join(player->name, player->team, player->claims);
+    if (ship == ShipId::none) {
+      refusal = {CloseReason::room_full, "the room can hold no more ships"};
+    }
   }
 
-  const Goodbye refusal = player->name.size() > kMaxShipNameBytes
-                              ? Goodbye{CloseReason::bad_name, "the name is too long for a ship"}
-                              : Goodbye{CloseReason::room_full, "the room can hold no more ships"};
-  refuse(session, *arrival.link, refusal);
+  Session& session = *sessions_.emplace_back(make_session(ship, player));
+  if (refusal) {
+    refuse(session, *arrival.link, *refusal);
+  } else {
+    welcome(session, std::move(arrival), now);
+  }
   return session;
+}
+
+std::optional<Goodbye> Room::refusal_of(const std::optional<Entrant>& player) const {
+  if (closed_ || !player) {
+    return closed_;
+  }
+  if (live_->match.is_playback()) {
+    return Goodbye{CloseReason::room_full, "a replay takes only spectators"};
+  }
+  if (live_->closes_at) {
+    return Goodbye{CloseReason::finished, "the match has finished"};
+  }
+  if (player->name.size() > kMaxShipNameBytes) {
+    return Goodbye{CloseReason::bad_name, "the name is too long for a ship"};
+  }
+  return std::nullopt;
 }
 
 void Room::resume(Session& session, Arrival arrival, Time now) {
@@ -96,14 +195,16 @@ void Room::resume(Session& session, Arrival arrival, Time now) {
 Session& Room::take_over(Session& session, Arrival arrival, Time now) {
   const auto place = std::ranges::find(sessions_, &session, &std::unique_ptr<Session>::get);
   assert(place != sessions_.end());
+  session.deliver_messages(live_->match);
   session.end({CloseReason::replaced, "the same player has joined on another connection"});
-  *place = make_session(session.ship());
+  *place = make_session(session.ship(), session.profile().player);
   welcome(**place, std::move(arrival), now);
   return **place;
 }
 
-std::unique_ptr<Session> Room::make_session(ShipId ship) {
+std::unique_ptr<Session> Room::make_session(ShipId ship, std::optional<Entrant> player) {
   auto session = std::make_unique<Session>(ship, arena(), limits_, packer_, counters_);
+  session->profile().player = std::move(player);
   if (ship != ShipId::none) {
     pilots_[ship] = session.get();
   }
@@ -111,25 +212,78 @@ std::unique_ptr<Session> Room::make_session(ShipId ship) {
 }
 
 void Room::welcome(Session& session, Arrival arrival, Time now) {
-  const auto negotiated = negotiate(arrival.versions, versions_);
+  const auto negotiated = negotiate(arrival.versions, live_->versions);
   const auto* agreement = std::get_if<Agreement>(&negotiated);
   if (agreement == nullptr) {
     refuse(session, *arrival.link, *std::get_if<Goodbye>(&negotiated));
     return;
   }
-  const bool is_known = arrival.known_room == digest_;
-  session.connect(std::move(arrival.link),
-                  {.credentials = arrival.credentials,
-                   .ship = session.ship(),
-                   .tick = arena().tick(),
-                   .versions = agreement->versions,
-                   .room_name = name_,
-                   .room = is_known ? RoomSpec{} : arena().room(),
-                   .timeout_seconds = limits_.timeout_seconds,
-                   .resume_seconds = limits_.resume_seconds,
-                   .room_digest = digest_,
-                   .omits_room = is_known},
-                  agreement->notice, now);
+  Welcome welcome = welcome_for(session, agreement->versions, arrival.known_room);
+  welcome.credentials = arrival.credentials;
+  session.profile().versions = arrival.versions;
+  session.connect(std::move(arrival.link), welcome, agreement->notice, now);
+  if (live_->speed != 1 && !session.speaks_game_protocol()) {
+    session.notify("this client is too old to draw a replay smoothly at another speed than 1");
+  }
+}
+
+Welcome Room::welcome_for(const Session& session, const Versions& versions,
+                          std::uint64_t known_room) const {
+  const bool is_known = known_room == live_->digest;
+  return {.ship = session.ship(),
+          .tick = arena().tick(),
+          .versions = versions,
+          .room_name = name_,
+          .room = is_known ? RoomSpec{} : arena().room(),
+          .timeout_seconds = limits_.timeout_seconds,
+          .resume_seconds = limits_.resume_seconds,
+          .room_digest = live_->digest,
+          .omits_room = is_known,
+          .mode = live_->match.settings().mode,
+          .restarted = restarted_,
+          .speed = live_->speed};
+}
+
+void Room::restart(std::shared_ptr<const GameSettings> game, RoomOptions options, Time now) {
+  post_messages();
+  options.name = name_;
+  options.first = live_->match.counts();
+  options.first.tick = options.first.tick + game->room.tick_rate / game->room.snapshot_rate;
+  limits_ = options.limits;
+
+  // The old observer goes first, so that a recording is finished before the next one begins.
+  live_->observer.reset();
+  const std::unique_ptr<LiveMatch> old = std::exchange(
+      live_, std::make_unique<LiveMatch>(std::move(game), std::move(options), packer_));
+  restarted_ = arena().tick();
+  next_mode_.reset();
+  for (const auto& session : sessions_) {
+    session->leave_arena_for(arena());
+    if (!session->ended()) {
+      carry_over(*session, *old, now);
+    }
+  }
+}
+
+void Room::carry_over(Session& session, const LiveMatch& old, Time now) {
+  const auto negotiated = negotiate(session.profile().versions, live_->versions);
+  const auto* agreement = std::get_if<Agreement>(&negotiated);
+  if (agreement == nullptr || (!session.speaks_game_protocol() && old.digest != live_->digest)) {
+    session.end(
+        {CloseReason::room_closed,
+         "the room has restarted with settings that this client cannot follow: join again"});
+    return;
+  }
+
+  if (std::optional<Entrant>& player = session.profile().player) {
+    player->team = same_team_in(arena().room(), player->team, old.match.arena().room());
+    if (live_->match.join(player->name, player->team, player->claims, session.ship()) ==
+        ShipId::none) {
+      session.end({CloseReason::room_full, "the room has restarted, and can hold no more ships"});
+      return;
+    }
+  }
+  session.restart(welcome_for(session, agreement->versions, old.digest), agreement->notice, now);
 }
 
 std::unique_ptr<Session> Room::take_ended() {
@@ -142,7 +296,8 @@ std::unique_ptr<Session> Room::take_ended() {
   std::unique_ptr<Session> session = std::move(*found);
   sessions_.erase(found);
   if (pilots_.erase(session->ship()) > 0) {
-    match_.leave(session->ship());
+    session->deliver_messages(live_->match);
+    live_->match.leave(session->ship());
   }
   return session;
 }

@@ -3,7 +3,7 @@
 // The server's side of the seam. A room takes and gives unsealed messages, and is told the time.
 // Acknowledging, resending, pacing and interest are inside it. Sockets, sealing, admission and the
 // loop that ticks it are its owner's. So are reading the Hello, answering each Ping with a Pong,
-// and calling take_ended() after anything that may end a session.
+// and asking after each call what has ended: take_ended(), take_result() and take_next_mode().
 
 #include <tsl/robin_map.h>
 
@@ -21,6 +21,12 @@ struct RoomOptions {
 
   /// Rooms of one thread that have different numbers do their periodic work in different ticks.
   std::uint64_t number = 0;
+
+  /// How long the room stays open after its match has finished.
+  float linger_seconds = 5;
+
+  /// In place of rules and players. Only spectators may join.
+  std::optional<Playback> playback;
 };
 
 /// A client's new connection, once it has been admitted.
@@ -29,11 +35,6 @@ struct Arrival {
   VersionRange versions;  ///< From its Hello, as is `known_room`.
   std::uint64_t known_room = 0;
   Credentials credentials;  ///< The transport's. The room only puts them in the Welcome.
-};
-
-struct Entrant {
-  std::string name;
-  TeamIndex team = 0;  ///< 0 leaves the choice to the rules.
 };
 
 /// A match and the sessions in it.
@@ -56,31 +57,74 @@ class Room {
   /// Call it `tick_rate` times a second. While the server is late, no client is blamed for delays.
   void tick(Time now, bool is_server_late = false);
 
+  /// Begins a new match. The clients stay connected, players keep their ships' ids, and ticks and
+  /// ids count on. So `options.name` and `options.first` are not used.
+  void restart(std::shared_ptr<const GameSettings> game, RoomOptions options, Time now);
+
+  /// False if no player has that ship.
+  bool kick(ShipId ship, std::string_view reason);
+
+  /// Ends every session, and refuses any that would begin.
+  void close(const Goodbye& why);
+
+  /// By close(), by its rules, or because its match has finished. Its owner should then forget it.
+  [[nodiscard]] bool is_closed() const { return closed_.has_value(); }
+
   /// Forgets one session that has ended, and returns it. Null if there is none.
   std::unique_ptr<Session> take_ended();
 
+  /// Given once for a match that has finished. A player's leaving may finish one, so ask after
+  /// take_ended().
+  std::optional<MatchResult> take_result() { return live_->match.take_result(); }
+
+  /// The mode that the rules want the room restarted in.
+  std::optional<std::string> take_next_mode() { return std::exchange(next_mode_, std::nullopt); }
+
   [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] const Arena& arena() const { return match_.arena(); }
+  [[nodiscard]] const Match& match() const { return live_->match; }
+  [[nodiscard]] const Arena& arena() const { return live_->match.arena(); }
   [[nodiscard]] std::span<const std::unique_ptr<Session>> sessions() const { return sessions_; }
 
  private:
-  std::unique_ptr<Session> make_session(ShipId ship);
+  /// What a restart replaces.
+  struct LiveMatch {
+    LiveMatch(const std::shared_ptr<const GameSettings>& game, RoomOptions options,
+              ParcelPacker& packer);
+
+    std::uint64_t digest;
+    VersionRange versions;
+    float linger_seconds;
+    float speed;
+    Match match;
+    std::unique_ptr<MatchObserver> observer;
+    Broadcast broadcast;
+    PropertyNews properties;
+    std::optional<Tick> closes_at;
+  };
+
+  std::unique_ptr<Session> make_session(ShipId ship, std::optional<Entrant> player);
+  [[nodiscard]] std::optional<Goodbye> refusal_of(const std::optional<Entrant>& player) const;
   void welcome(Session& session, Arrival arrival, Time now);
+  void carry_over(Session& session, const LiveMatch& old, Time now);
+  [[nodiscard]] Welcome welcome_for(const Session& session, const Versions& versions,
+                                    std::uint64_t known_room) const;
   void settle_shots(const TickReport& report);
+  void post_messages();
+  void obey_rules();
   [[nodiscard]] Session* pilot_of(ShipId ship) const;
 
   std::string name_;
   SessionLimits limits_;
   RoomCounters& counters_;
-  Match match_;
-  std::unique_ptr<MatchObserver> observer_;
-  std::uint64_t digest_;
-  VersionRange versions_;
-
   ParcelPacker packer_;
-  Broadcast broadcast_;
+  std::unique_ptr<LiveMatch> live_;
+  Tick restarted_{};
+  std::optional<std::string> next_mode_;
+  std::optional<Goodbye> closed_;
+
   std::vector<std::unique_ptr<Session>> sessions_;
   tsl::robin_map<ShipId, Session*> pilots_;
+  MessageNews messages_;
 
   // The sessions take turns with these.
   ViewNews view_news_;

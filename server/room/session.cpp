@@ -15,6 +15,9 @@ namespace {
 constexpr double kLongestBacklogSeconds = 2;
 constexpr double kMaxBacklogBytes = 8 << 20;
 
+/// Messages are never dropped, so a client that falls this far behind them has to go.
+constexpr std::size_t kMaxMessageBacklogBytes = 2 << 20;
+
 /// An answer rides with the snapshot that holds its launch, unless snapshots are rarer than this.
 constexpr int kSnapshotRateToCarryAnswers = 20;
 
@@ -27,7 +30,7 @@ constexpr double kSlowestDownloadBytesPerSecond = 8000;
 Session::Session(ShipId ship, const Arena& arena, const SessionLimits& limits, ParcelPacker& packer,
                  RoomCounters& counters)
     : ship_(ship),
-      arena_(arena),
+      arena_(&arena),
       limits_(limits),
       packer_(packer),
       counters_(counters),
@@ -46,6 +49,31 @@ void Session::connect(std::unique_ptr<Link> link, const Welcome& welcome, std::s
     *active_at_ += now - dropped_at_;  // Being cut off is not idling.
   }
   outbox_.resend_all();
+  greet(std::move(link), welcome, notice, now);
+}
+
+void Session::leave_arena_for(const Arena& arena) {
+  arena_ = &arena;
+  shots_.end_all();
+  inputs_.let_go();
+  restart_feed();
+  feed_.set_view_radius(ship_ == ShipId::none ? 0 : limits_.view_radius);
+}
+
+void Session::restart(const Welcome& welcome, std::string_view notice, Time now) {
+  if (connection_ && speaks_game_protocol()) {
+    // Datagrams could overtake the Welcome, so news of the new world waits until it has arrived.
+    const Lane lane = connection_->lane;
+    greet(std::move(connection_->link), welcome, notice, now);
+    connection_->lane = lane;
+    connection_->download = connection_->download.value_or(Duration::zero());
+  }
+}
+
+void Session::greet(std::unique_ptr<Link> link, const Welcome& welcome, std::string_view notice,
+                    Time now) {
+  protocol_ = welcome.versions.protocol;
+  restarted_ = speaks_game_protocol() ? welcome.restarted : Tick{};
   if (!notice.empty() && !std::exchange(was_told_versions_, true)) {
     notify(notice);
   }
@@ -55,7 +83,7 @@ void Session::connect(std::unique_ptr<Link> link, const Welcome& welcome, std::s
       static_cast<double>(send_handshake(*link, welcome)) / kSlowestDownloadBytesPerSecond;
   connection_.emplace(Connection{
       .link = std::move(link),
-      .pacer = {limits_.bytes_per_second, arena_.room(), arena_.tick(), packer_.memory(), now},
+      .pacer = {limits_.bytes_per_second, arena_->room(), arena_->tick(), packer_.memory(), now},
       .heard_at = now});
   if (download_seconds > 1) {
     connection_->download = from_seconds(download_seconds);
@@ -107,7 +135,8 @@ void Session::receive(const fb::ClientMessage& message, Lane lane, Time now) {
 
 void Session::receive_commands(const fb::Commands& commands, Lane lane, Time now) {
   Connection& connection = *connection_;
-  if (std::exchange(connection.download, std::nullopt)) {
+  const bool knows_the_room = Tick{commands.restarted()} == restarted_;
+  if (knows_the_room && std::exchange(connection.download, std::nullopt)) {
     connection.pacer.restart(now);
   }
   const RoundTrip::Reading reading = connection.pacer.receive(commands, lane, now);
@@ -120,15 +149,20 @@ void Session::receive_commands(const fb::Commands& commands, Lane lane, Time now
   }
 
   outbox_.acknowledge(commands.parcels_received(), bytes_of(commands.parcels_ahead()));
-  inputs_.receive(commands, reading.is_newest, arena_.tick());
+  if (knows_the_room) {
+    inputs_.receive(commands, reading.is_newest, arena_->tick());
+  }
 
   // A client that does not take its answers may not pile up more of them.
   const bool fired = outbox_.waiting_personal_parcels() < kParcelWindow && shots_.receive(commands);
   if (fired || !active_at_) {
     active_at_ = now;
   }
-  if (commands.broken_block() != 0 || commands.wants_plain()) {
+  if (knows_the_room && (commands.broken_block() != 0 || commands.wants_plain())) {
     mend_stream(commands);
+  }
+  if (const Rejection rejection = messages_.receive(commands, now); rejection != Rejection::none) {
+    end({CloseReason::bad_message, std::string(explain(rejection))});
   }
 }
 
@@ -143,7 +177,7 @@ void Session::mend_stream(const fb::Commands& commands) {
     return;
   }
   // At most once a second, since starting again costs far more than asking for it.
-  const bool may_restart = arena_.tick() - feed_.started() >= arena_.room().tick_rate;
+  const bool may_restart = arena_->tick() - feed_.started() >= arena_->room().tick_rate;
   if (may_restart && !feed_.is_starting() && Tick{commands.broken_block()} >= feed_.started()) {
     counters_.stream_restarts++;
     restart_feed();
@@ -163,7 +197,7 @@ void Session::prefetch() const {
 
 void Session::steer_and_fire(Match& match, Time now) {
   if (ship_ != ShipId::none) {
-    const Stick stick = inputs_.take(arena_.tick() + 1);
+    const Stick stick = inputs_.take(arena_->tick() + 1);
     match.steer(ship_, stick);
     if (connection_ && std::exchange(stick_, stick) != stick) {
       active_at_ = now;
@@ -172,7 +206,17 @@ void Session::steer_and_fire(Match& match, Time now) {
   shots_.fire_due(match);
 }
 
-void Session::post_snapshot(Broadcast& broadcast, ViewNews& scratch) {
+void Session::post_messages(Parcels parcels) {
+  if (!speaks_game_protocol() || ended_) {
+    return;
+  }
+  outbox_.post(parcels);
+  if (outbox_.waiting_personal_bytes() > kMaxMessageBacklogBytes) {
+    end({CloseReason::too_slow, "over 2 MiB of the game's messages were waiting for you"});
+  }
+}
+
+void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, ViewNews& scratch) {
   if (!connection_) {
     return;
   }
@@ -199,6 +243,9 @@ void Session::post_snapshot(Broadcast& broadcast, ViewNews& scratch) {
   if (starts && !connection_->pacer.is_window_open()) {
     return;
   }
+  if (speaks_game_protocol()) {
+    properties.post(ship_, property_reader_, starts, outbox_);
+  }
   parts_.replace(feed_.post(broadcast, rate, scratch, outbox_));
   if (starts || outbox_.waiting_bytes() < backlog_at_start_) {
     backlog_at_start_ = outbox_.waiting_bytes();
@@ -209,11 +256,11 @@ void Session::send(UpdateWriter& writer, bool is_server_late, Time now) {
   if (!connection_) {
     return;
   }
-  if (arena_.room().snapshot_rate < kSnapshotRateToCarryAnswers) {
+  if (arena_->room().snapshot_rate < kSnapshotRateToCarryAnswers) {
     shots_.post_answers(outbox_);
   }
   Pacer& pacer = connection_->pacer;
-  counters_.back_offs += pacer.begin_tick(arena_.tick(), is_server_late, now) ? 1 : 0;
+  counters_.back_offs += pacer.begin_tick(arena_->tick(), is_server_late, now) ? 1 : 0;
   outbox_.find_losses(now, pacer.round_trip());
 
   // The status goes even when the window is shut, to draw the acknowledgement that opens it.
@@ -228,22 +275,24 @@ void Session::send(UpdateWriter& writer, bool is_server_late, Time now) {
       counters_.resends += writer.add_parcels(outbox_, by, now);
       writer.add_snapshot_part(parts_);
     }
-    const Bytes update =
-        writer.finish(arena_.tick(), std::exchange(owes_status_, false) ? std::optional(status(now))
-                                                                        : std::nullopt);
+    const Bytes update = writer.finish(arena_->tick(), std::exchange(owes_status_, false)
+                                                           ? std::optional(status(now))
+                                                           : std::nullopt);
     pacer.on_sent(connection_->link->send(update, by));
   }
 }
 
 UpdateWriter::Status Session::status(Time now) const {
   UpdateWriter::Status status{.input_received = inputs_.received(),
-                              .shot_received = shots_.received()};
-  // Behind a level, a stamp would measure the download and not the path.
-  if (!connection_->download) {
-    status.stamp = connection_->pacer.round_trip().stamp(now);
+                              .shot_received = shots_.received(),
+                              .piece_received = messages_.received()};
+  // Behind a level, a stamp would measure the download, and the ship may be in another world.
+  if (connection_->download) {
+    return status;
   }
+  status.stamp = connection_->pacer.round_trip().stamp(now);
   if (ship_ != ShipId::none) {
-    status.own = to_own_ship(arena_.find(ship_));
+    status.own = to_own_ship(arena_->find(ship_));
   }
   return status;
 }

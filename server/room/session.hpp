@@ -4,8 +4,11 @@
 
 #include "arena/match.hpp"
 #include "replication/feed.hpp"
+#include "replication/message_news.hpp"
+#include "replication/property_news.hpp"
 #include "room/input_queue.hpp"
 #include "room/link.hpp"
+#include "room/message_intake.hpp"
 #include "room/pacer.hpp"
 #include "room/shot_ledger.hpp"
 #include "room/update_writer.hpp"
@@ -22,6 +25,12 @@ struct SessionLimits {
   float idle_seconds = 0;         ///< How long a player may neither steer nor fire. 0 is for ever.
 };
 
+struct Entrant {
+  std::string name;
+  TeamIndex team = 0;  ///< 0 leaves the choice to the rules.
+  Value claims = ValueTable{};
+};
+
 /// One client's stay in a room. It outlives a dropped connection by `resume_seconds`.
 class Session {
  public:
@@ -29,10 +38,21 @@ class Session {
   Session(ShipId ship, const Arena& arena, const SessionLimits& limits, ParcelPacker& packer,
           RoomCounters& counters);
 
+  /// What the room must remember of a client to take it through a restart.
+  struct Profile {
+    std::optional<Entrant> player;
+    VersionRange versions;
+  };
+
   /// Sends `welcome`, and plays on `link` from now on. It takes over from an earlier link.
   /// `notice` explains the Welcome's versions, and is told at most once.
   void connect(std::unique_ptr<Link> link, const Welcome& welcome, std::string_view notice,
                Time now);
+
+  // The room has a new match. A client that can follow that is given its `welcome`. An older one
+  // just sees the world begin again.
+  void leave_arena_for(const Arena& arena);
+  void restart(const Welcome& welcome, std::string_view notice, Time now);
 
   /// Takes any message that came on the present link. Those for the transport show only that the
   /// client is there.
@@ -48,13 +68,17 @@ class Session {
   // A tick, in order.
   /// Starts to load the session into the cache. In a full server it is cold whenever it is needed.
   void prefetch() const;
+  void deliver_messages(Match& match) { messages_.deliver(match, ship_); }
   void steer_and_fire(Match& match, Time now);
   ShotLedger& shots() { return shots_; }
-  void post_snapshot(Broadcast& broadcast, ViewNews& scratch);
+  void post_messages(Parcels parcels);
+  void post_snapshot(Broadcast& broadcast, PropertyNews& properties, ViewNews& scratch);
   void send(UpdateWriter& writer, bool is_server_late, Time now);
   void check_timeouts(Time now);
 
   [[nodiscard]] ShipId ship() const { return ship_; }
+  [[nodiscard]] Profile& profile() { return profile_; }
+  [[nodiscard]] bool speaks_game_protocol() const { return protocol_ >= kGameProtocol; }
   [[nodiscard]] bool is_connected() const { return connection_.has_value(); }
 
   /// The one that the client's newest Commands came on, if the link can answer on it.
@@ -71,10 +95,12 @@ class Session {
     Lane lane = Lane::stream;
     Time round_trip_reported_at;
 
-    /// Set while a Welcome with a large level may still be on its way: how long that may take.
+    /// Set while a Welcome may still be on its way, if it has a large level or tells of a restart:
+    /// how long that may take.
     std::optional<Duration> download;
   };
 
+  void greet(std::unique_ptr<Link> link, const Welcome& welcome, std::string_view notice, Time now);
   void disconnect();
   void receive_commands(const fb::Commands& commands, Lane lane, Time now);
   void mend_stream(const fb::Commands& commands);
@@ -82,7 +108,7 @@ class Session {
   [[nodiscard]] UpdateWriter::Status status(Time now) const;
 
   ShipId ship_;
-  const Arena& arena_;
+  const Arena* arena_;
   const SessionLimits& limits_;
   ParcelPacker& packer_;
   RoomCounters& counters_;
@@ -92,10 +118,14 @@ class Session {
   CloseReason dropped_for_ = CloseReason::timed_out;
   std::optional<CloseReason> ended_;
 
+  std::uint32_t protocol_ = 1;
+  Tick restarted_{};
   Stick stick_;
   std::optional<Time> active_at_;  ///< When the player last moved the stick or fired.
 
   ShotLedger shots_;
+  MessageIntake messages_;
+  PropertyNews::Reader property_reader_;
   Outbox outbox_;
   std::size_t backlog_at_start_ = 0;
   bool was_told_versions_ = false;
@@ -105,6 +135,7 @@ class Session {
   // Large, and so after all that `prefetch` covers.
   InputQueue inputs_;
   Feed feed_;
+  Profile profile_;
 };
 
 /// Sends a Welcome or a Goodbye on the stream, and returns its size.

@@ -5,6 +5,7 @@
 #include "room/input_queue.hpp"
 #include "wire/convert.hpp"
 #include "wire/message.hpp"
+#include "world/message_limits.hpp"
 #include "world/planted_fault.hpp"
 
 namespace homing {
@@ -55,6 +56,9 @@ void ShotLedger::fire_due(Match& match) {
 
 void ShotLedger::on_result(const ShotResult& result) {
   counters_.shots[static_cast<std::size_t>(result.refusal)]++;
+  if (!result.reason.empty()) {
+    reasons_.push_back({answers_.size(), to_reason(result.reason)});
+  }
   answers_.emplace_back(
       static_cast<std::uint64_t>(result.shot), static_cast<std::uint64_t>(result.first_missile),
       static_cast<std::uint16_t>(result.missiles), static_cast<fb::Refusal>(result.refusal));
@@ -89,11 +93,31 @@ void ShotLedger::on_missile_end(const Event& end) {
   }
 }
 
-void ShotLedger::post_answers(Outbox& outbox) {
-  if (!answers_.empty()) {
-    outbox.post(packer_.pack(answers_));
-    answers_.clear();
+void ShotLedger::end_all() {
+  for (const OpenShot& open : open_) {
+    if (open.flying > 0) {
+      ends_.emplace_back(static_cast<std::uint64_t>(open.shot),
+                         static_cast<std::uint16_t>(open.hits));
+    }
   }
+  open_.clear();
+}
+
+// A reason holds for its whole parcel, so an answer that has one goes alone.
+void ShotLedger::post_answers(Outbox& outbox) {
+  if (answers_.empty()) {
+    return;
+  }
+  const std::span<const fb::ShotAnswer> answers(answers_);
+  std::size_t posted = 0;
+  for (const Reason& reason : reasons_) {
+    outbox.post(packer_.pack(answers.subspan(posted, reason.answer - posted)));
+    outbox.post(packer_.pack(answers.subspan(reason.answer, 1), reason.text));
+    posted = reason.answer + 1;
+  }
+  outbox.post(packer_.pack(answers.subspan(posted)));
+  answers_.clear();
+  reasons_.clear();
 }
 
 void ShotLedger::post_ends(Outbox& outbox) {

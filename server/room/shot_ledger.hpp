@@ -31,6 +31,9 @@ class ShotLedger {
   void on_result(const ShotResult& result);
   void on_missile_end(const Event& end);
 
+  /// The room is restarting, and its missiles are gone.
+  void end_all();
+
   void post_answers(Outbox& outbox);
   void post_ends(Outbox& outbox);
 
@@ -43,6 +46,11 @@ class ShotLedger {
     int hits = 0;
   };
 
+  struct Reason {
+    std::size_t answer = 0;  ///< Its place in answers_.
+    std::string text;
+  };
+
   ShipId ship_;
   ParcelPacker& packer_;
   RoomCounters& counters_;
@@ -50,6 +58,7 @@ class ShotLedger {
   std::pmr::deque<fb::Shot> waiting_;
   std::pmr::deque<OpenShot> open_;  ///< By missile id.
   std::vector<fb::ShotAnswer> answers_;
+  std::vector<Reason> reasons_;
   std::vector<fb::ShotEnd> ends_;
 };
 

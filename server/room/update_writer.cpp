@@ -44,6 +44,7 @@ Bytes UpdateWriter::finish(Tick tick, const std::optional<Status>& status) {
   if (status) {
     update.add_input_received(count(status->input_received));
     update.add_shot_received(static_cast<std::uint64_t>(status->shot_received));
+    update.add_piece_received(status->piece_received);
     update.add_stamp(status->stamp ? &*status->stamp : nullptr);
     update.add_own(status->own ? &*status->own : nullptr);
   }

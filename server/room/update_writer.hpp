@@ -15,6 +15,7 @@ class UpdateWriter {
   struct Status {
     Tick input_received{};
     ShotId shot_received = ShotId::none;
+    std::uint32_t piece_received = 0;
     std::optional<fb::Stamp> stamp;
     std::optional<fb::OwnShip> own;
   };

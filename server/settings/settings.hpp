@@ -76,6 +76,19 @@ struct AgonesSettings {
   float empty_seconds = 60;  ///< How long an allocated server stays empty before it shuts down.
 };
 
+struct AdminSettings {
+  std::string
+      token;  ///< Empty leaves the admin port read-only. Loading fills it from `token_file`.
+  std::string token_file;
+};
+
+struct ResultsSettings {
+  std::string url;    ///< Each finished match is posted here. Empty posts nothing.
+  std::string token;  ///< Sent as a bearer token. Loading fills it from `token_file`.
+  std::string token_file;
+  std::string ca_file;  ///< Authorities to trust for https. Empty is the system's.
+};
+
 struct Limits {
   int clients = 4096;
   int players_per_room = 64;
@@ -108,6 +121,8 @@ struct Settings {
   LogSettings log;
   RecordSettings record;
   AgonesSettings agones;
+  AdminSettings admin;
+  ResultsSettings results;
 
   /// What loading allowed but found unwise, for the operator to read. None holds a secret.
   std::vector<std::string> warnings;

@@ -16,38 +16,55 @@ constexpr Duration kUrgentInterval = std::chrono::milliseconds(8);
 
 constexpr std::size_t kMostInputsSent = 64;
 
-/// At least what Commands takes besides its three vectors' items.
-constexpr std::size_t kCommandsOverheadBytes = 160;
+/// At least what Commands takes besides its vectors' items.
+constexpr std::size_t kCommandsOverheadBytes = 184;
 
 float to_ms(Duration duration) {
   return static_cast<float>(to_seconds(duration) * 1e3);
 }
 
-/// What lasts from a join to the end of the session, through any resumes. Updates go into the
-/// inbox, and the scene reads what has gathered:
+/// One match, as this client has it. Updates go into `received`, and the scene reads what has
+/// gathered there:
 ///
 ///   inbox -> received -> scene
 ///   arrivals -> prediction -^
-struct Play {
-  Play(const RoomSpec& room, const Welcome& welcome, bool predicts, ClientStats& stats, Time now)
-      : received(room, welcome),
-        inbox(received, shots),
+struct LiveMatch {
+  LiveMatch(const RoomSpec& room, const Welcome& welcome, bool predicts, ClientStats& stats,
+            Time now)
+      : began(now),
+        speed(welcome.speed),
+        received(room, welcome),
         arrivals(room, now),
         prediction(predicts ? welcome.ship : ShipId::none, room, arrivals),
         scene(received, arrivals, prediction, stats) {
     arrivals.on_update(welcome.tick, now);
   }
 
+  /// The clocks of a replay run faster or slower than the caller's, and need not know it.
+  [[nodiscard]] Time clock(Time now) const {
+    return speed == 1 ? now : began + from_seconds(to_seconds(now - began) * speed);
+  }
+
+  Time began;
+  float speed;
   ReceivedWorld received;
-  ShotBook shots;
-  Inbox inbox;
   Arrivals arrivals;
   Prediction prediction;
   Scene scene;
 
-  Tick tick_received{};
   Tick own_state_tick{};
   std::optional<ShipView> own_state;
+};
+
+/// What lasts from a join to the end of the session, through any resumes and restarts.
+struct Play {
+  Play() : inbox(shots, messages) {}
+
+  ShotBook shots;
+  MessageBook messages;
+  Inbox inbox;
+  Tick tick_received{};
+  Tick messages_due{};  ///< The game may take the rules' messages up to this tick.
 };
 
 }  // namespace
@@ -62,6 +79,7 @@ struct ClientCore::State final : ServerLink::Listener {
   void measure_loss(Time now);
   void predict(Time now);
   void send_commands(Time now);
+  Bytes write_commands(Time now);
 
   /// A spectator has no input to send, only acknowledgements.
   [[nodiscard]] Duration command_interval() const {
@@ -78,7 +96,10 @@ struct ClientCore::State final : ServerLink::Listener {
   ServerLink link;
   RoundTrip round_trip;
   RoomSpec room;
-  std::optional<Play> play;  ///< Replaced in place, so a World that was handed out stays valid.
+  std::optional<Play> play;  ///< Set together with `live`.
+  std::optional<LiveMatch>
+      live;  ///< Replaced in place, so a World that was handed out stays valid.
+  std::uint64_t earlier_checksum_failures = 0;
   Scene::SnapshotListener snapshot_listener;
 
   Stick stick;
@@ -88,6 +109,7 @@ struct ClientCore::State final : ServerLink::Listener {
   Time sent_commands_at;
   Time hurried_at;
   bool is_urgent = false;
+  bool has_message_turn = false;
   std::vector<fb::Stick> sticks_sent;
   std::vector<fb::Shot> shots_sent;
 
@@ -96,17 +118,23 @@ struct ClientCore::State final : ServerLink::Listener {
 };
 
 void ClientCore::State::on_welcome(const Welcome& welcome, bool is_new_session, Time now) {
-  if (!play) {
-    room = welcome.room;
-  }
+  const bool is_new_match = !live || welcome.restarted != live->received.restarted();
   if (is_new_session) {
-    play.emplace(room, welcome, predicts, stats, now);
+    play.emplace();
   }
-  play->received.follow(welcome.versions);
+  if (is_new_session || is_new_match) {
+    earlier_checksum_failures += live ? live->received.checksum_failures() : 0;
+    live.reset();
+    if (is_new_match && !welcome.omits_room) {
+      room = welcome.room;
+    }
+    live.emplace(room, welcome, predicts, stats, now);
+  }
+  live->received.follow(welcome.versions);
   round_trip.forget_stamps();
   input_received = {};
   commands_due = now;
-  measured_datagrams = {};
+  measured_datagrams = link.datagrams();
 }
 
 bool ClientCore::State::on_update(const fb::Update& update, Time now) {
@@ -116,8 +144,8 @@ bool ClientCore::State::on_update(const fb::Update& update, Time now) {
     return false;
   }
   play->tick_received = std::max(play->tick_received, tick);
-  input_received = std::max(input_received, std::min(Tick{update.input_received()}, tick + 1024));
   play->shots.on_received(ShotId{update.shot_received()});
+  play->messages.on_received(update.piece_received());
 
   const bool shows_a_loss =
       update.parcels() != nullptr && update.parcels()->size() > 0 &&
@@ -125,16 +153,23 @@ bool ClientCore::State::on_update(const fb::Update& update, Time now) {
   if (shows_a_loss) {
     hurry();
   }
-  stats.dropped_messages += play->inbox.receive(update) ? 0 : 1;
+  stats.dropped_messages += play->inbox.receive(update, live->received) ? 0 : 1;
   if (const std::optional<std::string> notice = play->inbox.take_notice()) {
     link.announce(*notice);
   }
-  if (play->received.wants_plain() && !play->received.is_compact()) {
+  if (live->received.wants_plain() && !live->received.is_compact()) {
     link.keep_to_plain();
   }
 
-  play->arrivals.on_update(tick, now);
-  stats.snapshots += play->arrivals.on_snapshot(play->received.source().newest_tick(), now) ? 1 : 0;
+  if (!live->received.includes(tick)) {
+    return false;
+  }
+
+  input_received = std::max(input_received, std::min(Tick{update.input_received()}, tick + 1024));
+  const Time arrived = live->clock(now);
+  live->arrivals.on_update(tick, arrived);
+  stats.snapshots +=
+      live->arrivals.on_snapshot(live->received.source().newest_tick(), arrived) ? 1 : 0;
 
   const std::optional<Duration> sample =
       update.stamp() != nullptr ? round_trip.receive(*update.stamp(), now).sample : std::nullopt;
@@ -142,7 +177,7 @@ bool ClientCore::State::on_update(const fb::Update& update, Time now) {
     stats.round_trips++;
     stats.last_round_trip_ms = to_ms(*sample);
   }
-  if (update.own() != nullptr && tick > play->own_state_tick) {
+  if (update.own() != nullptr && tick > live->own_state_tick) {
     predict(now);
     take_own_state(tick, *update.own());
   }
@@ -154,18 +189,18 @@ void ClientCore::State::take_own_state(Tick tick, const fb::OwnShip& state) {
   const Pose pose{from_wire(state.position()), from_wire(state.rotation())};
   const glm::vec3 spec(state.radius(), state.speed(), state.turn_rate());
   const bool is_sound = is_plausible(pose) && is_plausible(spec) && spec == glm::abs(spec);
-  const auto seconds = static_cast<float>(tick - std::exchange(play->own_state_tick, tick)) /
-                       static_cast<float>(play->received.room().tick_rate);
+  const auto seconds = static_cast<float>(tick - std::exchange(live->own_state_tick, tick)) /
+                       static_cast<float>(live->received.room().tick_rate);
   if (state.life() == 0 || !is_sound) {
-    play->own_state.reset();
+    live->own_state.reset();
     return;
   }
 
-  const bool flew_on = play->own_state && play->own_state->life == state.life();
-  play->own_state = {
+  const bool flew_on = live->own_state && live->own_state->life == state.life();
+  live->own_state = {
       link.status().ship, state.life(), pose,
-      flew_on ? (pose.position - play->own_state->pose.position) / seconds : glm::vec3(0)};
-  play->prediction.reconcile(tick, state);
+      flew_on ? (pose.position - live->own_state->pose.position) / seconds : glm::vec3(0)};
+  live->prediction.reconcile(tick, state);
 }
 
 void ClientCore::State::measure_loss(Time now) {
@@ -188,16 +223,16 @@ void ClientCore::State::measure_loss(Time now) {
 void ClientCore::State::predict(Time now) {
   if (play && round_trip.is_known()) {
     const Duration resend = stats.loss_percent > 1 ? kCommandInterval : Duration::zero();
-    play->prediction.advance(
+    live->prediction.advance(
         now, round_trip.smoothed() + round_trip.deviation() + kCommandInterval + resend, stick);
   }
 }
 
-void ClientCore::State::send_commands(Time now) {
+Bytes ClientCore::State::write_commands(Time now) {
   Tick first_input{};
-  if (play->prediction.is_running()) {
+  if (live->prediction.is_running()) {
     first_input =
-        play->prediction.ship().sticks_after(input_received, kMostInputsSent, sticks_sent);
+        live->prediction.ship().sticks_after(input_received, kMostInputsSent, sticks_sent);
   } else {
     sticks_sent.assign(link.status().ship != ShipId::none ? 1 : 0, to_wire(stick));
   }
@@ -206,7 +241,14 @@ void ClientCore::State::send_commands(Time now) {
   const Bytes ahead = play->inbox.receipts().ahead(bitmap);
   const std::size_t spare_bytes = kMaxPacketBytes - kCommandsOverheadBytes - ahead.size() -
                                   sticks_sent.size() * sizeof(fb::Stick);
-  play->shots.choose(spare_bytes / sizeof(fb::Shot), shots_sent);
+
+  // Shots are more urgent than messages, but every other Commands lets one piece go before them.
+  has_message_turn = !has_message_turn;
+  const std::span<const MessagePiece> fitting = play->messages.choose(spare_bytes);
+  const std::size_t reserved = has_message_turn && !fitting.empty() ? wire_bytes_of(fitting[0]) : 0;
+  play->shots.choose((spare_bytes - reserved) / sizeof(fb::Shot), shots_sent);
+  const std::span<const MessagePiece> pieces =
+      play->messages.choose(spare_bytes - shots_sent.size() * sizeof(fb::Shot));
 
   auto& builder = link.fresh_builder();
   const fb::Stamp stamp = round_trip.stamp(now);
@@ -216,15 +258,20 @@ void ClientCore::State::send_commands(Time now) {
   const auto ahead_field = ahead.empty() ? 0 : builder.CreateVector(ahead.data(), ahead.size());
   const auto inputs_field = sticks_sent.empty() ? 0 : builder.CreateVectorOfStructs(sticks_sent);
   const auto shots_field = shots_sent.empty() ? 0 : builder.CreateVectorOfStructs(shots_sent);
-  link.send(finish_client_message(
+  const auto pieces_field = write_pieces(builder, pieces);
+  return finish_client_message(
       builder, fb::CreateCommands(builder, &stamp, count(play->tick_received),
                                   play->inbox.receipts().contiguous(), ahead_field,
                                   count(first_input), inputs_field, shots_field,
                                   static_cast<std::uint32_t>(link.datagrams().newest),
                                   static_cast<std::uint32_t>(link.datagrams().received),
-                                  count(play->received.source().broken_block()), is_slow_reader,
-                                  play->received.wants_plain())));
+                                  count(live->received.source().broken_block()), is_slow_reader,
+                                  live->received.wants_plain(), count(live->received.restarted()),
+                                  pieces.empty() ? 0 : play->messages.first_piece(), pieces_field));
+}
 
+void ClientCore::State::send_commands(Time now) {
+  link.send(write_commands(now));
   link.note_progress(play->inbox.receipts().contiguous(), round_trip.smoothed(), now);
 
   // Kept to a beat, so that polling once a frame does not stretch the interval.
@@ -260,8 +307,10 @@ void ClientCore::handle_datagram(const InboundDatagram& datagram, Time now) {
 void ClientCore::advance(Time now) {
   state_->link.advance(now);
   // With no frames there is no render clock for the scoreboard to wait for.
-  if (std::optional<Play>& play = state_->play; play && !play->scene.is_being_drawn(now)) {
-    play->received.roster().apply_through(play->tick_received);
+  if (std::optional<LiveMatch>& live = state_->live;
+      live && !live->scene.is_being_drawn(live->clock(now))) {
+    live->received.apply_through(state_->play->tick_received);
+    state_->play->messages_due = state_->play->tick_received;
   }
   if (state_->link.is_playing() && now >= state_->commands_due) {
     state_->predict(now);
@@ -285,7 +334,8 @@ ClientStats ClientCore::stats() const {
     stats.jitter_ms = to_ms(state_->round_trip.deviation());
   }
   if (state_->play) {
-    stats.checksum_failures = state_->play->received.checksum_failures();
+    stats.checksum_failures =
+        state_->earlier_checksum_failures + state_->live->received.checksum_failures();
   }
   return stats;
 }
@@ -295,11 +345,11 @@ const RoomSpec& ClientCore::room() const {
 }
 
 std::span<const RosterEntry> ClientCore::roster() const {
-  return state_->play ? state_->play->received.roster().entries() : std::span<const RosterEntry>();
+  return state_->play ? state_->live->received.roster().entries() : std::span<const RosterEntry>();
 }
 
 std::optional<ShipView> ClientCore::newest_own_ship() const {
-  return state_->play ? state_->play->own_state : std::nullopt;
+  return state_->play ? state_->live->own_state : std::nullopt;
 }
 
 void ClientCore::steer(const Controls& controls) {
@@ -311,15 +361,16 @@ ShotId ClientCore::fire(WeaponIndex weapon, glm::vec3 aim, ShipId target, Time n
     return ShotId::none;
   }
   Play& play = *state_->play;
+  LiveMatch& live = *state_->live;
   const ShotId shot = play.shots.next_id();
   if (shot == ShotId::none) {
     return shot;
   }
   state_->predict(now);
-  play.shots.add({static_cast<std::uint64_t>(shot), count(play.prediction.tick()),
-                  count(play.scene.seen_tick(now)), to_wire(aim),
+  play.shots.add({static_cast<std::uint64_t>(shot), count(live.prediction.tick()),
+                  count(live.scene.seen_tick(now)), to_wire(aim),
                   static_cast<std::uint32_t>(target), weapon});
-  play.scene.predict_shot(shot, weapon, aim, target, now);
+  live.scene.predict_shot(shot, weapon, aim, target, now);
   state_->link.commit_to_session();
   state_->hurry();
   return shot;
@@ -332,17 +383,52 @@ void ClientCore::take_shot_news(std::vector<ShotNews>& news) {
   }
 }
 
+Rejection ClientCore::send(std::string_view kind, std::string_view data) {
+  if (status().ship == ShipId::none || status().state == ClientState::closed) {
+    return Rejection::no_ship;
+  }
+  if (!state_->link.speaks_game_protocol()) {
+    return Rejection::unsupported;
+  }
+  const Rejection rejection = state_->play->messages.send(kind, data);
+  if (rejection == Rejection::none) {
+    state_->link.commit_to_session();
+    state_->hurry();
+  }
+  return rejection;
+}
+
+void ClientCore::take_messages(std::vector<GameMessage>& messages) {
+  messages.clear();
+  if (std::optional<Play>& play = state_->play) {
+    // Once the session is over, the render clock will reach no more of them.
+    const Tick due = status().state == ClientState::closed
+                         ? play->tick_received
+                         : std::max(play->messages_due, state_->live->scene.reached());
+    play->messages.take(due, messages);
+  }
+}
+
+std::span<const Property> ClientCore::properties() const {
+  return state_->live ? state_->live->received.properties().entries() : std::span<const Property>();
+}
+
+const Value& ClientCore::property(std::string_view key, ShipId ship) const {
+  static const Value nothing;
+  return state_->live ? state_->live->received.properties().value_of(ship, key) : nothing;
+}
+
 const World& ClientCore::sample(Time now) {
   static const World no_world;
   if (!state_->play) {
     return no_world;
   }
   state_->predict(now);
-  return state_->play->scene.sample(now, state_->snapshot_listener);
+  return state_->live->scene.sample(state_->live->clock(now), state_->snapshot_listener);
 }
 
 std::span<const ShipView> ClientCore::newest_ships() {
-  return state_->play ? state_->play->received.source().newest_ships()
+  return state_->play ? state_->live->received.source().newest_ships()
                       : std::span<const ShipView>();
 }
 
@@ -355,6 +441,10 @@ void ClientCore::drop(Duration pause, Time now) {
 }
 
 void ClientCore::leave() {
+  // On the stream, so that a last word is not overtaken by the Leave.
+  if (state_->link.is_playing() && state_->play->messages.has_unreceived()) {
+    state_->link.send_by(Lane::stream, state_->write_commands(state_->sent_commands_at));
+  }
   state_->link.leave();
 }
 

@@ -45,6 +45,10 @@ class ClientCore {
   void steer(const Controls& controls);
   ShotId fire(WeaponIndex weapon, glm::vec3 aim, ShipId target, Time now);
   void take_shot_news(std::vector<ShotNews>& news);
+  Rejection send(std::string_view kind, std::string_view data);
+  void take_messages(std::vector<GameMessage>& messages);
+  [[nodiscard]] std::span<const Property> properties() const;
+  [[nodiscard]] const Value& property(std::string_view key, ShipId ship = ShipId::none) const;
   const World& sample(Time now);
   std::span<const ShipView> newest_ships();
   void on_snapshot(std::function<void(const World&)> listener);

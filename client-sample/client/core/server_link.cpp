@@ -23,6 +23,8 @@ constexpr Duration kStreamPingInterval = seconds(2);
 
 constexpr std::size_t kFullPingPadding = kMaxPacketBytes - 48;
 
+constexpr VersionRange kThisBuildInPlain{.newest = {.protocol = kProtocolVersion}};
+
 bool is_known(const Versions& chosen) {
   return chosen.protocol <= kProtocolVersion && chosen.layout <= kLayoutVersion &&
          chosen.motion <= kMotionVersion;
@@ -32,12 +34,13 @@ bool is_known(const Versions& chosen) {
 
 ServerLink::ServerLink(const ClientOptions& options, ClientOutput& output, Listener& listener,
                        ClientStats& stats, Time now)
-    : hello_{.versions = options.encoding == Encoding::compact ? kThisBuild : VersionRange{},
+    : hello_{.versions = options.encoding == Encoding::compact ? kThisBuild : kThisBuildInPlain,
              .name = options.name,
              .room = options.room,
              .team = options.team,
              .token = options.token,
-             .spectate = options.spectate},
+             .spectate = options.spectate,
+             .mode = options.mode},
       wanted_(options.transport),
       output_(output),
       listener_(listener),
@@ -131,33 +134,56 @@ void ServerLink::handle_goodbye(const fb::Goodbye& goodbye, Time now) {
   }
 }
 
-void ServerLink::handle_welcome(const fb::Welcome& message, Time now) {
-  const std::optional<Welcome> welcome = read_welcome(message, hello_.known_room);
+/// Closes, and gives nothing, if the room cannot be played.
+std::optional<Welcome> ServerLink::take_room(const fb::Welcome& message) {
+  std::optional<Welcome> welcome = read_welcome(message, hello_.known_room);
   if (!welcome || !is_known(welcome->versions)) {
     close("bad_message", "the server described a room that cannot be played");
-    return;
+    return std::nullopt;
   }
 
-  // The game may hold references into the room, so a join that starts over must find the same one.
-  const std::uint64_t room = welcome->omits_room ? *first_room_ : digest_of({}, welcome->room);
-  if (first_room_.value_or(room) != room) {
+  // The game may hold references into the room, so it changes only with status_.restarts.
+  const std::uint64_t room = welcome->omits_room ? *room_ : digest_of({}, welcome->room);
+  const bool has_restarted = room_ && welcome->restarted != restarted_;
+  if (room_.value_or(room) != room && !has_restarted) {
     close("cannot_resume", "the room has changed since this client first joined it");
+    return std::nullopt;
+  }
+  room_ = room;
+  restarted_ = welcome->restarted;
+  protocol_ = welcome->versions.protocol;
+  hello_.known_room = welcome->room_digest;
+
+  status_.ship = welcome->ship;
+  status_.room = welcome->omits_room ? status_.room : welcome->room_name;
+  status_.encoding = welcome->versions.is_compact() ? Encoding::compact : Encoding::plain;
+  status_.mode = welcome->mode;
+  status_.restarts += has_restarted ? 1 : 0;
+  return welcome;
+}
+
+void ServerLink::handle_restart(const fb::Welcome& message, Time now) {
+  if (const std::optional<Welcome> welcome = take_room(message)) {
+    listener_.on_welcome(*welcome, false, now);
+  }
+}
+
+void ServerLink::handle_welcome(const fb::Welcome& message, Time now) {
+  const std::optional<Welcome> welcome = take_room(message);
+  if (!welcome) {
     return;
   }
-  first_room_ = room;
 
   const bool resumed = hello_.resume_session != SessionId::none;
   stats_.resumes += resumed ? 1 : 0;
-  status_ = {.state = ClientState::playing,
-             .ship = welcome->ship,
-             .room = welcome->omits_room ? status_.room : welcome->room_name,
-             .encoding = welcome->versions.is_compact() ? Encoding::compact : Encoding::plain};
+  status_.state = ClientState::playing;
+  status_.transport = Transport::tcp;
+  status_.message.clear();
 
   hello_.resume_session = welcome->credentials.session;
   hello_.resume_key = welcome->credentials.resume_key;
   timeout_ = std::max(from_seconds(welcome->timeout_seconds), Duration(milliseconds(100)));
   grace_ = from_seconds(welcome->resume_seconds);
-  hello_.known_room = welcome->room_digest;
   output_.set_keys(welcome->credentials);
   probe_ = UdpProbe(now);
   datagrams_ = {};
@@ -171,7 +197,10 @@ void ServerLink::handle_welcome(const fb::Welcome& message, Time now) {
 void ServerLink::handle_in_play(const fb::ServerMessage& message, Lane lane, Time now) {
   bool is_proof = false;
   bool is_full_sized = false;
-  if (const fb::Update* update = message.body_as_Update()) {
+  if (const fb::Welcome* welcome = message.body_as_Welcome();
+      welcome != nullptr && lane == Lane::stream && Tick{welcome->restarted()} > restarted_) {
+    handle_restart(*welcome, now);
+  } else if (const fb::Update* update = message.body_as_Update()) {
     is_proof = listener_.on_update(*update, now);
     // What lay unread through a stall does not show that the session is still there.
     has_played_ = has_played_ || (is_proof && (!stalled_at_ || now - *stalled_at_ >= kStall));
@@ -225,7 +254,7 @@ bool ServerLink::retry_join(Time now) {
   join_retries_++;
   hang_up(false);
   hello_.resume_session = SessionId::none;
-  status_ = {.room = status_.room};
+  status_ = {.room = status_.room, .restarts = status_.restarts};
   dial_at_ = now;
   gives_up_at_ = Time::max();
   udp_needed_by_ = Time::max();

@@ -23,7 +23,7 @@ class ServerLink {
   class Listener {
    public:
     virtual ~Listener() = default;
-    /// `is_new_session` unless it answers a resume.
+    /// `is_new_session` unless it answers a resume, or tells of a restart.
     virtual void on_welcome(const Welcome& welcome, bool is_new_session, Time now) = 0;
 
     /// Returns true if the Update answered something new of ours.
@@ -53,18 +53,20 @@ class ServerLink {
 
   /// By the transport in use. Only while playing.
   void send(Bytes message);
+  void send_by(Lane lane, Bytes message);
 
   void drop(Duration pause, Time now);
   void leave();
   /// The server has moved to plain snapshots, and a resume must not undo that.
   void keep_to_plain();
 
-  /// A shot's answer belongs to this session, so the join may no longer start over.
+  /// A shot or a message belongs to this session, so the join may no longer start over.
   void commit_to_session() { has_played_ = true; }
   void announce(std::string_view notice) { status_.message = notice; }
 
   [[nodiscard]] const ClientStatus& status() const { return status_; }
   [[nodiscard]] bool is_playing() const { return status_.state == ClientState::playing; }
+  [[nodiscard]] bool speaks_game_protocol() const { return protocol_ >= kGameProtocol; }
 
   [[nodiscard]] const DatagramCounts& datagrams() const { return datagrams_; }
   [[nodiscard]] flatbuffers::FlatBufferBuilder& fresh_builder();
@@ -72,6 +74,8 @@ class ServerLink {
  private:
   void handle(Bytes bytes, Lane lane, Time now);
   void handle_welcome(const fb::Welcome& message, Time now);
+  void handle_restart(const fb::Welcome& message, Time now);
+  std::optional<Welcome> take_room(const fb::Welcome& message);
   void handle_in_play(const fb::ServerMessage& message, Lane lane, Time now);
   void allow_for_stall(Time now);
   bool retry_join(Time now);
@@ -80,7 +84,6 @@ class ServerLink {
   void advance_playing(Time now);
   void choose_transport(Time now);
   void ping(Lane lane, bool full_sized);
-  void send_by(Lane lane, Bytes message);
   void hang_up(bool flush);
   void lose(const std::string& reason, const std::string& message, Duration pause, Time now);
   void close(std::string_view reason, std::string_view message);
@@ -102,7 +105,9 @@ class ServerLink {
   bool has_played_ =
       false;  ///< From then on a lost session is lost, and the join does not start over.
   int join_retries_ = 0;
-  std::optional<std::uint64_t> first_room_;  ///< Its digest.
+  std::optional<std::uint64_t> room_;  ///< Its digest.
+  Tick restarted_{};
+  std::uint32_t protocol_ = 1;
 
   Duration timeout_{};
   Duration grace_{};

@@ -3,7 +3,9 @@ homing_library(client_replica
   compact_source.cpp
   event_queue.cpp
   inbox.cpp
+  message_book.cpp
   plain_source.cpp
+  property_book.cpp
   received_world.cpp
   replica.cpp
   roster_book.cpp

@@ -4,21 +4,23 @@
 #include <optional>
 #include <string>
 
+#include "client/replica/message_book.hpp"
 #include "client/replica/received_world.hpp"
 #include "client/replica/shot_book.hpp"
 #include "wire/parcel_receipts.hpp"
 
 namespace homing {
 
-/// Opens each parcel once. Most are acted on as they come. Roster changes and shot ends wait until
-/// every parcel before them has come, so that they keep their order and an end follows its answer.
+/// Opens each parcel once. Most are acted on as they come. Those whose order matters wait until
+/// every parcel before them has come: the roster, properties, messages, and a shot's end, which
+/// must follow its answer.
 class Inbox {
  public:
   /// Both must outlive it.
-  Inbox(ReceivedWorld& world, ShotBook& shots) : world_(world), shots_(shots) {}
+  Inbox(ShotBook& shots, MessageBook& messages) : shots_(shots), messages_(messages) {}
 
   /// Takes an Update's snapshot and parcels. False if something was malformed and skipped.
-  bool receive(const fb::Update& update);
+  bool receive(const fb::Update& update, ReceivedWorld& world);
 
   [[nodiscard]] const ParcelReceipts& receipts() const { return receipts_; }
 
@@ -28,18 +30,19 @@ class Inbox {
  private:
   struct Held {
     std::optional<RosterChange> roster;
+    std::optional<PropertyChange> properties;
+    std::vector<MessagePiece> pieces;
     std::vector<ShotNews> ends;
   };
 
-  bool open(const fb::Parcel& parcel, Tick tick);
-  void open_answers(const fb::Parcel& parcel, Tick tick);
-  bool open_events(const fb::Parcel& parcel);
+  bool open(const fb::Parcel& parcel, Tick tick, ReceivedWorld& world);
+  void open_answers(const fb::Parcel& parcel, Tick tick, ReceivedWorld& world);
   void hold(const fb::Parcel& parcel);
-  void release_held(Tick tick);
-  void tell(const ShotNews& news, Tick tick);
+  bool release(Held& held, Tick tick, ReceivedWorld& world);
+  void tell(const ShotNews& news, Tick tick, ReceivedWorld& world);
 
-  ReceivedWorld& world_;
   ShotBook& shots_;
+  MessageBook& messages_;
   ParcelReceipts receipts_;
   std::map<std::uint64_t, Held> held_;
   std::optional<std::string> notice_;

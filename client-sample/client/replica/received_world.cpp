@@ -21,7 +21,10 @@ void forget_before(Tick oldest, std::deque<ReceivedWorld::TimedShotNews>& shots)
 }  // namespace
 
 ReceivedWorld::ReceivedWorld(const RoomSpec& room, const Welcome& welcome)
-    : room_(room), own_ship_(welcome.ship), events_(kMemorySeconds * room_.tick_rate) {
+    : room_(room),
+      own_ship_(welcome.ship),
+      restarted_(welcome.restarted),
+      events_(kMemorySeconds * room_.tick_rate) {
   follow(welcome.versions);
 }
 
@@ -36,6 +39,11 @@ void ReceivedWorld::follow(const Versions& versions) {
   } else {
     source_ = std::make_unique<PlainSource>(room_);
   }
+}
+
+void ReceivedWorld::apply_through(Tick tick) {
+  roster_.apply_through(tick);
+  properties_.apply_through(tick);
 }
 
 // A server too old to grant the wish for plain snapshots sends none, and nothing changes.

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "client/replica/event_queue.hpp"
+#include "client/replica/property_book.hpp"
 #include "client/replica/roster_book.hpp"
 #include "client/replica/world_source.hpp"
 #include "homing/client_types.hpp"
@@ -12,7 +13,7 @@
 namespace homing {
 
 /// All that the server has said of the room. Receiving writes it, and drawing reads it. It knows
-/// nothing of clocks or frames, and lasts through a resume.
+/// nothing of clocks or frames, and lasts through a resume, but not through a restart.
 class ReceivedWorld {
  public:
   /// How long events and shot news wait to be drawn.
@@ -42,6 +43,13 @@ class ReceivedWorld {
   /// Starts again with the encoding that the server has chosen, unless it is the present one.
   void follow(const Versions& versions);
 
+  /// Brings the roster and the properties up to `tick`.
+  void apply_through(Tick tick);
+
+  /// False for news from before the room restarted, which is about another world.
+  [[nodiscard]] bool includes(Tick tick) const { return restarted_ == Tick{} || tick > restarted_; }
+  [[nodiscard]] Tick restarted() const { return restarted_; }
+
   [[nodiscard]] const RoomSpec& room() const { return room_; }
   [[nodiscard]] ShipId own_ship() const { return own_ship_; }
   [[nodiscard]] bool is_compact() const { return versions_.is_compact(); }
@@ -56,6 +64,7 @@ class ReceivedWorld {
 
   [[nodiscard]] WorldSource& source() { return *source_; }
   [[nodiscard]] RosterBook& roster() { return roster_; }
+  [[nodiscard]] PropertyBook& properties() { return properties_; }
   [[nodiscard]] EventQueue& events() { return events_; }
 
   /// Oldest first. Whoever draws it clears it.
@@ -67,11 +76,13 @@ class ReceivedWorld {
 
   const RoomSpec& room_;
   ShipId own_ship_;
+  Tick restarted_;
   Versions versions_;
 
   EventQueue events_;
   std::unique_ptr<WorldSource> source_;
   RosterBook roster_;
+  PropertyBook properties_;
   Tick gapless_tick_{};
 
   std::deque<TimedShotNews> undrawn_shot_news_;

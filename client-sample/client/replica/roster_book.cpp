@@ -19,9 +19,17 @@ RosterChange read_roster(const fb::Roster& roster) {
   const auto magnitude = [](float value) { return is_plausible(value) ? value : 0; };
   if (roster.changed() != nullptr) {
     for (const fb::RosterEntry* e : *roster.changed()) {
-      change.changed.push_back({ShipId{e->id()}, std::string(text_of(e->name())), e->team(),
-                                e->is_player(), magnitude(e->radius()), e->full_health(),
-                                e->health(), e->score(), e->alive()});
+      change.changed.push_back(
+          {ShipId{e->id()},
+           std::string(text_of(e->name())),
+           e->team(),
+           e->is_player(),
+           magnitude(e->radius()),
+           e->full_health(),
+           e->health(),
+           e->score(),
+           e->alive(),
+           {std::string(text_of(e->kind())), e->lockable(), e->solid(), e->listed()}});
     }
   }
   if (roster.removed() != nullptr) {

@@ -80,7 +80,8 @@ const World& Scene::sample(Time now, const SnapshotListener& listener) {
   const Bracket bracket = received_.source().seek(tick);
   interpolate(bracket, received_.source(), frame.render, room_.tick_rate, world_);
   release_events(tick, listener != nullptr);
-  received_.roster().apply_through(tick + interval_);
+  received_.apply_through(tick + interval_);
+  reached_ = tick;
   label_own_missiles();
 
   smoother_.smooth_ships(frame, world_);
@@ -141,7 +142,8 @@ void Scene::pass_snapshot_ticks(const SnapshotListener& listener) {
     }
     interpolate(bracket, received_.source(), time_of(tick), room_.tick_rate, snapshot_);
     release_events(tick, true);
-    received_.roster().apply_through(tick);
+    received_.apply_through(tick);
+    reached_ = tick;
     listener(snapshot_);
     snapshot_.events.clear();
   }

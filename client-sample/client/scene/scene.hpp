@@ -26,6 +26,9 @@ class Scene {
 
   [[nodiscard]] bool is_being_drawn(Time now) const;
 
+  /// The newest tick that a frame, or a snapshot listener, has been shown.
+  [[nodiscard]] Tick reached() const { return reached_; }
+
   /// The tick that the player is looking at.
   [[nodiscard]] Tick seen_tick(Time now) const;
 
@@ -48,6 +51,7 @@ class Scene {
 
   SlewedClock render_clock_;
   Time sampled_at_;
+  Tick reached_{};
   MissileClocks missile_clocks_;
   Smoother smoother_;
   std::vector<std::pair<MissileId, MissileId>> renamed_;

@@ -103,9 +103,10 @@ bool Smoother::touches_target(const MissileView& missile, glm::vec3 was, const F
                               const RosterBook& roster, const World& world) const {
   const ShipView* target = find_by_id(world.ships, missile.target);
   const RosterEntry* entry = target != nullptr ? roster.find(target->id) : nullptr;
-  return entry != nullptr && nearest_approach(was - reckoned(*target, -frame.seconds).pose.position,
-                                              missile.pose.position - target->pose.position) <=
-                                 entry->radius + room_.weapons[missile.weapon].radius;
+  return entry != nullptr && entry->traits.solid &&
+         nearest_approach(was - reckoned(*target, -frame.seconds).pose.position,
+                          missile.pose.position - target->pose.position) <=
+             entry->radius + room_.weapons[missile.weapon].radius;
 }
 
 }  // namespace homing

@@ -75,6 +75,24 @@ void Client::take_shot_news(std::vector<ShotNews>& news) {
   impl_->sockets.core().take_shot_news(news);
 }
 
+Rejection Client::send(std::string_view kind, std::string_view data) {
+  const Rejection rejection = impl_->sockets.core().send(kind, data);
+  impl_->sockets.advance(Time::clock::now());
+  return rejection;
+}
+
+void Client::take_messages(std::vector<GameMessage>& messages) {
+  impl_->sockets.core().take_messages(messages);
+}
+
+std::span<const Property> Client::properties() const {
+  return impl_->sockets.core().properties();
+}
+
+const Value& Client::property(std::string_view key, ShipId ship) const {
+  return impl_->sockets.core().property(key, ship);
+}
+
 const World& Client::sample() {
   const World& world = impl_->sockets.core().sample(Time::clock::now());
   impl_->sockets.set_alarm();

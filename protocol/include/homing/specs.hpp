@@ -66,7 +66,7 @@ struct Level {
   std::vector<Box> boxes;
 };
 
-/// What every client is told on joining. It never changes while the room is open.
+/// What every client is told on joining. It changes only when the room restarts.
 struct RoomSpec {
   int tick_rate = 60;
   int snapshot_rate = 20;

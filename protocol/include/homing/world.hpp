@@ -12,6 +12,16 @@
 
 namespace homing {
 
+/// How a ship takes part. An object, such as a pickup or a turret, is a ship with a kind.
+struct ShipTraits {
+  std::string kind;      ///< The game's own word for what to draw. Empty for an ordinary ship.
+  bool lockable = true;  ///< Players and drones may fire at it, and missiles turn to it.
+  bool solid = true;     ///< Missiles and blasts hit it.
+  bool listed = true;    ///< It belongs on a scoreboard.
+
+  bool operator==(const ShipTraits&) const = default;
+};
+
 /// A ship's line on the scoreboard. Every ship has one, alive or dead, in view or not.
 struct RosterEntry {
   ShipId id = ShipId::none;
@@ -23,6 +33,7 @@ struct RosterEntry {
   float health = 0;
   std::int32_t score = 0;
   bool alive = false;
+  ShipTraits traits{};
 
   bool operator==(const RosterEntry&) const = default;
 };
@@ -51,11 +62,12 @@ enum class EventType : std::uint8_t {
   hit,        ///< `missile`, fired by `by`, struck `ship`.
   expired,    ///< `missile` reached the end of its lifetime.
   blocked,    ///< `missile` struck an obstacle.
-  detonated,  ///< `missile` blew up: it lost its target, or the round ended.
+  detonated,  ///< `missile` blew up: it lost its target, or the rules ended it.
   left_view,  ///< `missile` flies on, but this client is no longer told about it.
   spawned,    ///< `ship` began a life.
   destroyed,  ///< `ship` was destroyed, by `by` if anyone.
   won,        ///< `ship` won the round, for its team if it has one.
+  draw,       ///< The round ended with no winner.
 };
 
 struct Event {

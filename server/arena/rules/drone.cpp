@@ -85,7 +85,8 @@ float danger_of(const Game& game, const ShipStatus& self, glm::vec3 heading) {
 const ShipStatus* random_enemy(Game& game, const ShipStatus& self) {
   const std::span<const ShipStatus> ships = game.ships();
   const auto is_enemy = [&self](const ShipStatus& other) {
-    return other.alive && other.id != self.id && !is_same_team(self.team, other.team);
+    return other.alive && other.traits.lockable && other.id != self.id &&
+           !is_same_team(self.team, other.team);
   };
 
   constexpr int kDraws = 8;

@@ -116,7 +116,7 @@ void StandardRules::on_hit(Game& game, const Impact& impact) {
   }
 
   game.destroy(victim->id, impact.by);
-  if (shooter != nullptr) {
+  if (shooter != nullptr && victim->traits.listed) {
     add_to_score(game, *shooter, friendly ? -1 : 1);
     const int limit = settings.room.score_limit;
     // A missile cannot win the round for a team that its owner has joined since firing it.
@@ -150,7 +150,11 @@ void StandardRules::on_tick(Game& game) {
 
 void StandardRules::end_round(Game& game, ShipId winner) {
   if (!state_->next_round) {
-    game.declare_win(winner);
+    if (winner == ShipId::none) {
+      game.declare_draw();
+    } else {
+      game.declare_win(winner);
+    }
     state_->next_round = game.tick() + respawn_ticks(game);
   }
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "homing/specs.hpp"
+#include "homing/value.hpp"
 
 namespace homing {
 
@@ -37,6 +38,10 @@ struct GameSettings {
   float respawn_seconds = 3;
   bool friendly_fire = false;
   float spawn_protection_seconds = 0;  ///< Missiles do not harm a ship this soon after it spawns.
+
+  Value config = ValueTable{};     ///< The settings' `[game]`, which only rules read.
+  std::string mode = "default";    ///< The name of these settings.
+  std::vector<std::string> modes;  ///< Those that Game::change_mode may name, besides `mode`.
 };
 
 }  // namespace homing

@@ -13,7 +13,9 @@
 
 #include "homing/game_settings.hpp"
 #include "homing/ids.hpp"
+#include "homing/messages.hpp"
 #include "homing/specs.hpp"
+#include "homing/world.hpp"
 
 namespace homing {
 
@@ -30,6 +32,27 @@ struct ShipStatus {
   Tick since{};  ///< When it was last added, spawned or destroyed.
   Pose pose;
   glm::vec3 velocity{0};
+  ShipTraits traits{};
+};
+
+/// A pickup, a marker, a turret: a ship that the rules add to furnish their game.
+struct ObjectSpec {
+  std::string kind;  ///< Tells clients what to draw. At most kMaxLabelBytes.
+  std::string name;
+  Pose pose;
+  ShipSpec spec{.speed = 0};
+  TeamIndex team = 0;
+
+  // As in ShipTraits.
+  bool lockable = false;
+  bool solid = false;
+  bool listed = false;
+};
+
+struct RayHit {
+  glm::vec3 position{0};  ///< Of the ball's centre.
+  float distance = 0;
+  ShipId ship = ShipId::none;  ///< none for an obstacle.
 };
 
 /// One shot of a weapon: a missile, or a whole salvo.
@@ -129,8 +152,8 @@ class Game {
 
   // The rest have bodies only so that a stand-in for Game, as in a test, may leave them out.
 
-  /// Whether a ball would be outside every living ship but `except`. It also knows the ships that
-  /// were added during this hook.
+  /// Whether a ball would be outside every living, solid ship but `except`. It also knows the ships
+  /// that were added during this hook.
   [[nodiscard]] virtual bool is_vacant(glm::vec3 centre, float radius, ShipId except) const;
 
   /// Calls `visit` for each missile within `range` of `centre`. An infinite range gives them all.
@@ -140,6 +163,72 @@ class Game {
   /// Ends every missile harmlessly, with the shots and hits that are still to come from earlier
   /// calls, and ends every cooldown. Clients see the missiles detonate.
   virtual void reset_weapons() {}
+
+  /// Empty if it has ended, or has yet to be launched.
+  [[nodiscard]] virtual std::optional<MissileStatus> find_missile(MissileId /*missile*/) const {
+    return std::nullopt;
+  }
+
+  /// Makes a missile chase a living ship, lockable or not, other than its owner. With
+  /// ShipId::none it chases nothing.
+  virtual void retarget(MissileId /*missile*/, ShipId /*target*/) {}
+
+  /// Ends a missile where it is, with its weapon's blast.
+  virtual void detonate(MissileId /*missile*/) {}
+
+  /// The first obstacle, or living and solid ship but `except`, that a moving ball would touch.
+  [[nodiscard]] virtual std::optional<RayHit> cast_ray(glm::vec3 /*from*/, glm::vec3 /*to*/,
+                                                       float /*radius*/, ShipId /*except*/) const {
+    return std::nullopt;
+  }
+
+  /// As add_ship and then spawn. It also returns ShipId::none for a bad kind or pose.
+  virtual ShipId add_object(const ObjectSpec& /*object*/) { return ShipId::none; }
+
+  /// Every claim of a player's token, as a table. It is empty without a token.
+  [[nodiscard]] virtual const Value& claims(ShipId ship) const;
+
+  /// To one player, or with ShipId::none to every client. One for any other ship is dropped.
+  virtual Rejection send(ShipId /*to*/, std::string_view /*kind*/, std::string_view /*data*/) {
+    return Rejection::unsupported;
+  }
+
+  /// Clients get each change, and joiners get them all. A value of nothing removes the property.
+  /// A ship's properties go when the ship does.
+  virtual Rejection set_property(std::string_view /*key*/, const Value& /*value*/) {
+    return Rejection::unsupported;
+  }
+  virtual Rejection set_ship_property(ShipId /*ship*/, std::string_view /*key*/,
+                                      const Value& /*value*/, Audience /*audience*/) {
+    return Rejection::unsupported;
+  }
+
+  /// Nothing if it is not set. Valid until the next call that sets one.
+  [[nodiscard]] const Value& property(std::string_view key) const {
+    return ship_property(ShipId::none, key);
+  }
+  [[nodiscard]] virtual const Value& ship_property(ShipId ship, std::string_view key) const;
+
+  /// Within on_fire: forbids the shot, whatever the hook returns, and tells the shooter why.
+  /// Reasons are cut to 256 bytes.
+  virtual void forbid(std::string_view /*reason*/) {}
+
+  /// Ends a player's session, and tells the player why.
+  virtual void kick(ShipId /*ship*/, std::string_view /*reason*/) {}
+
+  /// Tells the clients that the round has ended with no winner. Play goes on.
+  virtual void declare_draw() {}
+
+  /// Restarts the room in that mode, with new rules and the same players. False if the server has
+  /// no such mode.
+  virtual bool change_mode(std::string_view /*mode*/) { return false; }
+
+  /// Ends the match. `result` goes to the matchmaker, with the players' scores as they are now.
+  /// The room closes a few seconds later, unless its mode is changed first. Only one call counts.
+  virtual void finish(const Value& /*result*/) {}
+
+  /// Closes the room without a result, and tells its clients why.
+  virtual void close_room(std::string_view /*reason*/) {}
 
  protected:
   ~Game() = default;
@@ -172,10 +261,18 @@ class Rules {
   /// Game::launch from a living ship. A shot launches nothing if the room is full of missiles, if
   /// on_fire destroyed the shooter, or if reset_weapons followed it.
   virtual void on_launch(Game& /*game*/, const LaunchResult& /*result*/) {}
+
+  /// Called once for every missile, after the tick's hits. `end.type` says how it ended.
+  virtual void on_missile_end(Game& /*game*/, const Event& /*end*/) {}
+
+  /// A player, alive or dead, has sent a message. Trust nothing in it.
+  virtual void on_message(Game& /*game*/, const ShipStatus& /*ship*/, std::string_view /*kind*/,
+                          std::string_view /*data*/) {}
 };
 
 /// The built-in game: damage, respawning, scores, teams, rounds and drones. Derive from it to
-/// change a part. Ships that you add take damage and score, but only you respawn them.
+/// change a part. Ships that you add take damage and score, but only you respawn them. Destroying
+/// an object that is not listed scores nothing.
 class StandardRules : public Rules {
  public:
   StandardRules();
@@ -186,7 +283,8 @@ class StandardRules : public Rules {
   void on_hit(Game& game, const Impact& impact) override;
   void on_tick(Game& game) override;
 
-  /// Declares the win. After `respawn_seconds` without damage, a new round starts.
+  /// Declares the win, or with ShipId::none a draw. After `respawn_seconds` without damage, a new
+  /// round starts.
   void end_round(Game& game, ShipId winner);
 
   /// Called when a new round starts. Resets the weapons, zeroes the scores, and respawns the

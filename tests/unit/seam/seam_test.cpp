@@ -11,7 +11,7 @@
 namespace homing {
 namespace {
 
-using Message = std::vector<std::uint8_t>;
+using Buffer = std::vector<std::uint8_t>;
 
 GameSettings range() {
   GameSettings game;
@@ -60,12 +60,12 @@ class Loopback final : public Driver, ClientOutput {
   std::function<void(Welcome&)> change_welcome = [](Welcome&) {};
 
  private:
-  using Queue = std::deque<std::pair<Message, Lane>>;
+  using Queue = std::deque<std::pair<Buffer, Lane>>;
 
   struct QueueLink final : Link {
     explicit QueueLink(Queue& to) : queue(to) {}
     std::size_t send(Bytes message, Lane lane) override {
-      queue.emplace_back(Message(message.begin(), message.end()), lane);
+      queue.emplace_back(Buffer(message.begin(), message.end()), lane);
       return message.size();
     }
     [[nodiscard]] bool carries_datagrams() const override { return true; }
@@ -104,7 +104,7 @@ class Loopback final : public Driver, ClientOutput {
       }
       return;
     }
-    Message frame;
+    Buffer frame;
     put_in_frame(message, frame);
     const fb::Welcome* body = reader_.read_from_server(message)->body_as_Welcome();
     if (std::optional<Welcome> welcome = body != nullptr ? read_welcome(*body) : std::nullopt) {

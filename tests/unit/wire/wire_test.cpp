@@ -124,8 +124,8 @@ TEST(Seal, ADatagramFromBeforeTheWindowOrUnderAnotherKeyIsRejected) {
   };
 
   EXPECT_TRUE(std::holds_alternative<Opened>(open(key, 5000)));
-  EXPECT_EQ(std::get<Rejection>(open(key, 5000 - Opener::kReplayWindow)), Rejection::replayed);
-  EXPECT_EQ(std::get<Rejection>(open(Key{2}, 1'000'000)), Rejection::forged);
+  EXPECT_EQ(std::get<SealFault>(open(key, 5000 - Opener::kReplayWindow)), SealFault::replayed);
+  EXPECT_EQ(std::get<SealFault>(open(Key{2}, 1'000'000)), SealFault::forged);
   EXPECT_TRUE(std::holds_alternative<Opened>(open(key, 4999)));
 }
 

@@ -53,10 +53,10 @@ class Client {
   [[nodiscard]] const ClientStatus& status() const;
   [[nodiscard]] ClientStats stats() const;
 
-  /// Meaningful once the state has been `playing`.
+  /// Meaningful once the state has been `playing`. It changes only with status().restarts.
   [[nodiscard]] const RoomSpec& room() const;
 
-  /// Every ship of the room, by rising id.
+  /// Every ship and object of the room, by rising id.
   [[nodiscard]] std::span<const RosterEntry> roster() const;
 
   /// Holds until the next call.
@@ -69,6 +69,21 @@ class Client {
   /// Replaces `news` with what became of shots since the last call. Every shot is answered once,
   /// and every accepted shot ends once, after its answer.
   void take_shot_news(std::vector<ShotNews>& news);
+
+  /// Sends the room's rules a message, which arrives once and in order. The server takes about 60
+  /// a second, and the rest wait their turn.
+  Rejection send(std::string_view kind, std::string_view data);
+
+  /// Replaces `messages` with those from the rules that the render clock has reached since the last
+  /// call. A client that does not call sample() gets them as they arrive.
+  void take_messages(std::vector<GameMessage>& messages);
+
+  /// All that this client may know, by ship and then by key, so the room's own come first. They
+  /// change in step with the roster. Valid until the next poll() or sample().
+  [[nodiscard]] std::span<const Property> properties() const;
+
+  /// One of the room's, or of a ship's. Nothing if it is not set.
+  [[nodiscard]] const Value& property(std::string_view key, ShipId ship = ShipId::none) const;
 
   /// The world to draw now: other ships interpolated, the local one predicted, and the events that
   /// the render clock has reached. Valid until the next call. Missiles are flown only here.

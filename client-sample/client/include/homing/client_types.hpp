@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "homing/messages.hpp"
 #include "homing/world.hpp"
 
 namespace homing {
@@ -43,6 +44,9 @@ struct ClientOptions {
   bool predict = true;
 
   NetConditions net;
+
+  /// The mode to open the room in, if this client is its first. Empty takes the room as it is.
+  std::string mode{};
 };
 
 enum class ClientState : std::uint8_t { connecting, playing, resuming, closed };
@@ -59,6 +63,12 @@ struct ClientStatus {
 
   /// Once closed: a stable word such as "left", "unreachable", "bad_token" or "shutting_down".
   std::string close_reason;
+
+  std::string mode{};
+
+  /// Rises when the room restarts in place. All that was read of the room, its roster and its
+  /// world is then out of date, and the level may be another.
+  std::uint32_t restarts = 0;
 };
 
 struct ClientStats {
@@ -90,6 +100,7 @@ struct ShotNews {
   MissileId first_missile = MissileId::none;  ///< Accepted: a salvo's ids are consecutive.
   int missiles = 0;                           ///< Accepted: how many were launched.
   int hits = 0;                               ///< Ended: how many of them struck a ship.
+  std::string reason{};                       ///< Forbidden: the rules' words, if they gave any.
 };
 
 }  // namespace homing

@@ -57,7 +57,8 @@ enum {
   HOMING_EVENT_LEFT_VIEW, /* `missile` flies on, but this client is no longer told about it. */
   HOMING_EVENT_SPAWNED,   /* `ship` began a life. */
   HOMING_EVENT_DESTROYED, /* `ship` was destroyed, by `by` if anyone. */
-  HOMING_EVENT_WON        /* `ship` won the round, for its team if it has one. */
+  HOMING_EVENT_WON,       /* `ship` won the round, for its team if it has one. */
+  HOMING_EVENT_DRAW       /* The round ended with no winner. */
 };
 
 enum {

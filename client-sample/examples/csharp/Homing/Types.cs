@@ -13,7 +13,7 @@ namespace Homing
 
     public enum GameEventType : uint
     {
-        Launch, Hit, Expired, Blocked, Detonated, LeftView, Spawned, Destroyed, Won,
+        Launch, Hit, Expired, Blocked, Detonated, LeftView, Spawned, Destroyed, Won, Draw,
     }
 
     public enum Refusal : uint
