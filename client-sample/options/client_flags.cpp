@@ -17,6 +17,8 @@ void add_joining_flags(CLI::App& app, ClientFlags& flags) {
   app.add_option("--name", flags.name, "The name that other players see")->type_name("NAME");
   app.add_option("--room", flags.room, "The room to join (the token's, or else default)")
       ->type_name("NAME");
+  app.add_option("--mode", flags.mode, "The mode to open the room in, if nobody has yet")
+      ->type_name("NAME");
   app.add_option("--team", flags.team, "The team to join (the server's choice)")->type_name("NAME");
   app.add_option("--token", flags.token, "For a server that has auth.secret")->type_name("JWT");
   app.add_flag_callback(
@@ -95,6 +97,7 @@ ClientOptions with_flags(ClientOptions options, const ClientFlags& flags) {
   options.server = flags.server.value_or(options.server);
   options.name = flags.name.value_or(options.name);
   options.room = flags.room.value_or(options.room);
+  options.mode = flags.mode.value_or(options.mode);
   options.team = flags.team.value_or(options.team);
   options.token = flags.token.value_or(options.token);
   options.spectate = flags.spectate.value_or(options.spectate);

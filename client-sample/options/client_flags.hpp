@@ -28,6 +28,7 @@ struct ClientFlags {
   std::optional<bool> insecure;
   std::optional<NetConditions> net;
   std::optional<double> duration_seconds;
+  std::optional<std::string> mode;
 };
 
 /// Declares the flags and `--version`. Parsing `app` fills `flags`, which must live until then.

@@ -4,6 +4,7 @@
 
 #include "options/client_flags.hpp"
 #include "viewer/modes.hpp"
+#include "world/message_limits.hpp"
 
 namespace {
 
@@ -12,7 +13,8 @@ constexpr const char* kExamples = R"(Examples:
   homing-client --server game.example.com:7777 --fingerprint SHA256 --room duel
   homing-client --net latency=75,jitter=15,loss=5
   homing-client --spectate --duration 5 --screenshot arena.png
-  homing-client --spectate --print --print-every 60)";
+  homing-client --spectate --print --print-every 60
+  homing-client --print --send chat=hello --duration 2)";
 
 /// Found out before playing, so that the picture is not lost at the end.
 std::string check_screenshot_path(const std::string& file) {
@@ -21,6 +23,19 @@ std::string check_screenshot_path(const std::string& file) {
     return "there is no folder " + folder.string();
   }
   return file.empty() || std::filesystem::is_directory(file) ? "must name a file" : "";
+}
+
+homing::GameMessage parse_message(const std::string& text) {
+  const std::size_t equals = text.find('=');
+  if (equals == std::string::npos) {
+    throw CLI::ValidationError("--send", "expected KIND=DATA, such as chat=hello");
+  }
+  homing::GameMessage message{.kind = text.substr(0, equals), .data = text.substr(equals + 1)};
+  const homing::Rejection rejection = homing::check_message(message.kind, message.data);
+  if (rejection != homing::Rejection::none) {
+    throw CLI::ValidationError("--send", std::string(explain(rejection)));
+  }
+  return message;
 }
 
 int run(int argc, char** argv) {
@@ -38,6 +53,14 @@ int run(int argc, char** argv) {
       ->type_name("TICKS")
       ->check(CLI::Range(1, 1000000).description(""))
       ->needs(print_flag);
+  app.add_option_function<std::string>(
+         "--send",
+         [&](const std::string& text) { options.messages.push_back(parse_message(text)); },
+         "Send the rules this message on joining; may be repeated")
+      ->type_name("KIND=DATA")
+      ->trigger_on_parse()
+      ->needs(print_flag)
+      ->excludes("--spectate");
   app.add_option("--screenshot", options.screenshot, "Save the last frame")
       ->type_name("FILE.png")
       ->check(check_screenshot_path)
@@ -54,10 +77,12 @@ int run(int argc, char** argv) {
   } else {
     play_in_window(client, options);
   }
-  if (client.status().state == homing::ClientState::closed) {
-    throw std::runtime_error(client.status().message);
+  const homing::ClientStatus& status = client.status();
+  if (status.state != homing::ClientState::closed) {
+    return 0;
   }
-  return 0;
+  std::cerr << "homing-client: " << status.message << '\n';
+  return status.close_reason == "finished" ? 0 : 1;
 }
 
 }  // namespace

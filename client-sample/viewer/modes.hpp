@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "homing/client.hpp"
 
@@ -16,6 +17,7 @@ struct ViewerOptions {
   std::optional<double> duration_seconds;  ///< From joining.
   std::string screenshot;
   std::int64_t print_every = 1;
+  std::vector<GameMessage> messages;  ///< To send on joining.
 };
 
 void play_in_window(Client& client, const ViewerOptions& options);

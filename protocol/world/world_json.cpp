@@ -8,11 +8,14 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <type_traits>
+#include <utility>
+
+#include "world/value_json.hpp"
 
 namespace homing {
 namespace {
 
-constexpr std::size_t kTypicalEntryBytes = 176;
+constexpr std::size_t kTypicalEntryBytes = 192;
 
 template <typename Number>
 void append_number(std::string& line, Number number) {
@@ -66,14 +69,70 @@ void append_pose(std::string& line, const Pose& pose) {
   append_array(line, R"(,"rotation":)", std::array{q.x, q.y, q.z, q.w}, append_float);
 }
 
-void append_ship(std::string& line, const ShipView& ship, std::span<const RosterEntry> roster) {
-  const auto entry = std::ranges::lower_bound(roster, ship.id, {}, &RosterEntry::id);
-  const nlohmann::json name = entry != roster.end() && entry->id == ship.id ? entry->name : "";
+/// JSON has no way to write bytes that are not UTF-8. They are shown as U+FFFD.
+void append_text(std::string& line, std::string_view key, const std::string& text) {
+  line += key;
+  line += to_json_text(text);
+}
+
+bool is_utf8(const nlohmann::json& text) {
+  using Handler = nlohmann::json::error_handler_t;
+  return text.dump(-1, ' ', false, Handler::ignore) == text.dump(-1, ' ', false, Handler::replace);
+}
+
+/// Writes "data", and also "hex" if "data" alone would lose some of the bytes.
+void append_data(std::string& line, const std::string& data) {
+  append_text(line, R"("data":)", data);
+  if (!is_utf8(data)) {
+    constexpr std::string_view kDigits = "0123456789abcdef";
+    line += R"(,"hex":")";
+    for (const unsigned char byte : data) {
+      line += {kDigits[byte / 16], kDigits[byte % 16]};
+    }
+    line += '"';
+  }
+}
+
+void append_value(std::string& line, const Value& value) {
+  if (const auto* text = std::get_if<std::string>(&value); text != nullptr && !is_utf8(*text)) {
+    line += '{';
+    append_data(line, *text);
+    line += '}';
+  } else {
+    line += to_json_text(value);
+  }
+}
+
+void append_properties(std::string& line, std::span<const Property> properties, ShipId ship) {
+  line += R"(,"properties":{)";
+  std::string_view separator;
+  for (const Property& property : std::ranges::equal_range(properties, ship, {}, &Property::ship)) {
+    append_text(line, std::exchange(separator, ","), property.key);
+    line += ':';
+    append_value(line, property.value);
+  }
+  line += '}';
+}
+
+void append_ship(std::string& line, const ShipView& ship, std::span<const RosterEntry> roster,
+                 std::span<const Property> properties) {
+  static const RosterEntry unknown;
+  const auto found = std::ranges::lower_bound(roster, ship.id, {}, &RosterEntry::id);
+  const RosterEntry& entry = found != roster.end() && found->id == ship.id ? *found : unknown;
 
   append_id(line, R"({"id":)", ship.id);
-  line += R"(,"name":)";
-  line += name.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  append_text(line, R"(,"name":)", entry.name);
   append_pose(line, ship.pose);
+  line += R"(,"team":)";
+  append_number(line, entry.team);
+  line += R"(,"health":)";
+  append_float(line, entry.health);
+  line += R"(,"score":)";
+  append_number(line, entry.score);
+  if (!entry.traits.kind.empty()) {
+    append_text(line, R"(,"kind":)", entry.traits.kind);
+  }
+  append_properties(line, properties, ship.id);
   line += '}';
 }
 
@@ -82,6 +141,8 @@ void append_missile(std::string& line, const MissileView& missile) {
   append_id(line, R"(,"owner":)", missile.owner);
   append_id(line, R"(,"target":)", missile.target);
   append_pose(line, missile.pose);
+  line += R"(,"weapon":)";
+  append_number(line, missile.weapon);
   line += '}';
 }
 
@@ -97,19 +158,37 @@ void append_event(std::string& line, const Event& event) {
   line += '}';
 }
 
+void append_message(std::string& line, const PrintedMessage& printed) {
+  append_text(line, R"({"kind":)", printed.message.kind);
+  line += ',';
+  append_data(line, printed.message.data);
+  if (printed.from) {
+    append_id(line, R"(,"from":)", *printed.from);
+  }
+  if (printed.to) {
+    append_id(line, R"(,"to":)", *printed.to);
+  }
+  line += '}';
+}
+
 }  // namespace
 
-std::string to_json_line(const World& world, std::span<const RosterEntry> roster) {
+std::string to_json_line(const World& world, std::span<const RosterEntry> roster,
+                         std::span<const Property> properties,
+                         std::span<const PrintedMessage> messages) {
   std::string line;
   line.reserve(kTypicalEntryBytes *
                (1 + world.ships.size() + world.missiles.size() + world.events.size()));
 
   line += R"({"tick":)";
   append_number(line, count(world.tick));
-  append_array(line, R"(,"ships":)", world.ships,
-               [&](std::string& text, const ShipView& ship) { append_ship(text, ship, roster); });
+  append_array(line, R"(,"ships":)", world.ships, [&](std::string& text, const ShipView& ship) {
+    append_ship(text, ship, roster, properties);
+  });
   append_array(line, R"(,"missiles":)", world.missiles, append_missile);
   append_array(line, R"(,"events":)", world.events, append_event);
+  append_properties(line, properties, ShipId::none);
+  append_array(line, R"(,"messages":)", messages, append_message);
   line += '}';
   return line;
 }

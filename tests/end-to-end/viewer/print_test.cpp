@@ -75,13 +75,16 @@ TEST(ClientProgram, ABadFlagExitsWith2AndIsNamed) {
                                                     {"--transport", "quic"},
                                                     {"--duration", "0"},
                                                     {"--print-every", "3"},
+                                                    {"--send=chat", "--print"},
+                                                    {"--send", "chat=without --print"},
                                                     {"--screenshot", "/no/such/folder.png"},
                                                     {"--insecure", "--fingerprint=00"}};
   for (const auto& flags : cases) {
     const Finished client =
         run({program("homing-client"), "--server", address, flags[0], flags[1]});
     EXPECT_EQ(client.exit_code, 2) << flags[0];
-    EXPECT_NE(client.log.find(flags[0].substr(2)), std::string::npos) << client.log;
+    EXPECT_NE(client.log.find(flags[0].substr(2, flags[0].find('=') - 2)), std::string::npos)
+        << client.log;
   }
   EXPECT_EQ(run({program("homing-client"), "--server", "127.0.0.1:port"}).exit_code, 2);
 }

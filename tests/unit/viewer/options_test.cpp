@@ -39,8 +39,9 @@ TEST(NetConditions, AFaultIsNamed) {
 
 TEST(ClientFlags, OnlyThoseGivenOverride) {
   const ClientOptions options = with_flags({.room = "scenario", .transport = Transport::udp},
-                                           {.transport = Transport::automatic});
+                                           {.transport = Transport::automatic, .mode = "duel"});
   EXPECT_EQ(options.room, "scenario");
+  EXPECT_EQ(options.mode, "duel");
   EXPECT_EQ(options.transport, Transport::automatic);
 }
 
