@@ -7,6 +7,7 @@ cmake_policy(VERSION 3.25)
 
 set(world protocol/include/homing/world.hpp)
 set(specs protocol/include/homing/specs.hpp)
+set(messages protocol/include/homing/messages.hpp)
 set(enums protocol/world/enums.hpp)
 set(goodbye protocol/wire/goodbye.hpp)
 set(client client-sample/client/include/homing/client_types.hpp)
@@ -14,12 +15,13 @@ set(settings server/settings/settings.hpp)
 set(schema protocol/schema/homing.fbs)
 set(c_header client-sample/client/include/homing/homing.h)
 set(csharp client-sample/examples/csharp/Homing/Types.cs)
-set(HOMING_ENUM_FILES ${world} ${specs} ${enums} ${goodbye} ${client} ${settings} ${schema}
-                      ${c_header} ${csharp})
+set(HOMING_ENUM_FILES ${world} ${specs} ${messages} ${enums} ${goodbye} ${client} ${settings}
+                      ${schema} ${c_header} ${csharp})
 
 function(check_all_enums)
   check_enum(Refusal ${world} SPELLING ${enums} SCHEMA C HOMING_REFUSAL_ CSHARP Refusal)
   check_enum(EventType ${world} SPELLING ${enums} SCHEMA C HOMING_EVENT_ CSHARP GameEventType)
+  check_enum(Rejection ${messages} SPELLING ${enums} C HOMING_REJECTION_ CSHARP Rejection)
   check_enum(Law ${specs} SPELLING ${enums} SCHEMA)
   check_enum(OnTargetLost ${specs} SPELLING ${enums} SCHEMA)
   check_enum(CloseReason ${goodbye} SPELLING ${goodbye} SCHEMA)

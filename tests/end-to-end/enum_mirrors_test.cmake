@@ -24,7 +24,7 @@ function(expect spoiled pattern replacement expected)
 endfunction()
 
 set(opening "(enum [A-Za-z0-9_: ]*[\n ]*{)")
-foreach(original ${world} ${specs} ${goodbye} ${client} ${settings})
+foreach(original ${world} ${specs} ${messages} ${goodbye} ${client} ${settings})
   expect(${original} "${opening}" "\\1 planted," "planted")
 endforeach()
 foreach(mirror ${schema} ${c_header} ${csharp})

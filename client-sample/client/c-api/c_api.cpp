@@ -5,7 +5,9 @@
 #include <cstdio>
 #include <cstring>
 #include <exception>
+#include <iterator>
 #include <limits>
+#include <utility>
 
 #include "client/c-api/c_structs.hpp"
 #include "client/c-api/driver.hpp"
@@ -15,6 +17,10 @@ struct homing_client {  // NOLINT(readability-identifier-naming)
   homing::World empty;
   const homing::World* frame = &empty;  ///< The newest sample.
   std::vector<homing::ShotNews> shot_news;
+
+  /// Taken from the core. The caller has had the first `messages_given` of them.
+  std::vector<homing::GameMessage> messages;
+  std::size_t messages_given = 0;
 };
 
 namespace {
@@ -111,6 +117,33 @@ std::optional<homing_options> read_options(const homing_options* given, std::siz
   return is_sound ? std::optional(options) : std::nullopt;
 }
 
+/// Asks the core for more only if those left over are too few, so the core's limit bounds them.
+std::span<const homing::GameMessage> take_messages(homing_client& client, std::size_t most) {
+  std::vector<homing::GameMessage>& messages = client.messages;
+  if (messages.size() - client.messages_given < most) {
+    const auto given = static_cast<std::ptrdiff_t>(std::exchange(client.messages_given, 0));
+    messages.erase(messages.begin(), messages.begin() + given);
+    std::vector<homing::GameMessage> arrived;
+    client.driver->core().take_messages(arrived);
+    std::ranges::move(arrived, std::back_inserter(messages));
+  }
+  const auto waiting = std::span(messages).subspan(client.messages_given);
+  const std::size_t count = std::min(waiting.size(), most);
+  client.messages_given += count;
+  return waiting.first(count);
+}
+
+/// One that is out of range stays unknown, rather than wrap round to another.
+homing::Rejection to_rejection(int number) {
+  return static_cast<homing::Rejection>(std::min(static_cast<unsigned>(number), 255U));
+}
+
+/// `literal` is a whole string literal, or else empty.
+const char* to_c_text(std::string_view literal) {
+  return literal.empty() ? ""
+                         : literal.data();  // NOLINT(bugprone-suspicious-stringview-data-usage)
+}
+
 }  // namespace
 
 using homing::ClientCore;
@@ -192,6 +225,55 @@ uint64_t homing_fire(homing_client* client, uint32_t weapon, const homing_vec3* 
   return static_cast<uint64_t>(shot);
 }
 
+int homing_send(homing_client* client, const char* kind, const void* data, size_t size) {
+  if (!require(kind != nullptr, "kind is null") ||
+      !require(data != nullptr || size == 0, "data is null")) {
+    return -1;
+  }
+  int result = -1;
+  with_core(client, [&](ClientCore& core) {
+    const homing::Rejection rejection = core.send(kind, {static_cast<const char*>(data), size});
+    client->driver->flush();
+    require(rejection == homing::Rejection::none, to_c_text(explain(rejection)));
+    result = static_cast<int>(rejection);
+  });
+  return result;
+}
+
+const char* homing_rejection_name(int rejection) {
+  return to_c_text(name_of(to_rejection(rejection)));
+}
+
+const char* homing_rejection_text(int rejection) {
+  return to_c_text(explain(to_rejection(rejection)));
+}
+
+size_t homing_take_messages(homing_client* client, homing_message* items, size_t capacity,
+                            size_t size) {
+  if (!require(items != nullptr, "items is null")) {
+    return 0;
+  }
+  return copy_list(client, items, capacity, size,
+                   [&](const ClientCore&) { return take_messages(*client, capacity); });
+}
+
+int homing_get_property(const homing_client* client, uint32_t ship, const char* key,
+                        homing_property* property, size_t size) {
+  if (!require(key != nullptr, "key is null") ||
+      !require(property != nullptr, "property is null")) {
+    return -1;
+  }
+  return with_core(client, [&](const ClientCore& core) {
+    const auto place_of = [](const homing::Property& each) {
+      return std::pair(each.ship, std::string_view(each.key));
+    };
+    const std::pair wanted(homing::ShipId{ship}, std::string_view(key));
+    const auto found = std::ranges::equal_range(core.properties(), wanted, {}, place_of);
+    const homing_property nothing{.key = "", .text = "", .ship = ship};
+    write_struct(found.empty() ? nothing : to_c(found.front()), property, size);
+  });
+}
+
 int homing_sample(homing_client* client) {
   return with_core(client, [&](ClientCore& core) {
     client->frame = &core.sample(client->driver->now());
@@ -220,6 +302,12 @@ size_t homing_shots(const homing_client* client, homing_shot_news* items, size_t
                     size_t size) {
   return copy_list(client, items, capacity, size,
                    [&](const ClientCore&) { return std::span(client->shot_news); });
+}
+
+size_t homing_properties(const homing_client* client, homing_property* items, size_t capacity,
+                         size_t size) {
+  return copy_list(client, items, capacity, size,
+                   [](const ClientCore& core) { return core.properties(); });
 }
 
 size_t homing_roster(const homing_client* client, homing_roster_entry* items, size_t capacity,

@@ -40,6 +40,7 @@ ClientOptions from_c(const homing_options& options) {
   set_if_given(result.token, options.token);
   set_if_given(result.ca_file, options.ca_file);
   set_if_given(result.fingerprint, options.fingerprint);
+  set_if_given(result.mode, options.mode);
   return result;
 }
 
@@ -55,7 +56,9 @@ homing_status to_c(const ClientStatus& status, const ClientStats& stats) {
           .round_trip_ms = stats.round_trip_ms,
           .jitter_ms = stats.jitter_ms,
           .loss_percent = stats.loss_percent,
-          .delay_ms = stats.delay_ms};
+          .delay_ms = stats.delay_ms,
+          .mode = status.mode.c_str(),
+          .restarts = status.restarts};
 }
 
 homing_room to_c(const RoomSpec& room, const std::string& name) {
@@ -77,7 +80,11 @@ homing_roster_entry to_c(const RosterEntry& entry, const RoomSpec& room) {
           .radius = entry.radius,
           .health = entry.health,
           .full_health = entry.full_health,
-          .score = entry.score};
+          .score = entry.score,
+          .kind = entry.traits.kind.c_str(),
+          .lockable = entry.traits.lockable,
+          .solid = entry.traits.solid,
+          .listed = entry.traits.listed};
 }
 
 homing_weapon to_c(const WeaponSpec& weapon) {
@@ -137,7 +144,36 @@ homing_shot_news to_c(const ShotNews& news) {
           .kind = raw(news.kind),
           .refusal = raw(news.refusal),
           .missiles = news.missiles,
-          .hits = news.hits};
+          .hits = news.hits,
+          .reason = news.reason.c_str()};
+}
+
+homing_message to_c(const GameMessage& message) {
+  return {.tick = raw(message.tick),
+          .kind = message.kind.c_str(),
+          .data = message.data.c_str(),
+          .data_size = message.data.size()};
+}
+
+homing_property to_c(const Property& property) {
+  homing_property result{.key = property.key.c_str(),
+                         .text = "",
+                         .number = property.value.number_or(0),
+                         .ship = raw(property.ship)};
+  if (const auto* flag = std::get_if<bool>(&property.value)) {
+    result.type = HOMING_VALUE_FLAG;
+    result.whole = *flag ? 1 : 0;
+  } else if (const auto* whole = std::get_if<std::int64_t>(&property.value)) {
+    result.type = HOMING_VALUE_WHOLE;
+    result.whole = *whole;
+  } else if (std::holds_alternative<double>(property.value)) {
+    result.type = HOMING_VALUE_NUMBER;
+  } else if (const auto* text = std::get_if<std::string>(&property.value)) {
+    result.type = HOMING_VALUE_TEXT;
+    result.text = text->c_str();
+    result.text_size = text->size();
+  }
+  return result;
 }
 
 }  // namespace homing

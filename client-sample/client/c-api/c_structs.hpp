@@ -15,12 +15,14 @@ homing_status to_c(const ClientStatus& status, const ClientStats& stats);
 homing_room to_c(const RoomSpec& room, const std::string& name);
 homing_roster_entry to_c(const RosterEntry& entry, const RoomSpec& room);
 homing_weapon to_c(const WeaponSpec& weapon);
+homing_shot_news to_c(const ShotNews& news);
+homing_message to_c(const GameMessage& message);
+homing_property to_c(const Property& property);
 
 homing_sphere to_c(const Sphere& sphere);
 homing_box to_c(const Box& box);
 homing_ship to_c(const ShipView& ship);
 homing_missile to_c(const MissileView& missile);
 homing_event to_c(const Event& event);
-homing_shot_news to_c(const ShotNews& news);
 
 }  // namespace homing

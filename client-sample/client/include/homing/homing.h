@@ -76,6 +76,26 @@ enum {
   HOMING_REFUSAL_STALE
 };
 
+/* Why a message was not sent. Those without a comment are met only by a game's rules. */
+enum {
+  HOMING_REJECTION_NONE,
+  HOMING_REJECTION_BAD_LABEL,         /* The kind is empty, too long, or has a control character. */
+  HOMING_REJECTION_TOO_LARGE,         /* The data is over 4096 bytes. */
+  HOMING_REJECTION_TOO_MANY_MESSAGES, /* Too many are on their way. Try again later. */
+  HOMING_REJECTION_BAD_VALUE,
+  HOMING_REJECTION_TOO_MANY_PROPERTIES,
+  HOMING_REJECTION_NO_SHIP,    /* The client is a spectator, or is not in a room. */
+  HOMING_REJECTION_UNSUPPORTED /* The server is too old. */
+};
+
+enum {
+  HOMING_VALUE_NOTHING,
+  HOMING_VALUE_FLAG,
+  HOMING_VALUE_WHOLE,
+  HOMING_VALUE_NUMBER,
+  HOMING_VALUE_TEXT
+};
+
 /* Zero and null are the defaults. */
 typedef struct homing_options {
   const char* server; /* "HOST:PORT"; the default is "127.0.0.1:7777". */
@@ -99,6 +119,8 @@ typedef struct homing_options {
   float latency_ms;
   float jitter_ms;
   float loss_percent;
+
+  const char* mode; /* The mode to open the room in, if this client is its first. */
 } homing_options;
 
 typedef struct homing_status {
@@ -114,6 +136,11 @@ typedef struct homing_status {
   float jitter_ms;
   float loss_percent;
   float delay_ms; /* How far the render clock is behind the arriving snapshots. */
+  const char* mode;
+
+  /* Rises when the room restarts in place. All that was read of the room, its roster and its world
+   * is then out of date, and the level may be another. */
+  uint64_t restarts;
 } homing_status;
 
 typedef struct homing_room {
@@ -159,6 +186,11 @@ typedef struct homing_roster_entry {
   float health;
   float full_health;
   int32_t score;
+  const char* kind; /* An object's, such as a pickup's: what to draw. Empty for an ordinary ship. */
+  uint32_t lockable; /* It may be fired at. */
+  uint32_t solid;    /* Missiles and blasts hit it. */
+  uint32_t listed;   /* It belongs on a scoreboard. */
+  uint32_t reserved; /* 0. Padding here would read as a later field. */
 } homing_roster_entry;
 
 typedef struct homing_ship {
@@ -200,7 +232,28 @@ typedef struct homing_shot_news {
   uint32_t refusal;       /* HOMING_REFUSAL_ */
   int32_t missiles;       /* Accepted: how many were launched. */
   int32_t hits;           /* Ended: how many of them struck a ship. */
+  const char* reason;     /* Forbidden: the rules' words, if they gave any. */
 } homing_shot_news;
+
+/* Something that the room's rules said. It arrives once and in order. */
+typedef struct homing_message {
+  int64_t tick; /* In which it left the rules. */
+  const char* kind;
+  const char* data; /* Any bytes, and then a 0 that `data_size` does not count. */
+  uint64_t data_size;
+} homing_message;
+
+/* A value that the rules keep on the room or on a ship. The fields of other types are 0 or empty.
+ */
+typedef struct homing_property {
+  const char* key;
+  const char* text; /* Any bytes, and then a 0 that `text_size` does not count. */
+  uint64_t text_size;
+  int64_t whole; /* Also a flag, as 0 or 1. */
+  double number; /* Also a whole number, as nearly as a double holds it. */
+  uint32_t ship; /* 0 for one of the room's. */
+  uint32_t type; /* HOMING_VALUE_ */
+} homing_property;
 
 /* NOLINTEND(readability-identifier-naming) */
 
@@ -238,6 +291,23 @@ HOMING_API int homing_steer(homing_client* client, float pitch, float yaw, float
 HOMING_API uint64_t homing_fire(homing_client* client, uint32_t weapon, const homing_vec3* aim,
                                 uint32_t target);
 
+/* Sends the room's rules `size` bytes, which arrive once and in order. Returns 0, -1 for an error,
+ * or the HOMING_REJECTION_ that says why nothing was sent. */
+HOMING_API int homing_send(homing_client* client, const char* kind, const void* data, size_t size);
+
+/* A stable word such as "too_large", and a sentence for a person to read. Both last for ever. */
+HOMING_API const char* homing_rejection_name(int rejection);
+HOMING_API const char* homing_rejection_text(int rejection);
+
+/* Takes at most `capacity` of the messages that the frame has reached, oldest first, and returns
+ * how many it took. The rest wait for the next call, and the text is valid until then. */
+HOMING_API size_t homing_take_messages(homing_client* client, homing_message* items,
+                                       size_t capacity, size_t size);
+
+/* A ship's property, or the room's if `ship` is 0. One that is not set has HOMING_VALUE_NOTHING. */
+HOMING_API int homing_get_property(const homing_client* client, uint32_t ship, const char* key,
+                                   homing_property* property, size_t size);
+
 /* Moves the frame on to the present: its ships, missiles, events and shot news. */
 HOMING_API int homing_sample(homing_client* client);
 
@@ -255,7 +325,11 @@ HOMING_API size_t homing_events(const homing_client* client, homing_event* items
 HOMING_API size_t homing_shots(const homing_client* client, homing_shot_news* items,
                                size_t capacity, size_t size);
 
-/* The room. Only the roster changes after joining. */
+/* All that this client may know, by ship and then by key, so the room's own come first. */
+HOMING_API size_t homing_properties(const homing_client* client, homing_property* items,
+                                    size_t capacity, size_t size);
+
+/* The room. But for the roster, it changes only with the status's `restarts`. */
 HOMING_API size_t homing_roster(const homing_client* client, homing_roster_entry* items,
                                 size_t capacity, size_t size);
 HOMING_API size_t homing_weapons(const homing_client* client, homing_weapon* items, size_t capacity,

@@ -8,7 +8,7 @@ namespace Homing
     /// <summary>Null, false and zero are the defaults of homing_options.</summary>
     public sealed class ClientOptions
     {
-        public string Server, Name, Room, Team, Token, CaFile, Fingerprint;
+        public string Server, Name, Room, Team, Token, CaFile, Fingerprint, Mode;
         public bool Insecure, Spectate, NoPrediction;
         public Transport Transport;
         public SnapshotEncoding Encoding;
@@ -16,7 +16,8 @@ namespace Homing
     }
 
     /// <summary>A connection to a server. Call Update() once a frame, from one thread, and then
-    /// read the lists. Once they have grown to fit the game, a frame allocates nothing.</summary>
+    /// read the lists. Once they have grown to fit the game, a frame allocates nothing but
+    /// its messages.</summary>
     public sealed class Client : IDisposable
     {
         public readonly NativeList<Ship> Ships = new NativeList<Ship>(Native.homing_ships, 64);
@@ -33,6 +34,14 @@ namespace Homing
         public readonly NativeList<ShotNews> Shots =
             new NativeList<ShotNews>(Native.homing_shots, 64);
 
+        /// <summary>What the room's rules have said since the previous Update().</summary>
+        public readonly List<GameMessage> Messages = new List<GameMessage>();
+
+        /// <summary>By ship and then by key, so the room's own come first.</summary>
+        public readonly NativeList<Property> Properties =
+            new NativeList<Property>(Native.homing_properties, 64);
+
+        /// <summary>These three change only when Status.Restarts does.</summary>
         public readonly NativeList<Weapon> Weapons =
             new NativeList<Weapon>(Native.homing_weapons, 8);
         public readonly NativeList<Sphere> Spheres =
@@ -40,6 +49,7 @@ namespace Homing
         public readonly NativeList<Box> Boxes = new NativeList<Box>(Native.homing_boxes, 8);
 
         private readonly Native.Handle handle;
+        private byte[] label = new byte[128];
         private Status status;
         private Room room;
 
@@ -81,6 +91,8 @@ namespace Homing
             Weapons.Refill(handle);
             Spheres.Refill(handle);
             Boxes.Refill(handle);
+            Properties.Refill(handle);
+            TakeMessages();
         }
 
         /// <summary>Holds until the next call. The turns run from -1 to 1, with nose up, nose right
@@ -92,6 +104,29 @@ namespace Homing
         public ulong Fire(uint weapon, Vec3 aim, uint target = 0) =>
             Native.homing_fire(handle, weapon, ref aim, target);
 
+        /// <summary>Sends the room's rules a message, which arrives once and in order.</summary>
+        public Rejection Send(string kind, byte[] data)
+        {
+            int result = Native.homing_send(handle, ToLabel(kind), data, (UIntPtr)data.Length);
+            Check(result);
+            return (Rejection)result;
+        }
+
+        public Rejection Send(string kind, string text) => Send(kind, Encoding.UTF8.GetBytes(text));
+
+        /// <summary>A sentence that states the limit, for a person to read.</summary>
+        public static string Explain(Rejection rejection) =>
+            new NativeText { Pointer = Native.homing_rejection_text(rejection) }.ToString();
+
+        /// <summary>One of the room's, or of a ship's. Its Type is Nothing if it is not set.
+        /// </summary>
+        public Property GetProperty(string key, uint ship = 0)
+        {
+            Check(Native.homing_get_property(
+                handle, ship, ToLabel(key), out Property property, Native.SizeOf<Property>.Bytes));
+            return property;
+        }
+
         /// <summary>Leaves the room.</summary>
         public void Dispose()
         {
@@ -100,11 +135,40 @@ namespace Homing
             room = default(Room);
             Roster.Clear();
             Weapons.Clear();
+            Shots.Clear();
+            Properties.Clear();
+        }
+
+        private void TakeMessages()
+        {
+            Messages.Clear();
+            UIntPtr size = Native.SizeOf<Native.Message>.Bytes;
+            Native.Message taken;
+            while (Native.homing_take_messages(handle, out taken, (UIntPtr)1, size) != UIntPtr.Zero)
+            {
+                Messages.Add(new GameMessage
+                {
+                    Tick = taken.Tick,
+                    Kind = taken.Kind.ToString(),
+                    Data = taken.Data.ToBytes((int)taken.DataSize),
+                });
+            }
+        }
+
+        // A kind or a key as C's text, in an array that is reused. C would cut it short at a 0, so
+        // one that holds a 0 becomes empty, which is no label either.
+        private byte[] ToLabel(string text)
+        {
+            int most = Encoding.UTF8.GetMaxByteCount(text.Length) + 1;
+            label = label.Length < most ? new byte[most] : label;
+            int characters = text.IndexOf('\0') < 0 ? text.Length : 0;
+            label[Encoding.UTF8.GetBytes(text, 0, characters, label, 0)] = 0;
+            return label;
         }
 
         private static void Check(int result)
         {
-            if (result != 0)
+            if (result < 0)
             {
                 throw new InvalidOperationException(Native.LastError());
             }
@@ -129,6 +193,7 @@ namespace Homing
                 LatencyMs = options.LatencyMs,
                 JitterMs = options.JitterMs,
                 LossPercent = options.LossPercent,
+                Mode = Pin(options.Mode, pins),
             };
         }
 

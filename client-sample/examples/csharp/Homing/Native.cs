@@ -17,6 +17,15 @@ namespace Homing
             public SnapshotEncoding Encoding;
             public uint NoPrediction;
             public float LatencyMs, JitterMs, LossPercent;
+            public IntPtr Mode;
+        }
+
+        [StructLayout(LayoutKind.Sequential)]
+        internal struct Message
+        {
+            public long Tick;
+            public NativeText Kind, Data;
+            public ulong DataSize;
         }
 
         internal sealed class Handle : SafeHandle
@@ -68,6 +77,24 @@ namespace Homing
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern ulong homing_fire(
             Handle client, uint weapon, ref Vec3 aim, uint target);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_send(Handle client, byte[] kind, byte[] data, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr homing_rejection_text(Rejection rejection);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_take_messages(
+            Handle client, out Message first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_get_property(
+            Handle client, uint ship, byte[] key, out Property item, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_properties(
+            Handle client, ref Property first, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_ships(

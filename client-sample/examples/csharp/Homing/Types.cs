@@ -22,8 +22,15 @@ namespace Homing
         Obstructed, TooManyMissiles, Forbidden, Stale,
     }
 
+    public enum Rejection : int
+    {
+        None, BadLabel, TooLarge, TooManyMessages, BadValue, TooManyProperties, NoShip, Unsupported,
+    }
+
+    public enum PropertyType : uint { Nothing, Flag, Whole, Number, Text }
+
     /// <summary>UTF-8 that the library owns. ToString() allocates, and is valid only until the
-    /// client is next updated, steered, fired or disposed.</summary>
+    /// client is next updated, steered, fired, sent from or disposed.</summary>
     public struct NativeText
     {
         internal IntPtr Pointer;
@@ -35,12 +42,17 @@ namespace Homing
             {
                 length++;
             }
+            return Encoding.UTF8.GetString(ToBytes(length));
+        }
+
+        internal byte[] ToBytes(int length)
+        {
             var bytes = new byte[length];
             if (length > 0)
             {
                 Marshal.Copy(Pointer, bytes, 0, length);
             }
-            return Encoding.UTF8.GetString(bytes);
+            return bytes;
         }
     }
 
@@ -70,6 +82,8 @@ namespace Homing
         public Transport Transport;
         public SnapshotEncoding Encoding;
         public float RoundTripMs, JitterMs, LossPercent, DelayMs;
+        public NativeText Mode;
+        public ulong Restarts;
     }
 
     public struct Room
@@ -108,9 +122,14 @@ namespace Homing
         internal uint isPlayer, alive;
         public float Radius, Health, FullHealth;
         public int Score;
+        public NativeText Kind;
+        internal uint lockable, solid, listed, reserved;
 
         public bool IsPlayer => isPlayer != 0;
         public bool Alive => alive != 0;
+        public bool Lockable => lockable != 0;
+        public bool Solid => solid != 0;
+        public bool Listed => listed != 0;
     }
 
     public struct Ship
@@ -146,5 +165,32 @@ namespace Homing
         public ShotKind Kind;
         public Refusal Refusal;
         public int Missiles, Hits;
+        public NativeText Reason;
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct Property
+    {
+        public NativeText Key, Text;
+        internal ulong textSize;
+        public long Whole;
+        public double Number;
+        public uint Ship;
+        public PropertyType Type;
+
+        public bool Flag => Type == PropertyType.Flag && Whole != 0;
+
+        /// <summary>A copy of the whole text, which need not be UTF-8.</summary>
+        public byte[] ToBytes() => Text.ToBytes((int)textSize);
+    }
+
+    /// <summary>A copy of a homing_message, so it may be kept.</summary>
+    public struct GameMessage
+    {
+        public long Tick;
+        public string Kind;
+        public byte[] Data;
+
+        public string Text => Encoding.UTF8.GetString(Data);
     }
 }
