@@ -6,10 +6,10 @@ pkg_check_modules(unicode REQUIRED IMPORTED_TARGET libutf8proc)
 
 # All that needs neither a window nor a connection.
 homing_library(viewer
-  draw/canvas.cpp draw/fonts.cpp draw/haze.cpp draw/png_file.cpp
+  draw/canvas.cpp draw/fonts.cpp draw/haze.cpp draw/png_file.cpp draw/utf8.cpp
   scene/camera.cpp scene/explosions.cpp scene/level.cpp scene/models.cpp scene/painter.cpp
   scene/palette.cpp scene/renderer.cpp scene/sky.cpp scene/trails.cpp
-  hud/bulletins.cpp hud/markers.cpp hud/net_overlay.cpp hud/panels.cpp hud/pen.cpp
+  hud/bulletins.cpp hud/chat.cpp hud/markers.cpp hud/net_overlay.cpp hud/panels.cpp hud/pen.cpp
   pilot.cpp)
 target_include_directories(homing_viewer PUBLIC ${PROJECT_SOURCE_DIR}/client-sample/client/include)
 target_link_libraries(homing_viewer PUBLIC homing_world fmt::fmt PkgConfig::sdl PNG::PNG

@@ -13,12 +13,17 @@ constexpr float kThrottlePerSecond = 2;
 /// A key is all or nothing, so the stick takes a moment to follow it. A tap is then a small turn.
 constexpr float kStickPerSecond = 7;
 
+/// While the player types, the keys are letters and fly nothing.
 bool is_down(SDL_Scancode key) {
-  return SDL_GetKeyboardState(nullptr)[key] != 0;
+  return SDL_IsTextInputActive() == SDL_FALSE && SDL_GetKeyboardState(nullptr)[key] != 0;
 }
 
 float key_axis(SDL_Scancode negative, SDL_Scancode positive) {
   return (is_down(positive) ? 1.0F : 0.0F) - (is_down(negative) ? 1.0F : 0.0F);
+}
+
+bool is_press(const SDL_Event& event) {
+  return event.type == SDL_KEYDOWN && event.key.repeat == 0;
 }
 
 Controls follow_keys(Controls controls, float elapsed_seconds) {
@@ -54,23 +59,28 @@ bool App::play_frame(double seconds) {
   const auto elapsed = static_cast<float>(seconds - std::exchange(seconds_, seconds));
   const ClientStatus& status = client_.status();
   joined_ = joined_ || status.state == ClientState::playing;
+  notice_restart();
 
   // The input is judged against the picture that the player was looking at. It goes first, so
   // that a shot is in the very next picture.
-  const Frame seen{shown_, client_.room(), client_.roster(), status.ship, seconds};
+  const Frame seen{room_.shown, client_.room(), client_.roster(), status.ship, seconds};
   if (!read_events(seen)) {
     return false;
   }
   fly(seen, elapsed);
 
-  const Frame frame{client_.sample(), client_.room(), client_.roster(), status.ship, seconds};
-  shown_.ships = frame.world.ships;
-  bulletins_.update(frame);
+  const World& world = client_.sample();
+  client_.take_messages(messages_);
+  const Frame frame{world,   client_.room(),       client_.roster(), status.ship,
+                    seconds, client_.properties(), messages_};
+  room_.shown.ships = frame.world.ships;
+  room_.bulletins.update(frame);
+  chat_.update(frame);
   net_overlay_.record(client_.stats(), seconds);
 
   canvas_.start_frame(window_.canvas_size());
-  camera_ = Camera(rig_.update(frame, elapsed), canvas_.size());
-  renderer_.draw(canvas_, camera_, frame, ghosts_);
+  camera_ = Camera(room_.rig.update(frame, elapsed), canvas_.size());
+  room_.renderer.draw(canvas_, camera_, frame, room_.ghosts);
   Pen pen(canvas_, fonts_);
   if (joined_) {
     draw_hud(pen, frame);
@@ -83,42 +93,84 @@ bool App::play_frame(double seconds) {
   return true;
 }
 
+void App::notice_restart() {
+  if (restarts_ != client_.status().restarts) {
+    restarts_ = client_.status().restarts;
+    room_ = {};
+  }
+}
+
 bool App::read_events(const Frame& frame) {
-  const Uint32 drag_buttons = SDL_BUTTON_RMASK | (frame.own == ShipId::none ? SDL_BUTTON_LMASK : 0);
   for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
-    if (event.type == SDL_QUIT ||
-        (event.type == SDL_KEYDOWN && event.key.keysym.sym == SDLK_ESCAPE)) {
+    const bool is_escape = is_press(event) && event.key.keysym.sym == SDLK_ESCAPE;
+    if (event.type == SDL_QUIT || (is_escape && !chat_.is_typing())) {
       return false;
     }
-    if (event.type == SDL_KEYDOWN && event.key.repeat == 0) {
+    read_pointer(frame, event);
+    if (is_escape) {
+      chat_.stop_typing();
+    } else if (chat_.is_typing()) {
+      read_typing(event);
+    } else if (is_enter(event) && frame.own != ShipId::none &&
+               client_.status().state != ClientState::closed) {
+      chat_.start_typing();
+    } else if (is_press(event)) {
       press_key(frame, event.key.keysym.scancode);
-    } else if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
-      click(frame, window_.to_canvas({event.button.x, event.button.y}));
-    } else if (event.type == SDL_MOUSEWHEEL) {
-      rig_.zoom(static_cast<float>(event.wheel.y));
-    } else if (event.type == SDL_MOUSEMOTION) {
-      pointer_ = window_.to_canvas({event.motion.x, event.motion.y});
-      if ((event.motion.state & drag_buttons) != 0) {
-        rig_.drag({event.motion.xrel, event.motion.yrel});
-      }
     }
   }
+  if (!chat_.is_typing() && SDL_IsTextInputActive() == SDL_TRUE) {
+    SDL_StopTextInput();
+  }
   return true;
+}
+
+void App::read_pointer(const Frame& frame, const SDL_Event& event) {
+  const Uint32 drag_buttons = SDL_BUTTON_RMASK | (frame.own == ShipId::none ? SDL_BUTTON_LMASK : 0);
+  if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
+    click(frame, window_.to_canvas({event.button.x, event.button.y}));
+  } else if (event.type == SDL_MOUSEWHEEL) {
+    room_.rig.zoom(static_cast<float>(event.wheel.y));
+  } else if (event.type == SDL_MOUSEMOTION) {
+    pointer_ = window_.to_canvas({event.motion.x, event.motion.y});
+    if ((event.motion.state & drag_buttons) != 0) {
+      room_.rig.drag({event.motion.xrel, event.motion.yrel});
+    }
+  }
+}
+
+void App::read_typing(const SDL_Event& event) {
+  const SDL_Keysym key = event.type == SDL_KEYDOWN ? event.key.keysym : SDL_Keysym{};
+  if (event.type == SDL_TEXTINPUT) {
+    chat_.type(event.text.text);
+  } else if (is_enter(event)) {
+    say(chat_.stop_typing());
+  } else if (key.sym == SDLK_BACKSPACE) {
+    chat_.erase();
+  } else if (key.sym == SDLK_v && (key.mod & KMOD_CTRL) != 0) {
+    chat_.type(Owned<char, SDL_free>(SDL_GetClipboardText()).get());
+  }
+}
+
+void App::say(const std::string& line) {
+  const Rejection rejection = line.empty() ? Rejection::none : client_.send(kChatKind, line);
+  if (rejection != Rejection::none) {
+    chat_.warn("Not sent: " + std::string(homing::explain(rejection)), seconds_);
+  }
 }
 
 void App::press_key(const Frame& frame, SDL_Scancode key) {
   const bool spectating = frame.own == ShipId::none;
   if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) {
-    pilot_.choose_weapon(frame.room, key - SDL_SCANCODE_1);
+    room_.pilot.choose_weapon(frame.room, key - SDL_SCANCODE_1);
   } else if (key == SDL_SCANCODE_SPACE) {
-    pilot_.pull_trigger();
+    room_.pilot.pull_trigger();
   } else if (key == SDL_SCANCODE_TAB && spectating) {
-    rig_.follow(ship_after(frame.world, rig_.followed()));
+    room_.rig.follow(ship_after(frame.world, room_.rig.followed()));
   } else if (key == SDL_SCANCODE_TAB) {
-    pilot_.lock_next(frame);
+    room_.pilot.lock_next(frame);
   } else if (key == SDL_SCANCODE_C) {
-    rig_.toggle_orbit();
-    rig_.follow(ShipId::none);
+    room_.rig.toggle_orbit();
+    room_.rig.follow(ShipId::none);
   } else if (key == SDL_SCANCODE_G) {
     toggle_ghosts();
   } else if (key == SDL_SCANCODE_N) {
@@ -131,18 +183,18 @@ void App::press_key(const Frame& frame, SDL_Scancode key) {
 void App::click(const Frame& frame, glm::vec2 pixel) {
   const ShipId ship = pick_ship(frame, camera_, pixel);
   if (frame.own != ShipId::none) {
-    pilot_.lock_on(ship);
-    pilot_.pull_trigger();
+    room_.pilot.lock_on(ship);
+    room_.pilot.pull_trigger();
   } else if (ship != ShipId::none) {
-    rig_.follow(ship);
+    room_.rig.follow(ship);
   }
 }
 
 void App::toggle_ghosts() {
   show_ghosts_ = !show_ghosts_;
-  ghosts_ = {};
+  room_.ghosts = {};
   if (show_ghosts_) {
-    client_.on_snapshot([this](const World& snapshot) { ghosts_ = snapshot; });
+    client_.on_snapshot([this](const World& snapshot) { room_.ghosts = snapshot; });
   } else {
     client_.on_snapshot({});
   }
@@ -154,11 +206,11 @@ void App::fly(const Frame& frame, float elapsed_seconds) {
 
   client_.take_shot_news(shot_news_);
   for (const ShotNews& news : shot_news_) {
-    pilot_.hear(news, frame.seconds);
+    room_.pilot.hear(news, frame.seconds);
   }
 
   const bool button_held = (SDL_GetMouseState(nullptr, nullptr) & SDL_BUTTON_LMASK) != 0;
-  if (const auto shot = pilot_.update(frame, button_held || is_down(SDL_SCANCODE_SPACE))) {
+  if (const auto shot = room_.pilot.update(frame, button_held || is_down(SDL_SCANCODE_SPACE))) {
     client_.fire(shot->weapon, shot->aim, shot->target);
   }
 }
@@ -166,16 +218,19 @@ void App::fly(const Frame& frame, float elapsed_seconds) {
 void App::draw_hud(Pen& pen, const Frame& frame) {
   draw_ship_labels(pen, frame, camera_,
                    pointer_ ? pick_ship(frame, camera_, *pointer_) : ShipId::none);
-  draw_sights(pen, frame, camera_, pilot_);
+  draw_sights(pen, frame, camera_, room_.pilot);
   draw_threats(pen, frame, camera_);
-  bulletins_.draw(pen, frame);
+  room_.bulletins.draw(pen, frame);
   draw_room_summary(pen, frame, client_.status());
   draw_scores(pen, frame);
-  draw_cockpit(pen, frame, pilot_, controls_.throttle);
+  draw_cockpit(pen, frame, room_.pilot, controls_.throttle);
   draw_key_guide(pen, frame.own == ShipId::none, show_keys_);
   if (show_network_) {
     net_overlay_.draw(pen, client_.status());
+  } else {
+    draw_properties(pen, frame);
   }
+  chat_.draw(pen, frame.seconds);
 }
 
 }  // namespace homing::viewer

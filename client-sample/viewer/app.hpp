@@ -2,6 +2,7 @@
 
 #include "homing/client.hpp"
 #include "viewer/hud/bulletins.hpp"
+#include "viewer/hud/chat.hpp"
 #include "viewer/hud/net_overlay.hpp"
 #include "viewer/pilot.hpp"
 #include "viewer/scene/renderer.hpp"
@@ -23,7 +24,21 @@ class App {
   [[nodiscard]] const Canvas& last_frame() const { return canvas_; }
 
  private:
+  /// All that holds only until the room restarts.
+  struct RoomState {
+    Pilot pilot;
+    CameraRig rig;
+    Renderer renderer;
+    Bulletins bulletins;
+    World shown;  ///< The ships of the last picture.
+    World ghosts;
+  };
+
+  void notice_restart();
   bool read_events(const Frame& frame);
+  void read_pointer(const Frame& frame, const SDL_Event& event);
+  void read_typing(const SDL_Event& event);
+  void say(const std::string& line);
   void press_key(const Frame& frame, SDL_Scancode key);
   void click(const Frame& frame, glm::vec2 pixel);
   void toggle_ghosts();
@@ -34,22 +49,20 @@ class App {
   Window& window_;
   std::string server_;
 
-  Pilot pilot_;
+  RoomState room_;
+  std::uint32_t restarts_ = 0;
+  Chat chat_;
   Controls controls_;
   std::vector<ShotNews> shot_news_;
+  std::vector<GameMessage> messages_;
   std::optional<glm::vec2> pointer_;
   double seconds_ = 0;
   bool joined_ = false;
 
   Canvas canvas_{{1, 1}};
   Fonts fonts_;
-  CameraRig rig_;
   Camera camera_{{}, {1, 1}};
-  Renderer renderer_;
-  Bulletins bulletins_;
   NetOverlay net_overlay_;
-  World shown_;  ///< The ships of the last picture.
-  World ghosts_;
   bool show_ghosts_ = false;
   bool show_network_ = false;
   bool show_keys_ = true;

@@ -41,7 +41,7 @@ void Pilot::lock_next(const Frame& frame) {
   const ShipView* own = frame.ship(frame.own);
   std::vector<std::pair<float, ShipId>> enemies;
   for (const ShipView& ship : frame.world.ships) {
-    if (own != nullptr && is_enemy(frame, ship.id)) {
+    if (own != nullptr && is_enemy(frame, ship.id) && frame.traits(ship.id).lockable) {
       enemies.emplace_back(degrees_off_nose(own->pose, ship.pose.position), ship.id);
     }
   }
@@ -55,7 +55,7 @@ void Pilot::lock_next(const Frame& frame) {
 }
 
 std::optional<FireCommand> Pilot::update(const Frame& frame, bool trigger_held) {
-  if (frame.ship(lock_) == nullptr) {
+  if (frame.ship(lock_) == nullptr || !frame.traits(lock_).lockable) {
     lock_ = ShipId::none;
   }
   const ShipView* own = frame.ship(frame.own);
@@ -77,9 +77,9 @@ std::optional<FireCommand> Pilot::update(const Frame& frame, bool trigger_held) 
 
 void Pilot::hear(const ShotNews& news, double seconds) {
   if (news.kind == ShotNews::Kind::accepted) {
-    refusal_ = Refusal::none;
+    refusal_.clear();
   } else if (news.kind == ShotNews::Kind::refused) {
-    refusal_ = news.refusal;
+    refusal_ = news.reason.empty() ? explain(news.refusal) : news.reason;
     refused_at_ = seconds;
   }
 }
@@ -109,8 +109,8 @@ Refusal Pilot::lock_fault(const Frame& frame) const {
              : Refusal::none;
 }
 
-Refusal Pilot::recent_refusal(double seconds) const {
-  return seconds - refused_at_ < kRefusalShownSeconds ? refusal_ : Refusal::none;
+std::string Pilot::recent_refusal(double seconds) const {
+  return seconds - refused_at_ < kRefusalShownSeconds ? refusal_ : "";
 }
 
 std::string explain(Refusal refusal) {

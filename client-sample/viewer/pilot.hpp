@@ -41,8 +41,8 @@ class Pilot {
   /// Why the server would refuse the lock, as far as the drawn world tells.
   [[nodiscard]] Refusal lock_fault(const Frame& frame) const;
 
-  /// Why a shot was refused a moment ago.
-  [[nodiscard]] Refusal recent_refusal(double seconds) const;
+  /// Why a shot was refused a moment ago, in words, or else nothing.
+  [[nodiscard]] std::string recent_refusal(double seconds) const;
 
  private:
   WeaponIndex weapon_ = 0;
@@ -50,7 +50,7 @@ class Pilot {
   bool trigger_pulled_ = false;
   std::array<std::optional<double>, 256> fired_at_{};
   WeaponIndex last_fired_ = 0;
-  Refusal refusal_ = Refusal::none;
+  std::string refusal_;
   double refused_at_ = 0;
 };
 

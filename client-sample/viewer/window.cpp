@@ -14,7 +14,21 @@ constexpr int kMaxCanvasPixels = 2560 * 1600;
   throw std::runtime_error("cannot open a window: " + reason + "; --print needs no display");
 }
 
+/// SDL drops text while text input is off. Starting it only when the frame reads Enter would lose
+/// the letters that were typed since.
+int start_text_on_enter(void* /*context*/, SDL_Event* event) {
+  if (is_enter(*event) && SDL_IsTextInputActive() == SDL_FALSE) {
+    SDL_StartTextInput();
+  }
+  return 0;
+}
+
 }  // namespace
+
+bool is_enter(const SDL_Event& event) {
+  return event.type == SDL_KEYDOWN && event.key.repeat == 0 &&
+         (event.key.keysym.sym == SDLK_RETURN || event.key.keysym.sym == SDLK_KP_ENTER);
+}
 
 Window::Video::Video() {
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
@@ -41,6 +55,7 @@ Window::Window(bool may_be_unseen) {
   }
   SDL_SetWindowMinimumSize(window_.get(), kLeastSize.x, kLeastSize.y);
   SDL_StopTextInput();
+  SDL_AddEventWatch(start_text_on_enter, nullptr);
 }
 
 glm::ivec2 Window::size() const {

@@ -9,7 +9,9 @@
 
 namespace homing::viewer {
 
-/// A resizable SDL window that shows a canvas.
+bool is_enter(const SDL_Event& event);
+
+/// A resizable SDL window that shows a canvas. Enter starts SDL's text input.
 class Window {
  public:
   /// Throws std::runtime_error if it cannot be opened, or if nobody could see it and

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "viewer/draw/owned.hpp"
+#include "viewer/draw/utf8.hpp"
 
 namespace homing::viewer {
 namespace {
@@ -77,6 +78,7 @@ struct Fonts::Impl {
   std::string bold_file = find_font_file(config.get(), "a", true);
   std::map<std::pair<std::string, int>, Owned<TTF_Font, TTF_CloseFont>> fonts;
   std::map<std::tuple<int, bool, std::string>, Mask> masks;
+  std::map<std::tuple<int, int, bool, std::string>, std::size_t> fitting_bytes;
 
   TTF_Font* font_for(const std::string& text, int pixels, bool bold) {
     const bool ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
@@ -114,6 +116,20 @@ const Mask& Fonts::render(const std::string& text, int pixels, bool bold) {
   const auto [entry, is_new] = impl_->masks.try_emplace({pixels, bold, text});
   if (is_new) {
     entry->second = render_mask(impl_->font_for(text, pixels, bold), text);
+  }
+  return entry->second;
+}
+
+std::size_t Fonts::bytes_within(int width, const std::string& text, int pixels, bool bold) {
+  if (impl_->fitting_bytes.size() >= kMaxCachedTexts) {
+    impl_->fitting_bytes.clear();
+  }
+  const auto [entry, is_new] = impl_->fitting_bytes.try_emplace({width, pixels, bold, text});
+  if (is_new) {
+    int code_points = 0;
+    TTF_MeasureUTF8(impl_->font_for(text, pixels, bold), text.c_str(), width, nullptr,
+                    &code_points);
+    entry->second = printable(text, code_points).size();
   }
   return entry->second;
 }

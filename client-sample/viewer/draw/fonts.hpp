@@ -19,6 +19,9 @@ class Fonts {
   /// One line of UTF-8. The result is valid until the next call.
   const Mask& render(const std::string& text, int pixels, bool bold);
 
+  /// How many bytes of one line of UTF-8 fit in `width` pixels.
+  std::size_t bytes_within(int width, const std::string& text, int pixels, bool bold);
+
  private:
   struct Impl;
   std::unique_ptr<Impl> impl_;

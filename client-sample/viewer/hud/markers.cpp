@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t kMaxLabels = 20;
 constexpr std::size_t kMaxThreatMarks = 8;
+constexpr float kLargeObjectRadius = 60;
 constexpr glm::vec2 kLabelRoom{84, 24};
 
 /// Where something is on the screen, and how large, in the pen's units.
@@ -59,19 +60,23 @@ float bracket_radius(const Sighting& ship) {
 /// Keeps a player who has lost sight of everyone from flying on into empty space.
 void point_to_nearest_ship(Pen& pen, const Frame& frame, const Camera& camera) {
   const auto range = [&](const ShipView& ship) {
-    return std::pair(frame.is_own(ship.id), glm::distance(ship.pose.position, camera.eye()));
+    return std::pair(frame.is_own(ship.id) || frame.is_object(ship.id),
+                     glm::distance(ship.pose.position, camera.eye()));
   };
   const auto nearest = std::ranges::min_element(frame.world.ships, {}, range);
-  if (frame.ship(frame.own) != nullptr && !frame.is_own(nearest->id)) {
+  if (frame.ship(frame.own) != nullptr && !range(*nearest).first) {
     draw_pointer(pen, camera, nearest->pose.position, 275, kMuted);
   }
 }
 
 void draw_label(Pen& pen, const Frame& frame, const RosterEntry& entry, glm::vec2 at) {
   const TextStyle style{glm::mix(ship_colour(frame, entry.id), kWhite, 0.35F), 12, Align::centre};
-  pen.text(at - glm::vec2(0, 10), pen.fitted(entry.name, 160, style), style);
-  pen.bar(at - glm::vec2(16, 0), {32, 2}, entry.health / entry.full_health,
-          ship_colour(frame, entry.id));
+  const std::string& label = frame.is_object(entry.id) ? entry.traits.kind : entry.name;
+  pen.text(at - glm::vec2(0, 10), pen.fitted(label, 160, style), style);
+  if (entry.traits.solid) {
+    pen.bar(at - glm::vec2(16, 0), {32, 2}, entry.health / entry.full_health,
+            ship_colour(frame, entry.id));
+  }
 }
 
 }  // namespace
@@ -85,7 +90,8 @@ void draw_ship_labels(Pen& pen, const Frame& frame, const Camera& camera, ShipId
       seen.emplace_back(entry, *sighting);
     }
   }
-  if (seen.empty()) {
+  const auto is_object = [&](const auto& ship) { return frame.is_object(ship.first->id); };
+  if (std::ranges::all_of(seen, is_object)) {
     point_to_nearest_ship(pen, frame, camera);
   }
   std::ranges::sort(seen, std::greater{}, [&](const auto& ship) {
@@ -97,7 +103,9 @@ void draw_ship_labels(Pen& pen, const Frame& frame, const Camera& camera, ShipId
     if (entry->id == hovered) {
       draw_brackets(pen, ship.at, bracket_radius(ship), kWhite, 0.45F);
     }
-    const glm::vec2 at = ship.at - glm::vec2(0, bracket_radius(ship) + 7);
+    // Above something as large as a capture zone, a label would be off the screen.
+    const bool is_large = frame.is_object(entry->id) && ship.radius > kLargeObjectRadius;
+    const glm::vec2 at = ship.at - glm::vec2(0, is_large ? 0 : bracket_radius(ship) + 7);
     const auto overlaps = [at](glm::vec2 other) {
       return glm::all(glm::lessThan(glm::abs(other - at), kLabelRoom));
     };

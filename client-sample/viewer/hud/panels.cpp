@@ -13,6 +13,8 @@ constexpr std::size_t kScoreRows = 8;
 constexpr float kRowHeight = 19;
 constexpr float kScoresWidth = 200;
 constexpr int kWeaponsShown = 4;
+constexpr std::size_t kPropertyRows = 6;
+constexpr float kPropertiesWidth = 244;
 
 struct ScoreRow {
   std::string name;
@@ -32,7 +34,7 @@ std::vector<ScoreRow> score_rows(const Frame& frame) {
     if (entry.team != 0 && entry.team <= frame.room.teams.size()) {
       rows[entry.team - 1].score += entry.score;
     }
-    if (entry.is_player || entry.score != 0) {
+    if (entry.traits.listed && (entry.is_player || entry.score != 0)) {
       ranking.push_back(&entry);
     }
   }
@@ -79,16 +81,73 @@ void draw_gauge(Pen& pen, glm::vec2 at, const std::string& name, float share,
   pen.text(at + glm::vec2(208, 0), value, {kPale, 13, Align::right, true});
 }
 
+std::string to_words(const Value& value) {
+  if (const auto* flag = std::get_if<bool>(&value)) {
+    return *flag ? "yes" : "no";
+  }
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) {
+    return std::to_string(*whole);
+  }
+  if (const auto* number = std::get_if<double>(&value)) {
+    return fmt::format("{:.6g}", *number);
+  }
+  return std::string(value.text_or({}));
+}
+
+/// Returns the height that it took.
+float draw_properties_of(Pen& pen, const Frame& frame, ShipId ship, glm::vec2 at, Colour colour) {
+  constexpr float kRow = 16;
+  constexpr float kInside = kPropertiesWidth - 24;
+  const std::span<const Property> all =
+      std::ranges::equal_range(frame.properties, ship, {}, &Property::ship);
+  if (all.empty()) {
+    return 0;
+  }
+  const std::size_t rows = std::min(all.size(), kPropertyRows);
+  const std::size_t shown = all.size() > rows ? rows - 1 : rows;
+  const float height = kRow * static_cast<float>(rows) + 12;
+  pen.panel(at, {kPropertiesWidth, height});
+  at += glm::vec2(12, 14);
+
+  const TextStyle key_style{kMuted, 12};
+  const TextStyle value_style{colour, 12, Align::right, true};
+  for (const Property& property : all.first(shown)) {
+    const float used = pen.text(at, pen.fitted(property.key, kInside / 2, key_style), key_style);
+    pen.text(at + glm::vec2(kInside, 0),
+             pen.fitted(to_words(property.value), kInside - used - 10, value_style), value_style);
+    at.y += kRow;
+  }
+  if (shown < all.size()) {
+    pen.text(at, fmt::format("and {} more", all.size() - shown), key_style);
+  }
+  return height + 6;
+}
+
+std::string closing_headline(const ClientStatus& status, const std::string& server) {
+  if (status.close_reason == "finished") {
+    return "The match is over";
+  }
+  if (status.close_reason == "kicked") {
+    return "You were removed from the room";
+  }
+  if (status.close_reason == "room_closed") {
+    return "The room was closed";
+  }
+  return (status.room.empty() ? "Could not join " : "Disconnected from ") + server;
+}
+
 }  // namespace
 
 void draw_room_summary(Pen& pen, const Frame& frame, const ClientStatus& status) {
   const TextStyle title{kWhite, 17, Align::left, true};
-  pen.text({kScreenMargin, 28}, pen.fitted(status.room, 300, title), title);
-  pen.text(
-      {kScreenMargin, 48},
-      fmt::format("{} ships  ·  {} missiles{}", frame.world.ships.size(),
-                  frame.world.missiles.size(), frame.own == ShipId::none ? "  ·  spectating" : ""),
-      {kMuted, 12});
+  const std::string name = status.mode.empty() ? status.room : status.room + "  ·  " + status.mode;
+  pen.text({kScreenMargin, 28}, pen.fitted(name, 300, title), title);
+  const auto ships = std::ranges::count_if(
+      frame.world.ships, [&](const ShipView& ship) { return !frame.is_object(ship.id); });
+  pen.text({kScreenMargin, 48},
+           fmt::format("{} ships  ·  {} missiles{}", ships, frame.world.missiles.size(),
+                       frame.own == ShipId::none ? "  ·  spectating" : ""),
+           {kMuted, 12});
 }
 
 void draw_scores(Pen& pen, const Frame& frame) {
@@ -114,6 +173,14 @@ void draw_scores(Pen& pen, const Frame& frame) {
   }
 }
 
+void draw_properties(Pen& pen, const Frame& frame) {
+  glm::vec2 at(kScreenMargin, 66);
+  at.y += draw_properties_of(pen, frame, ShipId::none, at, kPale);
+  if (frame.own != ShipId::none) {
+    draw_properties_of(pen, frame, frame.own, at, kCyan);
+  }
+}
+
 void draw_cockpit(Pen& pen, const Frame& frame, const Pilot& pilot, float throttle) {
   const RosterEntry* own = frame.entry(frame.own);
   if (own == nullptr) {
@@ -131,9 +198,10 @@ void draw_cockpit(Pen& pen, const Frame& frame, const Pilot& pilot, float thrott
              fmt::format("{:.0f}", throttle * 100), kCyan);
   draw_weapons(pen, frame, pilot);
 
-  if (const Refusal refusal = pilot.recent_refusal(frame.seconds); refusal != Refusal::none) {
-    pen.text({pen.size().x / 2, pen.size().y - 82}, "Shot refused: " + explain(refusal),
-             {kAmber, 15, Align::centre, true});
+  if (const std::string why = pilot.recent_refusal(frame.seconds); !why.empty()) {
+    const TextStyle style{kAmber, 15, Align::centre, true};
+    pen.text({pen.size().x / 2, pen.size().y - 82}, pen.fitted("Shot refused: " + why, 580, style),
+             style);
   }
 }
 
@@ -146,6 +214,7 @@ void draw_key_guide(Pen& pen, bool spectating, bool expanded) {
                                         {"R  F  ↑  ↓", "climb, dive"},
                                         {"Q  E", "roll"},
                                         {"1 – 9", "weapon"},
+                                        {"Enter", "chat"},
                                         {"C", "orbit camera"},
                                         {"N  G", "network, ghosts"},
                                         {"H  Esc", "hide keys, quit"}};
@@ -176,7 +245,7 @@ std::string connection_headline(const ClientStatus& status, const std::string& s
     case ClientState::resuming:
       return "Reconnecting to " + server;
     case ClientState::closed:
-      return (status.room.empty() ? "Could not join " : "Disconnected from ") + server;
+      return closing_headline(status, server);
     case ClientState::playing:
       break;
   }
@@ -190,8 +259,8 @@ void draw_connection(Pen& pen, const ClientStatus& status, const std::string& se
     return;
   }
 
-  const bool closed = status.state == ClientState::closed;
-  const TextStyle headline{closed ? kRed : kWhite, 26, Align::centre, true};
+  const bool failed = status.state == ClientState::closed && status.close_reason != "finished";
+  const TextStyle headline{failed ? kRed : kWhite, 26, Align::centre, true};
   pen.box({0, 0}, pen.size(), Colour(0), 0.45F);
   pen.text(centre - glm::vec2(0, 50),
            pen.fitted(connection_headline(status, server), 1000, headline), headline);

@@ -13,6 +13,9 @@ constexpr float kScreenMargin = 18;
 void draw_room_summary(Pen& pen, const Frame& frame, const ClientStatus& status);
 void draw_scores(Pen& pen, const Frame& frame);
 
+/// The first few of the room's properties, and of the player's own.
+void draw_properties(Pen& pen, const Frame& frame);
+
 /// Health, throttle, weapons, and why a shot was refused.
 void draw_cockpit(Pen& pen, const Frame& frame, const Pilot& pilot, float throttle);
 

@@ -1,33 +1,20 @@
 #include "viewer/hud/pen.hpp"
 
-#include <utf8proc.h>
-
 #include <algorithm>
 #include <cmath>
-#include <sstream>
+
+#include "viewer/draw/utf8.hpp"
 
 namespace homing::viewer {
 namespace {
 
 constexpr glm::vec2 kSmallestLayout{1100, 720};
 constexpr Colour kPanelColour{0.02F, 0.035F, 0.075F};
+constexpr std::size_t kParagraphLines = 6;
 
-/// Drops the last character as a reader sees it, so that no emoji or flag is cut in two.
-void drop_last_character(std::string& text) {
-  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
-  std::ptrdiff_t last_start = 0;
-  std::int32_t previous = 0;
-  std::int32_t state = 0;
-  for (std::ptrdiff_t at = 0; at < std::ssize(text);) {
-    std::int32_t code = 0;
-    const std::ptrdiff_t size = utf8proc_iterate(bytes + at, std::ssize(text) - at, &code);
-    if (utf8proc_grapheme_break_stateful(previous, code, &state)) {
-      last_start = at;
-    }
-    previous = code;
-    at += std::max<std::ptrdiff_t>(size, 1);
-  }
-  text.resize(last_start);
+/// More than a line of real text holds. Marks that have no width could fill one without end.
+std::size_t most_code_points(float room, const TextStyle& style) {
+  return static_cast<std::size_t>(4 * std::max(room, 0.0F) / style.size) + 1;
 }
 
 }  // namespace
@@ -37,8 +24,12 @@ Pen::Pen(Canvas& canvas, Fonts& fonts) : canvas_(canvas), fonts_(fonts) {
   scale_ = std::max(0.5F, std::min(fit.x, fit.y));
 }
 
+int Pen::to_pixels(float length) const {
+  return static_cast<int>(std::lround(length * scale_));
+}
+
 const Mask& Pen::render(const std::string& text, const TextStyle& style) {
-  return fonts_.render(text, static_cast<int>(std::lround(style.size * scale_)), style.bold);
+  return fonts_.render(text, to_pixels(style.size), style.bold);
 }
 
 float Pen::text(glm::vec2 at, const std::string& text, const TextStyle& style) {
@@ -54,29 +45,43 @@ float Pen::width(const std::string& text, const TextStyle& style) {
   return from_pixels(render(text, style).size).x;
 }
 
-std::string Pen::fitted(std::string text, float room, const TextStyle& style) {
-  if (width(text, style) <= room) {
-    return text;
-  }
-  while (!text.empty() && width(text + "…", style) > room) {
-    drop_last_character(text);
-  }
-  return text + "…";
+/// `text` must be printable.
+std::string_view Pen::start_within(std::string_view text, float room, const TextStyle& style) {
+  const std::string start = printable(text, most_code_points(room, style));
+  return whole_characters(
+      text, fonts_.bytes_within(to_pixels(room), start, to_pixels(style.size), style.bold));
 }
 
-float Pen::paragraph(glm::vec2 at, const std::string& text, float room, const TextStyle& style) {
-  std::istringstream words(text);
-  std::vector<std::string> lines;
-  for (std::string word; words >> word;) {
-    if (!lines.empty() && width(lines.back() + ' ' + word, style) <= room) {
-      lines.back() += ' ' + word;
-    } else {
-      lines.push_back(word);
-    }
+std::string Pen::fitted(std::string_view text, float room, const TextStyle& style) {
+  std::string shown = printable(text, most_code_points(room, style) + 1);
+  if (start_within(shown, room, style).size() == shown.size()) {
+    return shown;
   }
+  return std::string(start_within(shown, room - width("…", style), style)) + "…";
+}
 
+std::vector<std::string> Pen::wrapped(std::string_view text, float room, const TextStyle& style,
+                                      std::size_t max_lines) {
+  const std::string shown = printable(text, max_lines * (most_code_points(room, style) + 1));
+  std::string_view rest = shown;
+  std::vector<std::string> lines;
+  while (lines.size() + 1 < max_lines) {
+    const std::size_t fits = start_within(rest, room, style).size();
+    if (fits == rest.size() || fits == 0) {
+      break;
+    }
+    const std::size_t space = rest.rfind(' ', fits);
+    const bool has_space = space != std::string_view::npos;
+    lines.emplace_back(rest.substr(0, has_space ? space : fits));
+    rest.remove_prefix(has_space ? space + 1 : fits);
+  }
+  lines.push_back(fitted(rest, room, style));
+  return lines;
+}
+
+float Pen::paragraph(glm::vec2 at, std::string_view text, float room, const TextStyle& style) {
   float height = 0;
-  for (const std::string& line : lines) {
+  for (const std::string& line : wrapped(text, room, style, kParagraphLines)) {
     this->text(at + glm::vec2(0, height), line, style);
     height += style.size * 1.5F;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "viewer/draw/fonts.hpp"
 
@@ -29,11 +30,17 @@ class Pen {
   float text(glm::vec2 at, const std::string& text, const TextStyle& style);
   float width(const std::string& text, const TextStyle& style);
 
-  /// `text`, cut short with an ellipsis if it is wider than `room`.
-  std::string fitted(std::string text, float room, const TextStyle& style);
+  // The three below take any bytes, of any length, and cost only as much as they show.
 
-  /// Breaks `text` between words into lines no wider than `room`. Returns their height.
-  float paragraph(glm::vec2 at, const std::string& text, float room, const TextStyle& style);
+  /// `text`, cut short with an ellipsis if it is wider than `room`.
+  std::string fitted(std::string_view text, float room, const TextStyle& style);
+
+  /// Breaks `text`, between words where it can, into 1 to `max_lines` lines no wider than `room`.
+  std::vector<std::string> wrapped(std::string_view text, float room, const TextStyle& style,
+                                   std::size_t max_lines);
+
+  /// Draws a few wrapped lines, and returns their height.
+  float paragraph(glm::vec2 at, std::string_view text, float room, const TextStyle& style);
 
   void line(glm::vec2 from, glm::vec2 to, Colour colour, float opacity = 1, float width = 1);
   void box(glm::vec2 corner, glm::vec2 size, Colour colour, float opacity = 1);
@@ -41,6 +48,8 @@ class Pen {
   void bar(glm::vec2 corner, glm::vec2 size, float share, Colour colour);
 
  private:
+  [[nodiscard]] int to_pixels(float length) const;
+  std::string_view start_within(std::string_view text, float room, const TextStyle& style);
   const Mask& render(const std::string& text, const TextStyle& style);
 
   Canvas& canvas_;

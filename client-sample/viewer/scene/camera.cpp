@@ -36,7 +36,7 @@ ShipId pick_ship(const Frame& frame, const Camera& camera, glm::vec2 pixel) {
   std::pair best{std::numeric_limits<float>::max(), 0.0F};
   for (const ShipView& ship : frame.world.ships) {
     const glm::vec3 view = camera.to_view(ship.pose.position);
-    if (frame.is_own(ship.id) || view.z < kNearPlane) {
+    if (frame.is_own(ship.id) || !frame.traits(ship.id).lockable || view.z < kNearPlane) {
       continue;
     }
     const float off_centre = glm::distance(camera.to_screen(view), pixel) / camera.focal_length();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <span>
 
+#include "homing/messages.hpp"
 #include "homing/world.hpp"
 
 namespace homing::viewer {
@@ -20,6 +21,8 @@ struct Frame {
   std::span<const RosterEntry> roster;
   ShipId own = ShipId::none;
   double seconds = 0;  ///< Since the window opened.
+  std::span<const Property> properties{};
+  std::span<const GameMessage> messages{};  ///< Those that came due since the previous frame.
 
   /// Null for a ship that is dead or out of view.
   [[nodiscard]] const ShipView* ship(ShipId id) const {
@@ -33,6 +36,14 @@ struct Frame {
     const RosterEntry* found = entry(id);
     return found != nullptr ? found->radius : room.ship.radius;
   }
+
+  [[nodiscard]] const ShipTraits& traits(ShipId id) const {
+    static const ShipTraits ordinary;
+    const RosterEntry* found = entry(id);
+    return found != nullptr ? found->traits : ordinary;
+  }
+
+  [[nodiscard]] bool is_object(ShipId id) const { return !traits(id).kind.empty(); }
 
   [[nodiscard]] bool is_own(ShipId id) const { return own != ShipId::none && id == own; }
 };

@@ -1,6 +1,7 @@
 #include "viewer/scene/palette.hpp"
 
 #include <array>
+#include <numeric>
 
 namespace homing::viewer {
 namespace {
@@ -11,6 +12,7 @@ constexpr Colour kBlue{0.3F, 0.55F, 1};
 
 constexpr std::array kTeamColours{kRed, kBlue, kGreen, kAmber, kViolet, kPink};
 constexpr std::array kPlayerColours{kPink, kGreen, kViolet, kRed, kBlue};
+constexpr std::array kKindColours{kGreen, kViolet, kPink, kCyan, kPale};
 constexpr std::array kWeaponColours{Colour{1, 0.5F, 0.16F}, Colour{0.2F, 0.7F, 1},
                                     Colour{0.85F, 0.3F, 1}, Colour{0.35F, 1, 0.4F},
                                     Colour{1, 0.9F, 0.3F}};
@@ -31,6 +33,9 @@ Colour ship_colour(const Frame& frame, ShipId ship) {
   }
   if (frame.is_own(ship)) {
     return kCyan;
+  }
+  if (const std::string& kind = entry->traits.kind; !kind.empty()) {
+    return kKindColours[std::accumulate(kind.begin(), kind.end(), 0U) % kKindColours.size()];
   }
   return entry->is_player ? kPlayerColours[static_cast<std::size_t>(ship) % kPlayerColours.size()]
                           : kAmber;

@@ -10,6 +10,8 @@ namespace {
 
 constexpr float kMissileHalfLength = 0.17F;
 constexpr float kMinMissileBodyPixels = 4;
+constexpr float kOutlineScale = 1.03F;  // Just clear of a solid object's faces.
+constexpr float kOutlineWidth = 0.05F;
 constexpr float kGhostMissileRadius = 0.3F;
 constexpr Colour kGhostColour{0.3F, 0.75F, 0.45F};
 
@@ -20,13 +22,37 @@ bool is_fighter(const Frame& frame, ShipId ship) {
 
 void draw_hulls(Painter& painter, const Frame& frame) {
   for (const ShipView& ship : frame.world.ships) {
-    painter.solid(is_fighter(frame, ship.id) ? fighter_model() : drone_model(), ship.pose,
-                  glm::vec3(frame.radius(ship.id)), ship_colour(frame, ship.id));
+    const float radius = frame.radius(ship.id);
+    const Colour colour = ship_colour(frame, ship.id);
+    if (!frame.is_object(ship.id)) {
+      painter.solid(is_fighter(frame, ship.id) ? fighter_model() : drone_model(), ship.pose,
+                    glm::vec3(radius), colour);
+    } else if (frame.traits(ship.id).solid) {
+      painter.solid(ball_model(painter.pixels(ship.pose.position, radius)), ship.pose,
+                    glm::vec3(radius), colour);
+    }
+  }
+}
+
+/// Three hoops, which hide nothing from a ship that is inside them.
+void draw_object_outlines(Painter& painter, const Frame& frame) {
+  for (const ShipView& ship : frame.world.ships) {
+    if (!frame.is_object(ship.id)) {
+      continue;
+    }
+    for (const glm::vec3 axis : {glm::vec3(1, 0, 0), glm::vec3(0, 1, 0), glm::vec3(0, 0, 1)}) {
+      const glm::quat turned = ship.pose.rotation * glm::angleAxis(glm::half_pi<float>(), axis);
+      painter.ring({ship.pose.position, turned}, frame.radius(ship.id) * kOutlineScale,
+                   kOutlineWidth, ship_colour(frame, ship.id) * 0.7F);
+    }
   }
 }
 
 void draw_engines(Painter& painter, const Frame& frame) {
   for (const ShipView& ship : frame.world.ships) {
+    if (frame.is_object(ship.id)) {
+      continue;
+    }
     const float radius = frame.radius(ship.id);
     const Colour colour = ship_colour(frame, ship.id);
     const float flicker =
@@ -116,6 +142,7 @@ void Renderer::draw(Canvas& canvas, const Camera& camera, const Frame& frame, co
   draw_bounds(painter, frame.room.level);
   draw_dust(painter, frame.room.ship.radius);
   draw_engines(painter, frame);
+  draw_object_outlines(painter, frame);
   trails_.draw(painter, frame);
   draw_missile_flames(painter, frame);
   explosions_.draw(painter, frame);
