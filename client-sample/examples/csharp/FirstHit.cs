@@ -45,7 +45,7 @@ internal static class FirstHit
     {
         foreach (ShotNews news in client.Shots)
         {
-            string reason = news.Kind == ShotKind.Refused ? $" ({news.Refusal})" : "";
+            string reason = news.Kind == ShotKind.Refused ? $" ({news.Refusal}) {news.Reason}" : "";
             Console.WriteLine($"shot {news.Shot}: {news.Kind}{reason}");
         }
         foreach (GameEvent happened in client.Events)
@@ -73,7 +73,8 @@ internal static class FirstHit
         foreach (Ship ship in client.Ships)
         {
             Vector3 to = ToVector(ship.Position) - ToVector(own.Position);
-            if (ship.Id != own.Id && (target == 0 || to.Length() < line.Length()))
+            if (ship.Id != own.Id && IsLockable(client, ship.Id)
+                && (target == 0 || to.Length() < line.Length()))
             {
                 target = ship.Id;
                 line = to;
@@ -90,6 +91,18 @@ internal static class FirstHit
                      throttle: line.Length() > 10 ? 1 : 0);
         return mayFire && seen.Z > 0.8f
             && client.Fire(0, new Vec3(line.X, line.Y, line.Z), target) != 0;
+    }
+
+    private static bool IsLockable(Client client, uint ship)
+    {
+        foreach (RosterEntry entry in client.Roster)
+        {
+            if (entry.Id == ship)
+            {
+                return entry.Lockable;
+            }
+        }
+        return false;
     }
 
     private static Vector3 ToVector(Vec3 v) => new Vector3(v.X, v.Y, v.Z);

@@ -5,6 +5,7 @@
 import { EventType } from '../generated/homing/fb/event-type';
 import { Parcel } from '../generated/homing/fb/parcel';
 import { Refusal } from '../generated/homing/fb/refusal';
+import { Roster } from '../generated/homing/fb/roster';
 import { ShipState } from '../generated/homing/fb/ship-state';
 import { dial } from './frames';
 import { Vector } from './messages';
@@ -33,8 +34,13 @@ function seenFrom(ship: ShipState, line: Vector): Vector {
 class Hunter implements Listener {
   private nextShotAt = 0;
   private newestSeen = 0n;
+  private readonly unlockable = new Set<number>();
 
   constructor(private readonly session: Session) {}
+
+  onRoom(): void {
+    this.newestSeen = 0n;
+  }
 
   onWorld(world: World): void {
     for (const missile of world.missiles) {
@@ -44,23 +50,44 @@ class Hunter implements Listener {
       }
     }
     const own = world.ships.find((ship) => ship.id() === this.session.ship);
-    if (own !== undefined && world.ships.length > 1) {
+    const others = world.ships.filter((ship) => ship !== own && !this.unlockable.has(ship.id()));
+    if (own !== undefined && others.length > 0) {
       const range = (ship: ShipState) => Math.hypot(...lineBetween(own, ship));
-      const others = world.ships.filter((ship) => ship !== own);
       this.chase(own, others.sort((a, b) => range(a) - range(b))[0]);
     }
   }
 
   onParcel(parcel: Parcel): void {
+    const roster = parcel.roster();
+    if (roster !== null) {
+      this.readRoster(roster);
+    }
     for (const answer of items(parcel.answersLength(), (i) => parcel.answers(i))) {
       const refusal = answer.refusal();
-      const verdict = refusal === Refusal.None ? 'accepted' : `refused (${Refusal[refusal]})`;
+      const why = parcel.reason() ?? Refusal[refusal];
+      const verdict = refusal === Refusal.None ? 'accepted' : `refused (${why})`;
       console.log(`shot ${answer.shot()}: ${verdict}`);
     }
     for (const event of items(parcel.eventsLength(), (i) => parcel.events(i))) {
       if (event.type() === EventType.Hit && event.by() === this.session.ship) {
         console.log(`missile ${event.missile()} hit ship ${event.ship()}`);
         this.session.leave();
+      }
+    }
+  }
+
+  private readRoster(roster: Roster): void {
+    if (roster.fresh()) {
+      this.unlockable.clear();
+    }
+    for (const ship of items(roster.removedLength(), (i) => roster.removed(i))) {
+      this.unlockable.delete(ship);
+    }
+    for (const entry of items(roster.changedLength(), (i) => roster.changed(i))) {
+      if (entry.lockable()) {
+        this.unlockable.delete(entry.id());
+      } else {
+        this.unlockable.add(entry.id());
       }
     }
   }
@@ -83,7 +110,7 @@ class Hunter implements Listener {
 
 async function main(address = '127.0.0.1:7777', fingerprint?: string): Promise<void> {
   const session = new Session(await dial(address, fingerprint));
-  await session.play('typescript', new Hunter(session));
+  await session.play({ name: 'typescript' }, new Hunter(session));
 }
 
 main(process.argv[2], process.argv[3]).catch((error: Error) => {

@@ -7,10 +7,15 @@ import { ClientMessage } from '../generated/homing/fb/client-message';
 import { Commands } from '../generated/homing/fb/commands';
 import { Hello } from '../generated/homing/fb/hello';
 import { Leave } from '../generated/homing/fb/leave';
+import { MessagePiece } from '../generated/homing/fb/message-piece';
 import { Shot } from '../generated/homing/fb/shot';
 import { Stick } from '../generated/homing/fb/stick';
+import { Piece, Pieces } from './game';
 
-const PROTOCOL_VERSION = 1;
+const OLDEST_PROTOCOL = 1;
+
+/** The first with messages, properties and restarts, and the newest that this client speaks. */
+export const GAME_PROTOCOL = 2;
 
 export type Vector = [x: number, y: number, z: number];
 
@@ -32,6 +37,14 @@ export interface FireCommand {
 export interface Received {
   tick: bigint;
   parcels: bigint;
+  /** From the newest Welcome. The server takes no stick that was meant for the room before. */
+  restarted: bigint;
+}
+
+export interface Joining {
+  name: string;
+  /** The mode to open the room in, if this client is its first. */
+  mode?: string;
 }
 
 function toFrame(builder: Builder, type: ClientBody, body: number): Uint8Array {
@@ -40,16 +53,30 @@ function toFrame(builder: Builder, type: ClientBody, body: number): Uint8Array {
 }
 
 /** Without a motion version it asks for plain snapshots. */
-export function helloFrame(name: string): Uint8Array {
+export function helloFrame({ name, mode = '' }: Joining): Uint8Array {
   const builder = new Builder();
   const nameOffset = builder.createString(name);
+  const modeOffset = builder.createString(mode);
   Hello.startHello(builder);
-  Hello.addVersion(builder, PROTOCOL_VERSION);
+  Hello.addVersion(builder, OLDEST_PROTOCOL);
+  Hello.addNewestVersion(builder, GAME_PROTOCOL);
   Hello.addName(builder, nameOffset);
+  Hello.addMode(builder, modeOffset);
   return toFrame(builder, ClientBody.Hello, Hello.endHello(builder));
 }
 
-export function commandsFrame(received: Received, stick: Controls, shot?: FireCommand): Uint8Array {
+function writePiece(builder: Builder, { kind, data }: Piece): number {
+  const kindOffset = builder.createString(kind ?? '');
+  const dataOffset = MessagePiece.createDataVector(builder, data);
+  return MessagePiece.createMessagePiece(builder, 0n, kindOffset, dataOffset, kind === undefined);
+}
+
+export function commandsFrame(
+  received: Received,
+  stick: Controls,
+  unreceived: Pieces,
+  shot?: FireCommand,
+): Uint8Array {
   const builder = new Builder();
   const turn = (value: number) => Math.round(Math.max(-1, Math.min(1, value)) * 127);
   const throttle = Math.round(Math.max(0, Math.min(1, stick.throttle)) * 255);
@@ -63,11 +90,17 @@ export function commandsFrame(received: Received, stick: Controls, shot?: FireCo
   }
   const shots = builder.endVector();
 
+  const written = unreceived.pieces.map((piece) => writePiece(builder, piece));
+  const pieces = Commands.createPiecesVector(builder, written);
+
   Commands.startCommands(builder);
   Commands.addTickReceived(builder, received.tick);
   Commands.addParcelsReceived(builder, received.parcels);
   Commands.addInputs(builder, inputs);
   Commands.addShots(builder, shots);
+  Commands.addRestarted(builder, received.restarted);
+  Commands.addFirstPiece(builder, unreceived.first);
+  Commands.addPieces(builder, pieces);
   return toFrame(builder, ClientBody.Commands, Commands.endCommands(builder));
 }
 
