@@ -34,7 +34,7 @@ std::vector<ScoreRow> score_rows(const Frame& frame) {
     if (entry.team != 0 && entry.team <= frame.room.teams.size()) {
       rows[entry.team - 1].score += entry.score;
     }
-    if (entry.traits.listed && (entry.is_player || entry.score != 0)) {
+    if (entry.traits.listed && (entry.is_player || entry.score != 0 || frame.is_object(entry.id))) {
       ranking.push_back(&entry);
     }
   }

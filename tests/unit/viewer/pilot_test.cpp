@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "unit/viewer/stage.hpp"
+#include "viewer/scene/camera.hpp"
 
 namespace homing::viewer {
 namespace {
@@ -42,8 +43,28 @@ TEST(Pilot, ARefusalIsShownForAWhileAndCostsNoCooldown) {
 
   stage.seconds = 0.5;
   EXPECT_EQ(pilot.readiness(stage.frame(), 0), 1);
-  EXPECT_EQ(pilot.recent_refusal(0.5), Refusal::obstructed);
-  EXPECT_EQ(pilot.recent_refusal(9), Refusal::none);
+  EXPECT_EQ(pilot.recent_refusal(0.5), "an obstacle is in the way");
+  EXPECT_EQ(pilot.recent_refusal(9), "");
+}
+
+TEST(Pilot, AForbiddenShotIsExplainedInTheRulesWords) {
+  Pilot pilot;
+  pilot.hear({.kind = ShotNews::Kind::refused, .refusal = Refusal::forbidden, .reason = "no ammo"},
+             0);
+  EXPECT_EQ(pilot.recent_refusal(0), "no ammo");
+}
+
+TEST(Pilot, WhatIsNotLockableCannotBePickedByKeyOrClick) {
+  Stage stage;
+  const ShipId object = stage.add_ship({0, 0, 5});
+  const Camera camera({}, {320, 200});
+  for (const bool lockable : {false, true}) {
+    stage.roster[1].traits.lockable = lockable;
+    Pilot pilot;
+    pilot.lock_next(stage.frame());
+    EXPECT_EQ(pilot.lock(), lockable ? object : ShipId::none);
+    EXPECT_EQ(pick_ship(stage.frame(), camera, {160, 100}), pilot.lock());
+  }
 }
 
 TEST(Pilot, AHeldTriggerWaitsForAGoodLock) {

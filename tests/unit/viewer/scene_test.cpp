@@ -59,6 +59,20 @@ TEST(Scene, EachOfThreeWeaponsHasItsOwnColour) {
   EXPECT_EQ(colours.size(), 3U);
 }
 
+TEST(Scene, OnlyASolidObjectHidesWhatIsBehindIt) {
+  Renderer scene;
+  Stage stage;
+  stage.add_ship({0.5F, 0.5F, 9});
+  stage.roster[1].radius = 3;
+  for (const bool solid : {false, true}) {
+    stage.roster[1].traits = {.kind = "zone", .solid = solid};
+    stage.world.missiles.clear();
+    const Pixel bare = pixel_at(scene, stage, {0, 0, 13});
+    stage.world.missiles = {{.id = MissileId{1}, .pose = {{0, 0, 13}}}};
+    EXPECT_EQ(pixel_at(scene, stage, {0, 0, 13}) == bare, solid);
+  }
+}
+
 TEST(Trails, APredictedMissileKeepsItsTrailWhenItIsNamed) {
   Stage stage;
   Trails trails;
@@ -124,6 +138,14 @@ TEST(Bulletins, AWinNamesTheTeamAndOutranksADeath) {
   Bulletins bulletins;
   bulletins.update(stage.frame());
   EXPECT_EQ(bulletins.banner().value().text, "Team blue wins");
+}
+
+TEST(Bulletins, ADrawHasABanner) {
+  Stage stage;
+  stage.world.events = {{.type = EventType::draw}};
+  Bulletins bulletins;
+  bulletins.update(stage.frame());
+  EXPECT_EQ(bulletins.banner().value().text, "Draw");
 }
 
 TEST(NetOverlay, RatesCoverOnlyTheLastSecond) {

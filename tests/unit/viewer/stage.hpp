@@ -12,6 +12,8 @@ struct Stage {
   RoomSpec room;
   std::vector<RosterEntry> roster;
   double seconds = 0;
+  std::vector<Property> properties;
+  std::vector<GameMessage> messages;
 
   Stage() { add_ship({0, 0, 0}); }
 
@@ -22,7 +24,9 @@ struct Stage {
     return id;
   }
 
-  [[nodiscard]] Frame frame() const { return {world, room, roster, kPlayer, seconds}; }
+  [[nodiscard]] Frame frame() const {
+    return {world, room, roster, kPlayer, seconds, properties, messages};
+  }
 };
 
 }  // namespace homing::viewer
