@@ -56,6 +56,8 @@ void Player::run_frame(Time now) {
   if (draws) {
     world_ = &core.sample(local_now_);
   }
+  core.take_messages(fresh_messages_);
+  messages.insert(messages.end(), fresh_messages_.begin(), fresh_messages_.end());
   for (const auto& watcher : on_frame) {
     watcher(*world_);
   }

@@ -82,6 +82,7 @@ class Player final : SealingOutput {
   std::function<bool(Bytes)> filter_down;
 
   std::vector<ShotNews> news;
+  std::vector<GameMessage> messages;
   std::uint64_t udp_bytes_down = 0;  ///< As sent by the server, before any loss.
   std::uint64_t tcp_bytes_down = 0;
   std::uint64_t router_drops = 0;
@@ -112,6 +113,7 @@ class Player final : SealingOutput {
   std::vector<std::unique_ptr<Stream>> streams_;  ///< The last is the current one.
   const World* world_;
   std::vector<ShotNews> fresh_news_;
+  std::vector<GameMessage> fresh_messages_;
 };
 
 }  // namespace homing::sim

@@ -123,8 +123,9 @@ TEST(Arena, ShipIdsWrapPastZeroAndPastThoseInUse) {
   StagedGame game(settings, arena, fire_control, ShipId{std::numeric_limits<std::uint32_t>::max()});
   arena.step(std::vector<Command>{command::AddShip{ShipId{1}}});
 
-  EXPECT_EQ(game.add_player("last", 0), ShipId{std::numeric_limits<std::uint32_t>::max()});
-  EXPECT_EQ(game.add_player("wrapped", 0), ShipId{2});
+  EXPECT_EQ(game.add_player("last", 0, {}, ShipId::none),
+            ShipId{std::numeric_limits<std::uint32_t>::max()});
+  EXPECT_EQ(game.add_player("wrapped", 0, {}, ShipId::none), ShipId{2});
 }
 
 TEST(Arena, CountersThatStartNearTheirMaximumChangeNothing) {

@@ -30,6 +30,8 @@ struct PuppetRules : StandardRules {
     launches.push_back(result);
   }
 
+  void on_missile_end(Game& /*game*/, const Event& end) override { ends.push_back(end); }
+
   void on_tick(Game& playing) override {
     StandardRules::on_tick(playing);
     if (each_tick) {
@@ -42,6 +44,7 @@ struct PuppetRules : StandardRules {
   std::function<void()> each_tick;
   std::vector<Impact> impacts;
   std::vector<LaunchResult> launches;
+  std::vector<Event> ends;
 };
 
 /// A match under the built-in rules, with players placed by hand and a log of its events.
