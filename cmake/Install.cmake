@@ -83,6 +83,7 @@ install(DIRECTORY client-sample/examples/csharp/Homing DESTINATION ${data_direct
 
 if(HOMING_SERVER)
   install(TARGETS homing-server)
+  install(FILES docs/openapi.yaml DESTINATION ${data_directory})
 endif()
 if(HOMING_VIEWER)
   install(TARGETS homing-client)

@@ -56,3 +56,14 @@ groups:
         expr: increase(homing_recording_failures_total[10m]) > 0
         annotations:
           summary: A recording stopped. Check the disk.
+
+      - alert: HomingResultsStuck
+        expr: homing_results_waiting > 0 and increase(homing_result_failed_tries_total[5m]) > 0
+        for: 10m
+        annotations:
+          summary: The backend keeps refusing results. The log says why.
+
+      - alert: HomingResultsLost
+        expr: increase(homing_results_dropped_total[10m]) > 0
+        annotations:
+          summary: A result was given up or found damaged. Recover it from the log.

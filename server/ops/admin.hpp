@@ -3,14 +3,19 @@
 #include <optional>
 #include <string>
 
+#include "ops/control.hpp"
 #include "ops/http_server.hpp"
 #include "ops/monitor.hpp"
 #include "settings/settings.hpp"
 
 namespace homing {
 
-/// Serves /healthz, /readyz, /metrics and /rooms while the result lives, which `monitor` must
-/// outlive. Throws std::runtime_error if it cannot listen.
+/// Serves the routes of docs/openapi.yaml while the result lives, which `monitor` and `control`
+/// must outlive. Without `admin.token` it serves only those that need none. Throws
+/// std::runtime_error if it cannot listen.
+HttpServer serve_admin_port(const Settings& settings, const Monitor& monitor, Control& control);
+
+/// The same without a token.
 HttpServer serve_admin_port(const ServerSettings& settings, const Monitor& monitor);
 
 /// Asks the local server with these settings whether it ticks. Gives the reason if it does not.

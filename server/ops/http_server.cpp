@@ -3,13 +3,16 @@
 #include <fmt/core.h>
 #include <http_parser.h>
 
+#include <algorithm>
 #include <array>
 #include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
 #include <asio/ip/v6_only.hpp>
+#include <asio/post.hpp>
 #include <asio/steady_timer.hpp>
 #include <asio/write.hpp>
 #include <list>
+#include <mutex>
 #include <system_error>
 #include <thread>
 
@@ -19,46 +22,6 @@ namespace {
 using asio::ip::tcp;
 
 constexpr std::chrono::milliseconds kHttpAcceptPause{100};
-
-/// Takes the bytes of one request, cut anywhere.
-class RequestReader {
- public:
-  enum class Progress : std::uint8_t { partial, whole, malformed, too_large };
-
-  RequestReader() { http_parser_init(&parser_, HTTP_REQUEST); }
-
-  Progress feed(std::string_view bytes) {
-    http_parser_settings callbacks{};
-    callbacks.on_url = [](http_parser* parser, const char* piece, std::size_t size) {
-      static_cast<RequestReader*>(parser->data)->target_.append(piece, size);
-      return 0;
-    };
-    callbacks.on_message_complete = [](http_parser* parser) {
-      http_parser_pause(parser, 1);
-      return 0;
-    };
-
-    parser_.data = this;
-    size_ += http_parser_execute(&parser_, &callbacks, bytes.data(), bytes.size());
-    if (size_ > HttpServer::kMaxRequestBytes) {
-      return Progress::too_large;
-    }
-    if (parser_.http_errno == HPE_PAUSED) {
-      return Progress::whole;
-    }
-    return parser_.http_errno == HPE_OK ? Progress::partial : Progress::malformed;
-  }
-
-  [[nodiscard]] HttpRequest request() const {
-    return {.method = http_method_str(static_cast<http_method>(parser_.method)),
-            .path = target_.substr(0, target_.find('?'))};
-  }
-
- private:
-  http_parser parser_{};
-  std::string target_;
-  std::size_t size_ = 0;
-};
 
 std::string response_text(const HttpResponse& response, bool with_body) {
   std::string text = fmt::format(
@@ -72,28 +35,86 @@ std::string response_text(const HttpResponse& response, bool with_body) {
   return text + "\r\n" + (with_body ? response.body : "");
 }
 
-/// One connection. It lives for as long as a read or a write of it is pending.
+/// The way onto the server's thread. It may outlive the server, and then drops what it is given.
+class HttpMailbox {
+ public:
+  explicit HttpMailbox(asio::io_context& io) : io_(&io) {}
+
+  void post(std::function<void()> work) {
+    const std::scoped_lock lock(mutex_);
+    if (io_ != nullptr) {
+      asio::post(*io_, std::move(work));
+    }
+  }
+
+  void close() {
+    const std::scoped_lock lock(mutex_);
+    io_ = nullptr;
+  }
+
+ private:
+  std::mutex mutex_;
+  asio::io_context* io_;
+};
+
+/// One connection. It lives for as long as a read, a write or its answer is pending.
 class Exchange : public std::enable_shared_from_this<Exchange> {
  public:
-  Exchange(tcp::socket socket, const HttpServer::Handler& handler)
-      : socket_(std::move(socket)), deadline_(socket_.get_executor()), handler_(handler) {}
+  Exchange(tcp::socket socket, const HttpServer::Handlers& handlers,
+           std::shared_ptr<HttpMailbox> mailbox)
+      : socket_(std::move(socket)),
+        deadline_(socket_.get_executor()),
+        handlers_(handlers),
+        mailbox_(std::move(mailbox)) {}
 
   void start() {
-    deadline_.expires_after(HttpServer::kExchangeTime);
-    deadline_.async_wait([weak = weak_from_this()](asio::error_code) {
-      if (const auto self = weak.lock()) {
-        self->close();
-      }
-    });
+    close_if_caller_is_slow();
     read();
   }
 
   void close() {
     asio::error_code ignored;
     std::ignore = socket_.close(ignored);
+    deadline_.cancel();
   }
 
+  [[nodiscard]] bool awaits_answer() const { return step_ == Step::answering; }
+
  private:
+  enum class Step : std::uint8_t { reading, answering, sending };
+
+  /// What the copies of one Respond share. Other threads hold it, so it never owns the Exchange.
+  struct PendingAnswer {
+    ~PendingAnswer() {
+      mailbox->post([weak = exchange] {
+        if (const auto self = weak.lock()) {
+          self->refuse({503, "shutting_down", "the server is stopping"});
+        }
+      });
+    }
+
+    void give(HttpResponse response) const {
+      mailbox->post([weak = exchange, response = std::move(response)] {
+        if (const auto self = weak.lock()) {
+          self->send(response);
+        }
+      });
+    }
+
+    std::shared_ptr<HttpMailbox> mailbox;
+    std::weak_ptr<Exchange> exchange;
+  };
+
+  void close_if_caller_is_slow() {
+    deadline_.expires_after(HttpServer::kCallerTime);
+    deadline_.async_wait([weak = weak_from_this()](asio::error_code cancelled) {
+      const auto self = weak.lock();
+      if (self && !cancelled) {
+        self->close();
+      }
+    });
+  }
+
   /// It reads on after answering, until the caller closes: closing with bytes unread would reset
   /// the connection, and could lose the answer.
   void read() {
@@ -107,32 +128,68 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
   }
 
   void take(std::string_view bytes) {
-    if (!answer_.empty()) {
+    if (step_ != Step::reading) {
       return;
     }
     switch (reader_.feed(bytes)) {
-      case RequestReader::Progress::partial:
+      case HttpRequestReader::Progress::partial:
         return;
-      case RequestReader::Progress::whole:
-        return answer(reader_.request());
-      case RequestReader::Progress::malformed:
-        return send({400, "this is not an HTTP/1 request\n"});
-      case RequestReader::Progress::too_large:
-        return send({413, fmt::format("a request may be at most {} bytes long\n",
-                                      HttpServer::kMaxRequestBytes)});
+      case HttpRequestReader::Progress::expects_continue:
+        return invite_body();
+      case HttpRequestReader::Progress::whole:
+        return answer(reader_.take());
+      case HttpRequestReader::Progress::malformed:
+        return refuse({400, "bad_request", "this is not an HTTP/1 request"});
+      case HttpRequestReader::Progress::too_large:
+        return refuse(
+            {413, "too_large",
+             fmt::format("a request may be at most {} bytes long", kMaxHttpRequestBytes)});
     }
   }
 
-  void answer(const HttpRequest& request) {
+  /// These are the first bytes in the socket's buffer, so writing them does not wait.
+  void invite_body() {
+    asio::error_code ignored;
+    asio::write(socket_, asio::buffer(std::string_view("HTTP/1.1 100 Continue\r\n\r\n")), ignored);
+  }
+
+  void answer(HttpRequest request) {
+    asio::error_code ignored;
+    request.caller = socket_.remote_endpoint(ignored).address().to_string();
+    wants_body_ = request.method != "HEAD";
+    step_ = Step::answering;
+
+    // This wait keeps the exchange alive, for a caller that has closed only its sending half.
+    deadline_.expires_after(handlers_.answer_time);
+    deadline_.async_wait([self = shared_from_this()](asio::error_code cancelled) {
+      if (!cancelled) {
+        self->refuse({503, "timed_out", "the server took too long, and may yet do what was asked"});
+      }
+    });
+
+    const auto pending = std::make_shared<PendingAnswer>();
+    pending->mailbox = mailbox_;
+    pending->exchange = weak_from_this();
     try {
-      send(handler_(request), request.method != "HEAD");
+      handlers_.answer(request,
+                       [pending](HttpResponse response) { pending->give(std::move(response)); });
     } catch (const std::exception& error) {
-      send({500, fmt::format("{}\n", error.what())});
+      refuse({500, "internal_error", error.what()});
     }
   }
 
-  void send(const HttpResponse& response, bool with_body = true) {
-    answer_ = response_text(response, with_body);
+  void refuse(const HttpError& error) {
+    if (step_ != Step::sending) {
+      send(handlers_.explain(error));
+    }
+  }
+
+  void send(const HttpResponse& response) {
+    if (std::exchange(step_, Step::sending) == Step::sending) {
+      return;
+    }
+    close_if_caller_is_slow();
+    answer_ = response_text(response, wants_body_);
     asio::async_write(socket_, asio::buffer(answer_),
                       [self = shared_from_this()](asio::error_code error, std::size_t) {
                         std::ignore = self->socket_.shutdown(tcp::socket::shutdown_send, error);
@@ -141,9 +198,12 @@ class Exchange : public std::enable_shared_from_this<Exchange> {
 
   tcp::socket socket_;
   asio::steady_timer deadline_;
-  const HttpServer::Handler& handler_;
+  const HttpServer::Handlers& handlers_;
+  std::shared_ptr<HttpMailbox> mailbox_;
   std::array<char, 2048> piece_{};
-  RequestReader reader_;
+  HttpRequestReader reader_;
+  Step step_ = Step::reading;
+  bool wants_body_ = true;
   std::string answer_;
 };
 
@@ -170,15 +230,19 @@ tcp::acceptor listen_for_http(asio::io_context& io, const std::string& address, 
 
 class HttpServer::Loop {
  public:
-  Loop(const std::string& address, int port, Handler handler)
-      : handler_(std::move(handler)),
+  Loop(const std::string& address, int port, Handlers handlers)
+      : handlers_(std::move(handlers)),
         acceptor_(listen_for_http(io_, address, port)),
         port_(acceptor_.local_endpoint().port()) {
     accept_next();
     thread_ = std::jthread([this] { io_.run(); });
   }
 
-  ~Loop() { io_.stop(); }
+  /// Answers that have already been given are still sent.
+  ~Loop() {
+    mailbox_->post([this] { io_.stop(); });
+    mailbox_->close();
+  }
 
   [[nodiscard]] int port() const { return port_; }
 
@@ -193,7 +257,7 @@ class HttpServer::Loop {
       if (exchanges_.size() == kMaxConnections) {
         close_oldest();
       }
-      const auto exchange = std::make_shared<Exchange>(std::move(socket), handler_);
+      const auto exchange = std::make_shared<Exchange>(std::move(socket), handlers_, mailbox_);
       exchanges_.push_back(exchange);
       exchange->start();
       accept_next();
@@ -212,15 +276,22 @@ class HttpServer::Loop {
     });
   }
 
+  /// One that waits for its answer goes last, since what it asked for is being done.
   void close_oldest() {
-    if (const std::shared_ptr<Exchange> oldest = exchanges_.front().lock()) {
-      oldest->close();
+    const auto idle = std::ranges::find_if(exchanges_, [](const std::weak_ptr<Exchange>& weak) {
+      const auto exchange = weak.lock();
+      return !exchange || !exchange->awaits_answer();
+    });
+    const auto oldest = idle != exchanges_.end() ? idle : exchanges_.begin();
+    if (const auto exchange = oldest->lock()) {
+      exchange->close();
     }
-    exchanges_.pop_front();
+    exchanges_.erase(oldest);
   }
 
-  Handler handler_;
+  Handlers handlers_;
   asio::io_context io_{1};
+  std::shared_ptr<HttpMailbox> mailbox_ = std::make_shared<HttpMailbox>(io_);
   tcp::acceptor acceptor_;
   int port_;
   asio::steady_timer pause_{io_};
@@ -228,8 +299,8 @@ class HttpServer::Loop {
   std::jthread thread_;
 };
 
-HttpServer::HttpServer(const std::string& address, int port, Handler handler)
-    : loop_(std::make_unique<Loop>(address, port, std::move(handler))) {}
+HttpServer::HttpServer(const std::string& address, int port, Handlers handlers)
+    : loop_(std::make_unique<Loop>(address, port, std::move(handlers))) {}
 
 HttpServer::~HttpServer() = default;
 

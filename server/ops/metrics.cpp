@@ -207,6 +207,18 @@ void add_fault_metrics(Scrape& s) {
         dropped_log_lines());
 }
 
+void add_result_metrics(Scrape& s) {
+  const ServerCounters& counters = s.monitor.counters;
+  s.add("homing_results_posted_total", "Results that the backend has accepted.",
+        counters.results_posted);
+  s.add("homing_result_failed_tries_total", "Tries to post a result that failed.",
+        counters.result_failed_tries);
+  s.add("homing_results_waiting", "Results that the backend has yet to accept.",
+        counters.results_waiting);
+  s.add("homing_results_dropped_total", "Results that were given up, or found damaged.",
+        counters.results_dropped);
+}
+
 void add_process_metrics(Scrape& s) {
   const ProcessUsage usage = read_process_usage();
   s.add("homing_build_info", "Always 1.", "version", {{HOMING_VERSION, 1}});
@@ -230,6 +242,7 @@ std::string metrics_text(const Monitor& monitor) {
   add_client_metrics(scrape);
   add_traffic_metrics(scrape);
   add_fault_metrics(scrape);
+  add_result_metrics(scrape);
   add_process_metrics(scrape);
   return scrape.text();
 }

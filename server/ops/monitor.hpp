@@ -51,6 +51,11 @@ struct ServerCounters {
   /// Connections that were turned away before they reached a Host, by CloseReason.
   std::array<Counter, kCloseReasons> refusals{};
 
+  Counter results_posted = 0;
+  Counter result_failed_tries = 0;
+  Counter results_dropped = 0;
+  Counter results_waiting = 0;  ///< Now, so it also falls.
+
   Counter failed_handshakes = 0;  ///< TLS failed. A probe that sends nothing is not counted.
   Counter accept_errors = 0;
   Counter receive_errors = 0;

@@ -31,6 +31,7 @@ if(HOMING_BOTS)
   homing_fuzzer(threshold LIBRARIES homing_bots_results)
 endif()
 homing_fuzzer(recording LIBRARIES homing_recording)
+homing_fuzzer(admin_request LIBRARIES homing_ops)
 
 homing_fuzzer(client_messages LIBRARIES homing_client_core)
 homing_fuzzer(server_messages LIBRARIES homing_host)

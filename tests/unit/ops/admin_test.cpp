@@ -11,6 +11,7 @@
 #include "end-to-end/support/sockets.hpp"
 #include "unit/ops/http_peers.hpp"
 #include "unit/ops/staged_monitor.hpp"
+#include "unit/ops/stand_in_control.hpp"
 
 namespace homing {
 namespace {
@@ -39,7 +40,8 @@ class AdminPort : public testing::Test {
   }
 
   StagedMonitor monitor;
-  HttpServer admin = serve_admin_port({.admin_port = 0}, monitor);
+  StandInControl control;
+  HttpServer admin = serve_admin_port({.server = {.admin_port = 0}}, monitor, control);
 };
 
 TEST(Health, NeedsEveryThreadToHaveReportedLately) {
@@ -119,7 +121,7 @@ TEST_F(AdminPort, ClosesTheOldestOfTooManyIdleCallers) {
 }
 
 TEST_F(AdminPort, RefusesWhatIsNotHttpOrIsTooLong) {
-  const std::string padding(HttpServer::kMaxRequestBytes, 'a');
+  const std::string padding(kMaxHttpRequestBytes, 'a');
   EXPECT_EQ(status_read_by(begin_request("\x16\x03\x01")), "400");
   EXPECT_EQ(status_read_by(begin_request("GET /" + padding)), "413");
   EXPECT_EQ(
@@ -136,7 +138,8 @@ TEST_F(AdminPort, AnswersHeadWithoutABody) {
 
 TEST_F(AdminPort, PortInUseIsAnError) {
   try {
-    const HttpServer second = serve_admin_port({.admin_port = admin.port()}, monitor);
+    const HttpServer second =
+        serve_admin_port({.server = {.admin_port = admin.port()}}, monitor, control);
     FAIL() << "two servers share a port";
   } catch (const std::runtime_error& error) {
     EXPECT_PRED_FORMAT2(testing::IsSubstring, std::to_string(admin.port()), error.what());

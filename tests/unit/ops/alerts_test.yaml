@@ -80,3 +80,25 @@ tests:
           - exp_labels: {instance: a}
             exp_annotations:
               summary: The certificate has under two weeks left. Renew it, and send SIGHUP.
+
+  - name: one server's results are stuck, another's are only slow, and a third has lost one
+    interval: 1m
+    input_series:
+      - {series: 'homing_results_waiting{instance="stuck"}', values: 1x20}
+      - {series: 'homing_result_failed_tries_total{instance="stuck"}', values: 0+1x20}
+      - {series: 'homing_results_waiting{instance="busy"}', values: 1x20}
+      - {series: 'homing_result_failed_tries_total{instance="busy"}', values: 3x20}
+      - {series: 'homing_results_dropped_total{instance="busy"}', values: 0x20}
+      - {series: 'homing_results_dropped_total{instance="lossy"}', values: 0x10 1x9}
+    alert_rule_test:
+      - {alertname: HomingResultsStuck, eval_time: 5m, exp_alerts: []}
+      - alertname: HomingResultsStuck
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {instance: stuck}
+            exp_annotations: {summary: The backend keeps refusing results. The log says why.}
+      - alertname: HomingResultsLost
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {instance: lossy}
+            exp_annotations: {summary: A result was given up or found damaged. Recover it from the log.}
