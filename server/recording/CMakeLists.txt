@@ -11,8 +11,8 @@ add_custom_command(
   COMMENT "Generating the recording format's code")
 
 homing_library(recording
-  chunk.cpp chunk_file.cpp chunk_reading.cpp chunk_writing.cpp missile_story.cpp playback.cpp
-  recorder.cpp recording_files.cpp recording_thread.cpp replay.cpp
+  chunk.cpp chunk_file.cpp chunk_reading.cpp chunk_writing.cpp missile_story.cpp recorded_room.cpp
+  recorder.cpp recording_files.cpp recording_thread.cpp replay.cpp replayer.cpp
   ${generated}/recording_generated.h)
 target_link_libraries(homing_recording
   PUBLIC homing_arena homing_settings

@@ -10,7 +10,9 @@ void reset(Chunk& chunk, Tick first_tick) {
   chunk.steps.clear();
   chunk.commands.clear();
   chunk.has_keyframe = false;
+  chunk.keyframe.properties.clear();
   chunk.last = false;
+  chunk.opening_commands.clear();
 }
 
 std::uint32_t digest_of(const Arena& arena, const TickReport& report) {

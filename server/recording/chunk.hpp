@@ -17,6 +17,7 @@ struct RecordingHeader {
   std::string room_name;
   RoomSpec room;
   int missiles_per_room = 0;
+  std::string mode = "default";
 };
 
 struct RecordedStep {
@@ -35,6 +36,9 @@ struct Chunk {
   bool has_keyframe = false;
   ArenaState keyframe;  ///< After the last step. Not optional, so that its storage is reused.
   bool last = false;
+
+  /// Of the step that a file's first keyframe stands for, unless the file before has that step.
+  std::vector<Command> opening_commands;
 };
 
 /// Empties `chunk`, and keeps its storage.

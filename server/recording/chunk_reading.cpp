@@ -108,6 +108,18 @@ std::optional<Command> read_command(const rec::Command& stored) {
   return std::nullopt;
 }
 
+/// Leaves out any whose verb is unknown.
+std::vector<Command> read_commands(
+    const flatbuffers::Vector<flatbuffers::Offset<rec::Command>>* stored) {
+  std::vector<Command> commands;
+  for (std::uint32_t i = 0; stored != nullptr && i < stored->size(); ++i) {
+    if (auto command = read_command(*stored->Get(i))) {
+      commands.push_back(std::move(*command));
+    }
+  }
+  return commands;
+}
+
 Ship read_ship(const rec::Ship& stored) {
   return {.entry = {.id = ShipId{stored.id()},
                     .name = std::string(text_of(stored.name())),
@@ -169,8 +181,12 @@ std::optional<RecordingHeader> read_header(const rec::Header& stored) {
   if (!welcome) {
     return std::nullopt;
   }
-  return RecordingHeader{stored.motion_version(), std::move(welcome->room_name),
+  RecordingHeader header{stored.motion_version(), std::move(welcome->room_name),
                          std::move(welcome->room), stored.missiles_per_room()};
+  if (!welcome->mode.empty()) {
+    header.mode = std::move(welcome->mode);
+  }
+  return header;
 }
 
 bool read_steps(const rec::Chunk& stored, Chunk& chunk) {
@@ -190,11 +206,7 @@ bool read_steps(const rec::Chunk& stored, Chunk& chunk) {
     }
   });
 
-  for (std::uint32_t i = 0; stored.commands() != nullptr && i < stored.commands()->size(); ++i) {
-    if (auto command = read_command(*stored.commands()->Get(i))) {
-      chunk.commands.push_back(std::move(*command));
-    }
-  }
+  chunk.commands = read_commands(stored.commands());
   return whole && commands == chunk.commands.size();
 }
 
@@ -211,7 +223,8 @@ std::optional<Chunk> decode_chunk(std::span<const std::uint8_t> bytes) {
 
   Chunk chunk{.first_tick = Tick{stored.first_tick()},
               .has_keyframe = stored.keyframe() != nullptr,
-              .last = stored.last()};
+              .last = stored.last(),
+              .opening_commands = read_commands(stored.opening_commands())};
   if (stored.header() != nullptr) {
     chunk.header = read_header(*stored.header());
   }

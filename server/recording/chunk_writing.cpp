@@ -181,6 +181,17 @@ Offset<rec::Command> write_command(FlatBufferBuilder& builder, const Command& co
   return writer.finish();
 }
 
+template <typename Kind>
+std::vector<Offset<rec::Command>> write_commands(FlatBufferBuilder& builder,
+                                                 const std::vector<Kind>& commands) {
+  std::vector<Offset<rec::Command>> tables;
+  tables.reserve(commands.size());
+  for (const Kind& command : commands) {
+    tables.push_back(write_command(builder, command));
+  }
+  return tables;
+}
+
 Offset<rec::Ship> write_ship(FlatBufferBuilder& builder, const Ship& ship) {
   const RosterEntry& entry = ship.entry;
   const fb::ShipSpec spec = to_stored(ship.spec);
@@ -221,18 +232,15 @@ Offset<rec::Keyframe> write_keyframe(FlatBufferBuilder& builder, const ArenaStat
     has_teams = has_teams || missile.team;
   }
 
-  std::vector<Offset<rec::Command>> properties;
-  properties.reserve(state.properties.size());
-  for (const command::SetProperty& property : state.properties) {
-    properties.push_back(write_command(builder, property));
-  }
+  const auto properties = write_commands(builder, state.properties);
   return rec::CreateKeyframeDirect(builder, count(state.tick),
                                    static_cast<std::uint64_t>(state.next_missile), &ships, &slots,
                                    &missiles, has_teams ? &teams : nullptr, &properties);
 }
 
 Offset<rec::Header> write_header(FlatBufferBuilder& builder, const RecordingHeader& header) {
-  const auto frame = to_frame(Welcome{.room_name = header.room_name, .room = header.room});
+  const auto frame =
+      to_frame(Welcome{.room_name = header.room_name, .room = header.room, .mode = header.mode});
   const Bytes welcome = Bytes(frame).subspan(kFramePrefixBytes);
   return rec::CreateHeader(builder, header.motion_version,
                            builder.CreateVector(welcome.data(), welcome.size()),
@@ -255,16 +263,13 @@ std::vector<std::uint8_t> encode_chunk(const Chunk& chunk) {
     steps.emplace_back(step.commands, step.digest);
   }
 
-  std::vector<Offset<rec::Command>> commands;
-  commands.reserve(chunk.commands.size());
-  for (const Command& command : chunk.commands) {
-    commands.push_back(write_command(builder, command));
-  }
-
+  const auto commands = write_commands(builder, chunk.commands);
+  const auto opening = write_commands(builder, chunk.opening_commands);
   const auto header = chunk.header ? write_header(builder, *chunk.header) : 0;
   const auto keyframe = chunk.has_keyframe ? write_keyframe(builder, chunk.keyframe) : 0;
   builder.Finish(rec::CreateChunkDirect(builder, header, count(chunk.first_tick), &steps, &commands,
-                                        &checksums, keyframe, chunk.last));
+                                        &checksums, keyframe, chunk.last,
+                                        opening.empty() ? nullptr : &opening));
   return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
 }
 

@@ -34,6 +34,26 @@ std::string bearing_of(const Ship& target, const Missile& missile) {
                      glm::degrees(arc_cosine(cosine)));
 }
 
+std::string course_of(const Arena& arena, const Missile& missile, const Ship* target) {
+  if (target != nullptr) {
+    return "now chases " + in_words(arena, target->entry.id);
+  }
+  const bool hovers = arena.room().weapons[missile.weapon].on_target_lost == OnTargetLost::hover;
+  return hovers ? "hovers" : "coasts";
+}
+
+/// The causes are in the order in which a step applies them.
+std::string why_detonated(MissileId missile, std::span<const Command> commands) {
+  const auto was_given = [commands](const Command& command) {
+    return std::ranges::find(commands, command) != commands.end();
+  };
+  if (was_given(command::ClearMissiles{})) {
+    return "was cleared by the rules";
+  }
+  return was_given(command::Detonate{missile}) ? "was detonated by the rules"
+                                               : "lost its target and blew up";
+}
+
 void tell(std::ostream& out, std::string_view topic, Tick tick, std::string_view text) {
   out << fmt::format("{:<8} tick {}: {}\n", topic, count(tick), text);
 }
@@ -48,15 +68,17 @@ float least_length(glm::vec3 before, glm::vec3 after) {
 
 }  // namespace
 
-void MissileStory::watch(const Arena& arena, const TickReport& report) {
+void MissileStory::watch(const Arena& arena, const TickReport& report,
+                         std::span<const Command> commands) {
   if (ended_) {
     return;
   }
+  const bool is_directed = latest_ && tell_rules_target(arena, commands);
   const std::optional<Missile> missile = arena.missiles().find(id_);
   if (!missile) {
     const auto end = std::ranges::find(report.missile_ends, id_, &Event::missile);
     if (latest_ && end != report.missile_ends.end()) {
-      tell_end(arena, *end);
+      tell_end(arena, *end, commands);
     }
     return;
   }
@@ -64,7 +86,7 @@ void MissileStory::watch(const Arena& arena, const TickReport& report) {
   if (!latest_) {
     tell_start(arena, *missile);
   } else {
-    if (missile->target != latest_->target) {
+    if (missile->target != latest_->target && !is_directed) {
       tell_new_target(arena, *missile);
     }
     note_approach(arena, missile->target, missile->pose.position);
@@ -106,10 +128,28 @@ void MissileStory::tell_start(const Arena& arena, const Missile& missile) {
 
 void MissileStory::tell_new_target(const Arena& arena, const Missile& missile) {
   const Ship* target = arena.in_slot(missile.target);
-  const bool hovers = arena.room().weapons[missile.weapon].on_target_lost == OnTargetLost::hover;
-  const std::string outcome = target != nullptr ? "now chases " + in_words(arena, target->entry.id)
-                                                : (hovers ? "hovers" : "coasts");
-  tell(out_, "lock", arena.tick(), "its target is gone, and it " + outcome);
+  tell(out_, "lock", arena.tick(),
+       "its target is gone, and it " + course_of(arena, missile, target));
+}
+
+/// True if the rules gave it another target, or none, in this tick. Their last word counts.
+bool MissileStory::tell_rules_target(const Arena& arena, std::span<const Command> commands) {
+  const command::RetargetMissile* order = nullptr;
+  for (const Command& command : commands) {
+    const auto* retarget = std::get_if<command::RetargetMissile>(&command);
+    if (retarget != nullptr && retarget->missile == id_ && retarget->target != latest_->owner) {
+      order = retarget;
+    }
+  }
+  const Ship* named = order != nullptr ? arena.find(order->target) : nullptr;
+  const Slot slot = named != nullptr ? named->slot : Slot::none;
+  if (order == nullptr || slot == latest_->target) {
+    return false;
+  }
+  latest_->target = slot;
+  tell(out_, "lock", arena.tick(),
+       "the rules retarget it, and it " + course_of(arena, *latest_, arena.in_slot(slot)));
+  return true;
 }
 
 void MissileStory::tell_position(const Arena& arena, const Missile& missile) {
@@ -120,18 +160,15 @@ void MissileStory::tell_position(const Arena& arena, const Missile& missile) {
                    target != nullptr ? ", target " + bearing_of(*target, missile) : ""));
 }
 
-void MissileStory::tell_end(const Arena& arena, const Event& end) {
+void MissileStory::tell_end(const Arena& arena, const Event& end,
+                            std::span<const Command> commands) {
   std::string outcome = "expired";
   if (end.type == EventType::hit) {
     outcome = "hit " + in_words(arena, end.ship);
   } else if (end.type == EventType::blocked) {
     outcome = "struck an obstacle";
   } else if (end.type == EventType::detonated) {
-    const bool has_target = arena.in_slot(latest_->target) != nullptr;
-    const bool can_lose = latest_->target != Slot::none || end.tick == latest_->launched + 1;
-    const bool was_lost = !has_target && can_lose &&
-                          arena.room().weapons[end.weapon].on_target_lost == OnTargetLost::detonate;
-    outcome = was_lost ? "lost its target and blew up" : "was cleared by the rules";
+    outcome = why_detonated(id_, commands);
   }
 
   const Ship* target = arena.in_slot(latest_->target);

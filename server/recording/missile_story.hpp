@@ -13,7 +13,7 @@ class MissileStory {
  public:
   MissileStory(MissileId id, std::ostream& out) : id_(id), out_(out) {}
 
-  void watch(const Arena& arena, const TickReport& report);
+  void watch(const Arena& arena, const TickReport& report, std::span<const Command> commands);
 
   /// Ends a story that the recording did not. False if the missile never appeared.
   bool finish();
@@ -28,8 +28,9 @@ class MissileStory {
 
   void tell_start(const Arena& arena, const Missile& missile);
   void tell_new_target(const Arena& arena, const Missile& missile);
+  bool tell_rules_target(const Arena& arena, std::span<const Command> commands);
   void tell_position(const Arena& arena, const Missile& missile);
-  void tell_end(const Arena& arena, const Event& end);
+  void tell_end(const Arena& arena, const Event& end, std::span<const Command> commands);
   void tell_closest_approach();
   void note_approach(const Arena& arena, Slot target, glm::vec3 position);
   void keep_if_closest(const Arena& arena, const Ship& ship, float metres);

@@ -10,6 +10,43 @@ namespace {
 
 constexpr int kKeyframeSeconds = 10;
 
+template <typename Kind>
+std::size_t text_bytes_in(const Kind& command) {
+  if constexpr (std::is_same_v<Kind, command::AddShip>) {
+    return command.name.size() + command.traits.kind.size();
+  } else if constexpr (std::is_same_v<Kind, command::AnswerShot>) {
+    return command.reason.size();
+  } else if constexpr (std::is_same_v<Kind, command::SetProperty>) {
+    return command.key.size() + command.value.text_or({}).size();
+  } else if constexpr (requires { command.data; }) {
+    return command.kind.size() + command.data.size();
+  } else {
+    return 0;
+  }
+}
+
+std::size_t keyframe_bytes_of(const Arena& arena) {
+  std::size_t bytes = arena.ships().size_bytes() + arena.missiles().size() * sizeof(Missile);
+  for (const Ship& ship : arena.ships()) {
+    bytes += ship.entry.name.size() + ship.entry.traits.kind.size();
+  }
+  for (const auto& [owner, properties] : arena.properties().by_owner()) {
+    for (const auto& [key, stored] : properties) {
+      bytes += sizeof(command::SetProperty) + key.size() + stored.value.text_or({}).size();
+    }
+  }
+  return bytes;
+}
+
+/// What the last step takes while it waits for the disk.
+std::size_t memory_for(const Match& match, bool keyframe) {
+  std::size_t bytes = sizeof(Chunk) + match.commands().size_bytes();
+  for (const Command& command : match.commands()) {
+    bytes += std::visit([](const auto& kind) { return text_bytes_in(kind); }, command);
+  }
+  return bytes + (keyframe ? keyframe_bytes_of(match.arena()) : 0);
+}
+
 /// Copies each step of one room into its inbox, and decides where each file starts and ends. All
 /// that is slow happens on the recording thread.
 class RoomRecording final : public MatchObserver {
@@ -46,8 +83,10 @@ class RoomRecording final : public MatchObserver {
   }
 
  private:
-  /// The first keyframe stands for all that came before it, this step included.
+  /// The first keyframe stands for all that came before it, this step included. But it cannot hold
+  /// the step's messages, so the commands go with it unless the last file has them.
   void start_file(const Match& match) {
+    const bool is_in_last_file = is_recording_;
     inbox_->wants_new_file = false;
     steps_in_file_ = 0;
     is_recording_ = reserve(memory_for(match, true));
@@ -55,6 +94,9 @@ class RoomRecording final : public MatchObserver {
       Chunk& chunk = add_chunk(match.arena().tick());
       chunk.header = header_of(match);
       add_keyframe(chunk, match.arena());
+      if (!is_in_last_file) {
+        chunk.opening_commands.assign(match.commands().begin(), match.commands().end());
+      }
     }
   }
 
@@ -93,19 +135,13 @@ class RoomRecording final : public MatchObserver {
 
   [[nodiscard]] RecordingHeader header_of(const Match& match) const {
     const RoomSpec& room = match.arena().room();
-    return {versions_needed(room).motion, room_name_, room, match.settings().missiles_per_room};
+    return {versions_needed(room).motion, room_name_, room, match.settings().missiles_per_room,
+            match.settings().mode};
   }
 
   static void add_keyframe(Chunk& chunk, const Arena& arena) {
     chunk.has_keyframe = true;
     arena.save(chunk.keyframe);
-  }
-
-  static std::size_t memory_for(const Match& match, bool keyframe) {
-    const Arena& arena = match.arena();
-    const std::size_t state =
-        arena.ships().size_bytes() + arena.missiles().size() * sizeof(Missile);
-    return sizeof(Chunk) + match.commands().size_bytes() + (keyframe ? state : 0);
   }
 
   bool reserve(std::size_t bytes) {

@@ -92,16 +92,17 @@ bool RecordingThread::drain(Recording& recording) {
 }
 
 void RecordingThread::write_taken(Recording& recording) {
-  const ChunkQueue& taken = recording.taken;
+  ChunkQueue& taken = recording.taken;
   if (recording.file && !recording.file->is_in_place()) {
     note_failure(recording, "its file was removed, moved or emptied");
   }
-  for (const Chunk& chunk : std::span(taken.chunks).first(taken.used)) {
+  for (Chunk& chunk : std::span(taken.chunks).first(taken.used)) {
     write_chunk(recording, chunk);
     if (chunk.last) {
       spdlog::info("room {} is not recorded until a player joins (record.idle_seconds)",
                    quote_text(recording.room));
     }
+    reset(chunk, {});  // Frees its text, which is about to leave the backlog's count.
   }
   if (taken.overflowed) {
     note_failure(recording, "the disk is too far behind");
