@@ -1,4 +1,5 @@
 add_subdirectory(arena)
+add_subdirectory(scripting)
 add_subdirectory(settings)
 add_subdirectory(replication)
 add_subdirectory(room)

@@ -1,6 +1,5 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
-pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
 
 set(BUILT_IN_SCENARIOS "")
 foreach(name dogfight barrage churn)
@@ -18,11 +17,11 @@ target_link_libraries(homing_bots_results PUBLIC homing_world
 
 homing_library(bots crowd.cpp load_test.cpp plan.cpp process.cpp progress.cpp
                play/autopilot.cpp play/bot.cpp play/meter.cpp play/piloting.cpp play/shot_audit.cpp
-               script/behaviour.cpp script/bot_actions.cpp script/bot_methods.cpp
-               script/bot_senses.cpp script/fields.cpp script/sandbox.cpp script/scenario.cpp
-               script/source.cpp script/watchdog.cpp ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
+               script/behaviour.cpp script/bot_actions.cpp script/bot_senses.cpp
+               script/interpreter.cpp script/scenario.cpp script/source.cpp
+               ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 target_link_libraries(homing_bots PUBLIC homing_bots_results homing_client homing_options
-                      PRIVATE fmt::fmt PkgConfig::LUA Threads::Threads)
+                      homing_script PRIVATE Threads::Threads)
 
 add_executable(homing-bots main.cpp)
 target_link_libraries(homing-bots PRIVATE homing_bots)

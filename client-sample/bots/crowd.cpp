@@ -17,8 +17,8 @@ constexpr int kMaxJoining = 32;
 
 }  // namespace
 
-Crowd::Crowd(const Plan& plan, Sandbox& sandbox, Meter& meter)
-    : plan_(plan), sandbox_(sandbox), meter_(meter) {}
+Crowd::Crowd(const Plan& plan, Interpreter& interpreter, Meter& meter)
+    : plan_(plan), interpreter_(interpreter), meter_(meter) {}
 
 void Crowd::resize(int target, Time now) {
   // Joins that a slow step held up are made good, or a busy crowd would never fill.
@@ -39,7 +39,7 @@ void Crowd::seat_one(Time now) {
   Member& member = members_.emplace_back(seat, Dice(plan_.seed, ++started_), network_, meter_);
   seated_.push_back(&member);
   if (seat.behaviour) {
-    member.behaviour.emplace(sandbox_, *seat.behaviour, member.bot, size(), seat.options.name);
+    member.behaviour.emplace(interpreter_, *seat.behaviour, member.bot, size(), seat.options.name);
   }
   turns_.push({now + kBeat, std::prev(members_.end())});
 }

@@ -15,7 +15,7 @@ namespace homing::bots {
 class Crowd {
  public:
   /// The references must outlive it.
-  Crowd(const Plan& plan, Sandbox& sandbox, Meter& meter);
+  Crowd(const Plan& plan, Interpreter& interpreter, Meter& meter);
 
   /// Moves toward `target` bots. Joins are paced, and a bot leaves once its shots have ended.
   void resize(int target, Time now);
@@ -32,7 +32,8 @@ class Crowd {
 
   [[nodiscard]] bool is_settled(Time now) const;
 
-  /// There are bots, and all have failed to join or lost the server for good.
+  /// There are bots, and all have failed to join, lost the server for good or played their match
+  /// out.
   [[nodiscard]] bool is_gone() const;
 
  private:
@@ -57,7 +58,7 @@ class Crowd {
   void take(const Turn& turn, Time now);
 
   const Plan& plan_;
-  Sandbox& sandbox_;
+  Interpreter& interpreter_;
   Meter& meter_;
   Network network_;
   std::list<Member> members_;

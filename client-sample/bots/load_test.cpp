@@ -10,12 +10,13 @@ namespace {
 
 class LoadTest {
  public:
-  LoadTest(const Plan& plan, Sandbox& sandbox, const std::atomic<int>& interrupts, Results& results)
+  LoadTest(const Plan& plan, Interpreter& interpreter, const std::atomic<int>& interrupts,
+           Results& results)
       : plan_(plan),
         interrupts_(interrupts),
         results_(results),
         meter_(results, now_),
-        crowd_(plan, sandbox, meter_) {}
+        crowd_(plan, interpreter, meter_) {}
 
   void run() {
     for (const Stage& stage : plan_.stages) {
@@ -94,12 +95,13 @@ class LoadTest {
 
 }  // namespace
 
-Results run_load_test(const Plan& plan, Sandbox& sandbox, const std::atomic<int>& interrupts) {
+Results run_load_test(const Plan& plan, Interpreter& interpreter,
+                      const std::atomic<int>& interrupts) {
   Results results{.scenario = plan.name,
                   .server = plan.seats.front().options.server,
                   .seed = plan.seed,
                   .bots = {.requested = bots_requested(plan)}};
-  LoadTest(plan, sandbox, interrupts, results).run();
+  LoadTest(plan, interpreter, interrupts, results).run();
   return results;
 }
 

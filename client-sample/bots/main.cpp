@@ -55,7 +55,7 @@ std::optional<int> parse_command(Command& command, int argc, const char* const* 
 }
 
 int run(Command& command) {
-  const ScenarioSource source = read_scenario(command.scenario);
+  const script::Source source = read_scenario(command.scenario);
   if (command.print_scenario) {
     std::cout << source.text;
     return 0;
@@ -69,10 +69,10 @@ int run(Command& command) {
     }
   }
 
-  Sandbox sandbox(source.name);
-  const Plan plan = make_plan(load_scenario(sandbox, source), command.overrides);
+  Interpreter interpreter(source);
+  const Plan plan = make_plan(load_scenario(interpreter), command.overrides);
   reserve_descriptors(plan.seats.size());
-  const Results results = run_load_test(plan, sandbox, count_interrupts());
+  const Results results = run_load_test(plan, interpreter, count_interrupts());
 
   const std::vector<ThresholdResult> verdicts = judge(plan.thresholds, results);
   std::cout << to_summary(results, verdicts) << std::flush;
@@ -102,7 +102,7 @@ int main(int argc, char** argv) {
     Command command;
     const std::optional<int> exit_code = parse_command(command, argc, argv);
     return exit_code ? *exit_code : run(command);
-  } catch (const ScriptError& error) {
+  } catch (const homing::ScriptError& error) {
     return fail(error, 2);
   } catch (const std::invalid_argument& error) {
     return fail(error, 2);

@@ -1,5 +1,6 @@
 add_subdirectory(motion)
 add_subdirectory(arena)
+add_subdirectory(scripting)
 add_subdirectory(recording)
 add_subdirectory(settings)
 add_subdirectory(lobby)

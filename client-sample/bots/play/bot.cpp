@@ -41,8 +41,7 @@ void Bot::tend(Time now) {
 
 void Bot::finish(Time now) {
   if (has_played() && phase_ != Phase::gone && phase_ != Phase::lost) {
-    BotCounts& counts = meter_.results().bots;
-    ++(transport_ == Transport::udp ? counts.on_udp : counts.on_tcp);
+    count_transport();
   }
   client_.reset();
   enter(Phase::gone, now);
@@ -68,6 +67,20 @@ bool Bot::fire(WeaponIndex weapon, ShipId target, Time due) {
   return true;
 }
 
+std::optional<GameMessage> Bot::take_message() {
+  // The rest wait in the client, which has a limit for a script that never asks.
+  if (messages_.empty()) {
+    client_->take_messages(messages_);
+    std::ranges::reverse(messages_);
+  }
+  if (messages_.empty()) {
+    return std::nullopt;
+  }
+  GameMessage message = std::move(messages_.back());
+  messages_.pop_back();
+  return message;
+}
+
 void Bot::drop(Duration pause) {
   const Time now = Time::clock::now();
   client_->drop(std::chrono::ceil<std::chrono::milliseconds>(pause));
@@ -86,6 +99,8 @@ void Bot::join(Time now) {
   client_.emplace(options_, network_);
   client_->on_update([this] { take_update(); });
   seen_ = {};
+  refusal_.reset();
+  messages_.clear();
   course_ = Controls{};
   snapshot_at_.reset();
   enter(Phase::joining, now);
@@ -102,8 +117,26 @@ void Bot::enter(Phase phase, Time now) {
 
 void Bot::take_update() {
   const Time now = Time::clock::now();
-  follow_status(now);
-  measure(now);
+  if (has_played() && client_->status().close_reason == "finished") {
+    measure(now);
+    end_with_match(now);
+  } else {
+    follow_status(now);
+    measure(now);
+  }
+}
+
+void Bot::end_with_match(Time now) {
+  if (phase_ != Phase::gone) {
+    shots_.withdraw_unanswered();
+    count_transport();
+    enter(Phase::gone, now);
+  }
+}
+
+void Bot::count_transport() {
+  BotCounts& counts = meter_.results().bots;
+  ++(transport_ == Transport::udp ? counts.on_udp : counts.on_tcp);
 }
 
 void Bot::follow_status(Time now) {
@@ -143,6 +176,10 @@ void Bot::measure(Time now) {
   Latencies& latencies = meter_.latencies();
   client_->take_shot_news(news_);
   for (const ShotNews& news : news_) {
+    if (news.kind == ShotNews::Kind::refused) {
+      refusal_ = news;
+    }
+
     // A shot that was under way when the script cut the connection says nothing about the server.
     const auto latency = shots_.take(news, now);
     if (latency && now - *latency >= dropped_at_) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "bots/play/autopilot.hpp"
@@ -38,6 +39,12 @@ class Bot {
   /// Along the nose. False if nothing was sent. The answer's latency counts from `due`.
   bool fire(WeaponIndex weapon, ShipId target, Time due);
 
+  /// The oldest message from the rules that it has not yet given.
+  std::optional<GameMessage> take_message();
+
+  /// The newest refusal since the last call.
+  std::optional<ShotNews> take_refusal() { return std::exchange(refusal_, std::nullopt); }
+
   void drop(Duration pause);
 
   /// Waits for its open shots, leaves, and joins as a new player after `pause`.
@@ -52,6 +59,8 @@ class Bot {
   void enter(Phase phase, Time now);
   void take_update();
   void follow_status(Time now);
+  void end_with_match(Time now);
+  void count_transport();
   void measure(Time now);
   void complain(const std::string& what);
 
@@ -60,6 +69,8 @@ class Bot {
   Meter& meter_;
   ShotAudit shots_;
   std::vector<ShotNews> news_;
+  std::optional<ShotNews> refusal_;
+  std::vector<GameMessage> messages_;  ///< The oldest last.
   ClientStats seen_;
   Course course_;
   Dice dice_;

@@ -38,6 +38,11 @@ std::optional<Duration> ShotAudit::take(const ShotNews& news, Time now) {
   return latency;
 }
 
+void ShotAudit::withdraw_unanswered() {
+  counts_.sent -= unanswered_;
+  abandon();
+}
+
 void ShotAudit::abandon() {
   open_.clear();
   unanswered_ = 0;

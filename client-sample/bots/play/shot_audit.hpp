@@ -25,6 +25,9 @@ class ShotAudit {
   /// Stops waiting. What is open stays in the counts as unanswered or never ended.
   void abandon();
 
+  /// The match has ended, so the shots that were on their way count as never sent.
+  void withdraw_unanswered();
+
   [[nodiscard]] bool is_settled() const { return open_.empty(); }
   [[nodiscard]] int unanswered() const { return unanswered_; }
 

@@ -1,6 +1,6 @@
 #include "bots/script/behaviour.hpp"
 
-#include "bots/script/lua.hpp"
+#include "bots/script/bot_methods.hpp"
 
 namespace homing::bots {
 namespace {
@@ -12,18 +12,36 @@ void*& behaviour_slot(lua_State* lua) {
   return *static_cast<void**>(lua_getextraspace(lua));
 }
 
+void push_bot_metatable(lua_State* lua) {
+  if (luaL_newmetatable(lua, "bot") == 0) {
+    return;
+  }
+  lua_newtable(lua);
+  for (const auto methods : {sense_methods(), action_methods()}) {
+    for (const luaL_Reg& method : methods) {
+      lua_pushcfunction(lua, method.func);
+      lua_setfield(lua, -2, method.name);
+    }
+  }
+  lua_setfield(lua, -2, "__index");
+  script::hide_metatable(lua);
+}
+
 }  // namespace
 
-Behaviour::Behaviour(Sandbox& sandbox, int function, Bot& bot, int number, const std::string& name)
-    : sandbox_(sandbox), bot_(bot), coroutine_(sandbox), function_(function), name_(name) {
+Behaviour::Behaviour(Interpreter& interpreter, int function, Bot& bot, int number,
+                     const std::string& name)
+    : interpreter_(interpreter),
+      bot_(bot),
+      coroutine_(interpreter.sandbox()),
+      function_(function),
+      name_(name) {
   lua_State* lua = coroutine_.thread();
   behaviour_slot(lua) = this;
 
   lua_createtable(lua, 0, 2);
-  lua_pushinteger(lua, number);
-  lua_setfield(lua, -2, "number");
-  lua_pushlstring(lua, name.data(), name.size());
-  lua_setfield(lua, -2, "name");
+  set_field(lua, "number", number);
+  set_field(lua, "name", name);
   push_bot_metatable(lua);
   lua_setmetatable(lua, -2);
   table_address_ = lua_topointer(lua, -1);
@@ -31,7 +49,7 @@ Behaviour::Behaviour(Sandbox& sandbox, int function, Bot& bot, int number, const
 }
 
 Behaviour::~Behaviour() {
-  luaL_unref(sandbox_.state(), LUA_REGISTRYINDEX, table_);
+  luaL_unref(interpreter_.sandbox().state(), LUA_REGISTRYINDEX, table_);
 }
 
 Behaviour& Behaviour::of(lua_State* lua) {
@@ -49,7 +67,7 @@ void Behaviour::take_turn() {
     lua_rawgeti(coroutine_.thread(), LUA_REGISTRYINDEX, table_);
   }
   try {
-    waiting_ = sandbox_.resume(coroutine_, starts ? 1 : 0, bot_.dice());
+    waiting_ = interpreter_.for_turn(bot_.dice()).resume(coroutine_, starts ? 1 : 0);
   } catch (const ScriptError& error) {
     throw ScriptError(std::string(error.what()) + " (in " + name_ + ")");
   }

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "bots/play/bot.hpp"
-#include "bots/script/sandbox.hpp"
+#include "bots/script/interpreter.hpp"
 
 namespace homing::bots {
 
@@ -15,7 +15,7 @@ namespace homing::bots {
 class Behaviour {
  public:
   /// `function` is a reference in the sandbox's registry.
-  Behaviour(Sandbox& sandbox, int function, Bot& bot, int number, const std::string& name);
+  Behaviour(Interpreter& interpreter, int function, Bot& bot, int number, const std::string& name);
   ~Behaviour();
   Behaviour(const Behaviour&) = delete;
   Behaviour& operator=(const Behaviour&) = delete;
@@ -40,9 +40,9 @@ class Behaviour {
   void hold_until(Time when) { held_until_ = when; }
 
  private:
-  Sandbox& sandbox_;
+  Interpreter& interpreter_;
   Bot& bot_;
-  Sandbox::Coroutine coroutine_;
+  script::Sandbox::Coroutine coroutine_;
   int function_;
   int table_ = 0;
   const void* table_address_ = nullptr;
@@ -52,8 +52,5 @@ class Behaviour {
   Time held_until_{};
   bool waiting_ = false;
 };
-
-/// Pushes the metatable that gives a bot its methods.
-void push_bot_metatable(lua_State* lua);
 
 }  // namespace homing::bots

@@ -9,8 +9,8 @@
 #include "bots/play/piloting.hpp"
 #include "bots/script/behaviour.hpp"
 #include "bots/script/bot_methods.hpp"
-#include "bots/script/fields.hpp"
 #include "bots/script/scenario.hpp"
+#include "script/fields.hpp"
 
 namespace homing::bots {
 namespace {
@@ -19,22 +19,18 @@ using namespace std::chrono_literals;
 
 constexpr Duration kShortestWait = 1ms;
 constexpr Duration kLookInterval = 100ms;
+constexpr Duration kListenInterval = 20ms;
 constexpr Duration kLockPatience = 10s;
 constexpr Duration kDodgeTime = 1s;
 
 /// The most that the client library lets wait for an answer.
 constexpr int kMaxUnansweredShots = 64;
 
-int answer(lua_State* lua, bool success) {
-  lua_pushboolean(lua, success ? 1 : 0);
-  return 1;
-}
-
 /// Even a failure takes a moment, so that a script may retry in a plain loop.
 int fail_after_a_look(lua_State* lua, Behaviour& behaviour) {
   behaviour.wait(kLookInterval);
   return lua_yieldk(lua, 0, 0,
-                    [](lua_State* same, int, lua_KContext) { return answer(same, false); });
+                    [](lua_State* same, int, lua_KContext) { return give_result(same, false); });
 }
 
 Duration check_seconds(lua_State* lua, int index) {
@@ -44,12 +40,17 @@ Duration check_seconds(lua_State* lua, int index) {
   return from_seconds(seconds);
 }
 
-WeaponIndex optional_weapon(lua_State* lua, int index, const RoomSpec& room) {
+/// A name that the room lacks is the script's fault, unless a restart may have taken it away.
+std::optional<WeaponIndex> optional_weapon(lua_State* lua, int index, const Client& client) {
+  const RoomSpec& room = client.room();
   if (lua_isnoneornil(lua, index)) {
     return 0;
   }
   const char* name = luaL_checkstring(lua, index);
   const auto weapon = std::ranges::find(room.weapons, name, &WeaponSpec::name);
+  if (weapon == room.weapons.end() && client.status().restarts > 0) {
+    return std::nullopt;
+  }
   if (weapon == room.weapons.end()) {
     std::string names;
     for (const WeaponSpec& known : room.weapons) {
@@ -62,7 +63,7 @@ WeaponIndex optional_weapon(lua_State* lua, int index, const RoomSpec& room) {
 
 glm::vec3 check_destination(lua_State* lua, const RoomSpec& room) {
   const float reach = std::max(room.level.size / 2 - room.ship.radius, 0.0F);
-  return glm::clamp(check_point(lua, 2), -reach, reach);
+  return glm::clamp(glm::vec3(check_vector(lua, 2)), -reach, reach);
 }
 
 int bot_wait(lua_State* lua) {
@@ -73,7 +74,7 @@ int bot_wait(lua_State* lua) {
 
 int bot_steer(lua_State* lua) {
   Bot& bot = Behaviour::of(lua).bot();
-  const Fields fields(lua, 2, "steer", {"pitch", "yaw", "roll", "throttle"});
+  const script::Fields fields(lua, 2, "steer", {"pitch", "yaw", "roll", "throttle"});
   const auto axis = [&](const char* key, double least) {
     return static_cast<float>(fields.number(key, least, 1).value_or(0));
   };
@@ -98,7 +99,7 @@ int keep_flying(lua_State* lua, int /*status*/, lua_KContext looks_left) {
   const bool arrived = own && glm::distance(own->pose.position, point) <= near;
   if (arrived || !own || looks_left == 0) {
     bot.set_course(Controls{});
-    return arrived ? answer(lua, true) : fail_after_a_look(lua, behaviour);
+    return arrived ? give_result(lua, true) : fail_after_a_look(lua, behaviour);
   }
   bot.set_course(ToPoint{point});
   behaviour.wait(kLookInterval);
@@ -114,16 +115,16 @@ int bot_fly_to(lua_State* lua) {
 int keep_locking(lua_State* lua, int /*status*/, lua_KContext looks_left) {
   Behaviour& behaviour = Behaviour::of(lua);
   Client& client = behaviour.bot().client();
-  const WeaponSpec& weapon = client.room().weapons[optional_weapon(lua, 3, client.room())];
+  const auto weapon = optional_weapon(lua, 3, client);
   const auto target = find_ship(client, optional_ship_id(lua, 2));
   const auto own = client.newest_own_ship();
-  if (!own || !target || looks_left == 0) {
+  if (!weapon || !own || !target || looks_left == 0) {
     return fail_after_a_look(lua, behaviour);
   }
 
   behaviour.bot().set_course(Chasing{target->id});
-  if (can_lock(own->pose, target->pose.position, weapon)) {
-    return answer(lua, true);
+  if (can_lock(own->pose, target->pose.position, client.room().weapons[*weapon])) {
+    return give_result(lua, true);
   }
   behaviour.wait(kLookInterval);
   return lua_yieldk(lua, 0, looks_left - 1, keep_locking);
@@ -137,14 +138,14 @@ int fire_when_possible(lua_State* lua, int /*status*/, lua_KContext /*context*/)
   Behaviour& behaviour = Behaviour::of(lua);
   Bot& bot = behaviour.bot();
   const ShipId target = optional_ship_id(lua, 2);
-  const WeaponIndex weapon = optional_weapon(lua, 3, bot.client().room());
+  const auto weapon = optional_weapon(lua, 3, bot.client());
 
   // Skipping the shot would hide a stalled server. It goes late instead, and is timed as late.
   if (bot.unanswered_shots() >= kMaxUnansweredShots) {
     behaviour.hold_until(Time::clock::now() + kLookInterval);
     return lua_yieldk(lua, 0, 0, fire_when_possible);
   }
-  return answer(lua, bot.fire(weapon, target, behaviour.clock()));
+  return give_result(lua, weapon && bot.fire(*weapon, target, behaviour.clock()));
 }
 
 int bot_fire(lua_State* lua) {
@@ -155,12 +156,53 @@ int bot_dodge(lua_State* lua) {
   Behaviour& behaviour = Behaviour::of(lua);
   luaL_argexpected(lua, lua_istable(lua, 2) && lua_getfield(lua, 2, "position") == LUA_TTABLE, 2,
                    "a missile from bot:incoming()");
-  const glm::vec3 missile = check_point(lua, lua_gettop(lua));
+  const glm::vec3 missile = check_vector(lua, lua_gettop(lua));
   if (const auto own = behaviour.bot().client().newest_own_ship()) {
     behaviour.bot().set_course(Along{dodge_direction(own->pose, missile)});
   }
   behaviour.wait(kDodgeTime);
   return lua_yield(lua, 0);
+}
+
+int send_when_possible(lua_State* lua, int /*status*/, lua_KContext /*context*/) {
+  Behaviour& behaviour = Behaviour::of(lua);
+  const std::string_view kind = check_text(lua, 2);
+  const Rejection rejection = behaviour.bot().client().send(kind, script::optional_text(lua, 3));
+  switch (rejection) {
+    case Rejection::none:
+      return give_result(lua, true);
+    case Rejection::too_many_messages:
+      behaviour.hold_until(Time::clock::now() + kLookInterval);
+      return lua_yieldk(lua, 0, 0, send_when_possible);
+    case Rejection::no_ship:
+    case Rejection::unsupported:
+      script::push(lua, false);
+      return 1 + give_result(lua, explain(rejection));
+    default:
+      script::raise_error(lua, "send: " + std::string(explain(rejection)));
+  }
+}
+
+int bot_send(lua_State* lua) {
+  return send_when_possible(lua, LUA_OK, 0);
+}
+
+int keep_listening(lua_State* lua, int /*status*/, lua_KContext microseconds_left) {
+  Behaviour& behaviour = Behaviour::of(lua);
+  if (const std::optional<GameMessage> message = behaviour.bot().take_message()) {
+    script::push(lua, message->kind);
+    return 1 + give_result(lua, message->data);
+  }
+  if (microseconds_left <= 0) {
+    return give_result(lua, Value{});
+  }
+  behaviour.wait(std::clamp<Duration>(microseconds_left * 1us, kShortestWait, kListenInterval));
+  return lua_yieldk(lua, 0, microseconds_left - kListenInterval / 1us, keep_listening);
+}
+
+int bot_receive(lua_State* lua) {
+  Behaviour::of(lua);
+  return keep_listening(lua, LUA_OK, luaL_opt(lua, check_seconds, 2, Duration::zero()) / 1us);
 }
 
 /// The script gets no turn until its bot is back in the game.
@@ -182,6 +224,8 @@ constexpr std::array kActionMethods{
     luaL_Reg{"lock", bot_lock},
     luaL_Reg{"fire", bot_fire},
     luaL_Reg{"dodge", bot_dodge},
+    luaL_Reg{"send", bot_send},
+    luaL_Reg{"receive", bot_receive},
     luaL_Reg{"drop", bot_absence<&Bot::drop>},
     luaL_Reg{"rejoin", bot_absence<&Bot::rejoin>},
 };

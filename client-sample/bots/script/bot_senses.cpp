@@ -15,12 +15,13 @@ const RosterEntry* find_entry(const Client& client, ShipId ship) {
   return entry != roster.end() && entry->id == ship ? &*entry : nullptr;
 }
 
-/// Tells the living ships of other teams from the rest.
+/// Tells the living, lockable ships of other teams from the rest.
 auto enemy_test(const Client& client) {
   const ShipId self = client.status().ship;
   const RosterEntry* own = find_entry(client, self);
   return [self, team = own != nullptr ? own->team : TeamIndex{0}](const RosterEntry& entry) {
-    return entry.alive && entry.id != self && (team == 0 || entry.team != team);
+    return entry.alive && entry.traits.lockable && entry.id != self &&
+           (team == 0 || entry.team != team);
   };
 }
 
@@ -39,19 +40,28 @@ const Item* nearest(std::span<const Item> items, glm::vec3 from, Test wanted) {
   return best;
 }
 
-void set_point(lua_State* lua, const char* key, glm::vec3 point) {
-  push_point(lua, point);
-  lua_setfield(lua, -2, key);
-}
-
-void set_text(lua_State* lua, const char* key, const std::string& text) {
-  lua_pushlstring(lua, text.data(), text.size());
-  lua_setfield(lua, -2, key);
-}
-
 int push_nothing(lua_State* lua) {
   lua_pushnil(lua);
   return 1;
+}
+
+void push_ship(lua_State* lua, const Client& client, const RosterEntry& entry,
+               const ShipView& ship) {
+  lua_createtable(lua, 0, 12);
+  set_field(lua, "id", entry.id);
+  set_field(lua, "name", entry.name);
+  set_field(lua, "team", entry.team);
+  set_field(lua, "position", ship.pose.position);
+  set_field(lua, "velocity", ship.velocity);
+  set_field(lua, "health", entry.health);
+  set_field(lua, "score", entry.score);
+  set_field(lua, "kind", entry.traits.kind);
+  set_field(lua, "lockable", entry.traits.lockable);
+  set_field(lua, "solid", entry.traits.solid);
+  set_field(lua, "listed", entry.traits.listed);
+  if (const auto own = client.newest_own_ship()) {
+    set_field(lua, "distance", glm::distance(own->pose.position, ship.pose.position));
+  }
 }
 
 int bot_time(lua_State* lua) {
@@ -68,19 +78,63 @@ int bot_ship(lua_State* lua) {
     return push_nothing(lua);
   }
 
-  lua_createtable(lua, 0, 7);
-  push_ship_id(lua, id);
-  lua_setfield(lua, -2, "id");
-  set_text(lua, "name", entry->name);
-  set_point(lua, "position", ship->pose.position);
-  set_point(lua, "velocity", ship->velocity);
-  set_number(lua, "health", entry->health);
-  lua_pushinteger(lua, entry->score);
-  lua_setfield(lua, -2, "score");
+  push_ship(lua, client, *entry, *ship);
+  return 1;
+}
+
+int bot_objects(lua_State* lua) {
+  Client& client = Behaviour::of(lua).bot().client();
+  const std::string_view kind = script::optional_text(lua, 2);
+  std::vector<ShipView> objects;
+  std::ranges::copy_if(client.newest_ships(), std::back_inserter(objects),
+                       [&](const ShipView& ship) {
+                         const RosterEntry* entry = find_entry(client, ship.id);
+                         return entry != nullptr && !entry->traits.kind.empty() &&
+                                (kind.empty() || entry->traits.kind == kind);
+                       });
   if (const auto own = client.newest_own_ship()) {
-    set_number(lua, "distance", glm::distance(own->pose.position, ship->pose.position));
+    std::ranges::stable_sort(objects, {}, [&](const ShipView& object) {
+      return glm::distance(own->pose.position, object.pose.position);
+    });
+  }
+
+  lua_newtable(lua);
+  lua_Integer count = 0;
+  for (const ShipView& object : objects) {
+    push_ship(lua, client, *find_entry(client, object.id), object);
+    lua_rawseti(lua, -2, ++count);
   }
   return 1;
+}
+
+int bot_property(lua_State* lua) {
+  const Client& client = Behaviour::of(lua).bot().client();
+  const std::string_view key = check_text(lua, 2);
+
+  // A ship of nil, as from bot:ship() while it is dead, must not read as the room.
+  const ShipId ship = optional_ship_id(lua, 3);
+  return lua_isnone(lua, 3) || ship != ShipId::none ? give_result(lua, client.property(key, ship))
+                                                    : push_nothing(lua);
+}
+
+int bot_status(lua_State* lua) {
+  const ClientStatus& status = Behaviour::of(lua).bot().client().status();
+  lua_createtable(lua, 0, 4);
+  set_field(lua, "ship", status.ship);
+  set_field(lua, "room", status.room);
+  set_field(lua, "mode", status.mode);
+  set_field(lua, "restarts", status.restarts);
+  return 1;
+}
+
+int bot_refusal(lua_State* lua) {
+  const std::optional<ShotNews> news = Behaviour::of(lua).bot().take_refusal();
+  if (!news) {
+    return push_nothing(lua);
+  }
+  script::push(lua, name_of(news->refusal));
+  script::push(lua, news->reason);
+  return 2;
 }
 
 int bot_enemies(lua_State* lua) {
@@ -90,7 +144,7 @@ int bot_enemies(lua_State* lua) {
   lua_Integer count = 0;
   for (const RosterEntry& entry : client.roster()) {
     if (is_enemy(entry)) {
-      push_ship_id(lua, entry.id);
+      script::push(lua, entry.id);
       lua_rawseti(lua, -2, ++count);
     }
   }
@@ -109,8 +163,7 @@ int bot_nearest_enemy(lua_State* lua) {
         const RosterEntry* entry = find_entry(client, ship.id);
         return entry != nullptr && is_enemy(*entry);
       });
-  push_ship_id(lua, enemy != nullptr ? enemy->id : ShipId::none);
-  return 1;
+  return give_result(lua, enemy != nullptr ? enemy->id : ShipId::none);
 }
 
 int bot_random_enemy(lua_State* lua) {
@@ -121,8 +174,7 @@ int bot_random_enemy(lua_State* lua) {
   // Most ships are enemies, so a first guess usually spares reading the whole roster.
   if (!roster.empty()) {
     if (const RosterEntry& guess = roster[bot.dice().below(roster.size())]; is_enemy(guess)) {
-      push_ship_id(lua, guess.id);
-      return 1;
+      return give_result(lua, guess.id);
     }
   }
   ShipId chosen = ShipId::none;
@@ -132,16 +184,14 @@ int bot_random_enemy(lua_State* lua) {
       chosen = entry.id;
     }
   }
-  push_ship_id(lua, chosen);
-  return 1;
+  return give_result(lua, chosen);
 }
 
 int bot_random_point(lua_State* lua) {
   Bot& bot = Behaviour::of(lua).bot();
   const float reach = 0.4F * bot.client().room().level.size;
   const auto coordinate = [&] { return bot.dice().between(-reach, reach); };
-  push_point(lua, {coordinate(), coordinate(), coordinate()});
-  return 1;
+  return give_result(lua, glm::vec3{coordinate(), coordinate(), coordinate()});
 }
 
 /// The only method that makes the client fly the room's missiles.
@@ -159,10 +209,9 @@ int bot_incoming(lua_State* lua) {
   }
 
   lua_createtable(lua, 0, 3);
-  push_ship_id(lua, threat->owner);
-  lua_setfield(lua, -2, "owner");
-  set_point(lua, "position", threat->pose.position);
-  set_number(lua, "distance", glm::distance(own->pose.position, threat->pose.position));
+  set_field(lua, "owner", threat->owner);
+  set_field(lua, "position", threat->pose.position);
+  set_field(lua, "distance", glm::distance(own->pose.position, threat->pose.position));
   return 1;
 }
 
@@ -172,10 +221,10 @@ int bot_weapons(lua_State* lua) {
   lua_Integer count = 0;
   for (const WeaponSpec& weapon : room.weapons) {
     lua_createtable(lua, 0, 4);
-    set_text(lua, "name", weapon.name);
-    set_number(lua, "cooldown", weapon.cooldown);
-    set_number(lua, "lock_range", weapon.lock_range);
-    set_number(lua, "lock_angle", weapon.lock_angle);
+    set_field(lua, "name", weapon.name);
+    set_field(lua, "cooldown", weapon.cooldown);
+    set_field(lua, "lock_range", weapon.lock_range);
+    set_field(lua, "lock_angle", weapon.lock_angle);
     lua_rawseti(lua, -2, ++count);
   }
   return 1;
@@ -184,6 +233,10 @@ int bot_weapons(lua_State* lua) {
 constexpr std::array kSenseMethods{
     luaL_Reg{"time", bot_time},
     luaL_Reg{"ship", bot_ship},
+    luaL_Reg{"objects", bot_objects},
+    luaL_Reg{"property", bot_property},
+    luaL_Reg{"status", bot_status},
+    luaL_Reg{"refusal", bot_refusal},
     luaL_Reg{"enemies", bot_enemies},
     luaL_Reg{"nearest_enemy", bot_nearest_enemy},
     luaL_Reg{"random_enemy", bot_random_enemy},

@@ -4,12 +4,13 @@
 #include <limits>
 #include <utility>
 
-#include "bots/script/fields.hpp"
-#include "bots/script/lua.hpp"
 #include "options/net_conditions.hpp"
+#include "script/fields.hpp"
 
 namespace homing::bots {
 namespace {
+
+using script::Fields;
 
 constexpr std::size_t kMaxGroups = 256;
 
@@ -79,6 +80,7 @@ int declare_scenario(lua_State* lua) {
 ClientOptions read_client_options(const Fields& fields) {
   ClientOptions options;
   options.room = fields.text("room").value_or("");
+  options.mode = fields.text("mode").value_or("");
   options.team = fields.text("team").value_or("");
   options.token = fields.text("token").value_or("");
   options.spectate = fields.flag("spectate").value_or(false);
@@ -91,8 +93,8 @@ ClientOptions read_client_options(const Fields& fields) {
 int declare_group(lua_State* lua) {
   Scenario& scenario = *declarations_of(lua).scenario;
   const Fields fields(lua, 1, "group",
-                      {"name", "count", "room", "rooms", "team", "token", "spectate", "transport",
-                       "encoding", "net", "behaviour"});
+                      {"name", "count", "room", "rooms", "mode", "team", "token", "spectate",
+                       "transport", "encoding", "net", "behaviour"});
   Group group{.name = fields.text("name").value_or("bot"),
               .count = static_cast<int>(fields.whole("count", 1, kMaxBots).value_or(1)),
               .rooms = static_cast<int>(fields.whole("rooms", 1, kMaxBots).value_or(1)),
@@ -116,9 +118,10 @@ int declare_group(lua_State* lua) {
 
 }  // namespace
 
-Scenario load_scenario(Sandbox& sandbox, const ScenarioSource& source) {
-  Scenario scenario{.name = source.name};
-  lua_State* lua = sandbox.state();
+Scenario load_scenario(Interpreter& interpreter) {
+  const script::Source& source = interpreter.scenario();
+  Scenario scenario{.name = source.path};
+  lua_State* lua = interpreter.sandbox().state();
   auto* declarations =
       new (lua_newuserdatauv(lua, sizeof(Declarations), 0)) Declarations{&scenario};
   for (const luaL_Reg& function :
@@ -128,12 +131,13 @@ Scenario load_scenario(Sandbox& sandbox, const ScenarioSource& source) {
     lua_setglobal(lua, function.name);
   }
 
-  sandbox.run(source.text);
+  Dice dice(0);
+  interpreter.for_turn(dice).run(source);
   declarations->scenario = nullptr;
   lua_pop(lua, 1);
 
   if (scenario.groups.empty()) {
-    throw ScriptError(source.name +
+    throw ScriptError(source.path +
                       ":1: the file declares no group { behaviour = function(bot) ... end }");
   }
   return scenario;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bots/results/threshold.hpp"
-#include "bots/script/sandbox.hpp"
+#include "bots/script/interpreter.hpp"
 #include "bots/script/source.hpp"
 #include "homing/client_types.hpp"
 
@@ -41,6 +41,6 @@ struct Scenario {
 };
 
 /// Runs the file's top level. Throws ScriptError.
-Scenario load_scenario(Sandbox& sandbox, const ScenarioSource& source);
+Scenario load_scenario(Interpreter& interpreter);
 
 }  // namespace homing::bots

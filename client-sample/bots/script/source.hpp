@@ -4,12 +4,9 @@
 #include <string>
 #include <string_view>
 
-namespace homing::bots {
+#include "script/sources.hpp"
 
-struct ScenarioSource {
-  std::string name;
-  std::string text;
-};
+namespace homing::bots {
 
 struct BuiltIn {
   std::string_view name;
@@ -20,9 +17,6 @@ struct BuiltIn {
 std::span<const BuiltIn> built_in_scenarios();
 
 /// A built-in name, or else a file's path. Throws ScriptError.
-ScenarioSource read_scenario(const std::string& name);
-
-/// Drops what editors put around a file's text. Throws ScriptError for what is not UTF-8 text.
-std::string as_lua_text(std::string bytes, const std::string& name);
+script::Source read_scenario(const std::string& name);
 
 }  // namespace homing::bots

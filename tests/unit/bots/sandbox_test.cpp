@@ -15,9 +15,9 @@ TEST(Sandbox, ErrorsNameTheFileAndLine) {
 
 TEST(Sandbox, ALongPathIsNotCutShort) {
   const std::string path = std::string(100, 'd') + "/test.lua";
-  Sandbox sandbox(path);
+  Interpreter interpreter({path, "error('x')"});
   try {
-    sandbox.run("error('x')");
+    load_scenario(interpreter);
     FAIL();
   } catch (const ScriptError& error) {
     EXPECT_EQ(error.what(), path + ":1: x");
@@ -55,11 +55,15 @@ TEST(Sandbox, PcallStillCatchesOrdinaryErrors) {
 TEST(Sandbox, LimitsMemoryButNotGarbage) {
   // 8 MB a turn: under ThreadSanitizer, all 320 MB in one turn would meet the time limit first.
   const auto error_of_forty_turns = [](const std::string& place) -> std::string {
-    Sandbox sandbox("test.lua");
-    sandbox.run("kept = {}");
+    Interpreter interpreter({"test.lua", ""});
+    Dice dice(0);
+    const auto run = [&](const std::string& text) {
+      interpreter.for_turn(dice).run({"test.lua", text});
+    };
+    run("kept = {}");
     try {
       for (int turn = 0; turn < 40; ++turn) {
-        sandbox.run("\n" + place + " = ('x'):rep(1 << 10):rep(1 << 13)");
+        run("\n" + place + " = ('x'):rep(1 << 10):rep(1 << 13)");
       }
     } catch (const ScriptError& error) {
       return error.what();
@@ -72,18 +76,17 @@ TEST(Sandbox, LimitsMemoryButNotGarbage) {
 }
 
 TEST(Sandbox, OffersNothingThatReachesOutOrRunsUnwatched) {
-  for (const std::string name : {"io", "os", "require", "package", "debug", "load", "loadfile",
-                                 "dofile", "coroutine", "xpcall", "collectgarbage"}) {
+  for (const std::string name : {"io", "os", "package", "debug", "load", "loadfile", "dofile",
+                                 "coroutine", "xpcall", "collectgarbage"}) {
     EXPECT_EQ(error_of("assert(" + name + " == nil) " += kOneGroup), "") << name;
   }
   EXPECT_HAS(error_of("setmetatable({}, {__gc = print})"), "__gc is not available");
   EXPECT_HAS(error_of("\x1bLua"), "binary chunk");
 }
 
-TEST(SandboxDeathTest, StopsAndNamesALoopInsideALibraryCall) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(load_text("\nstring.find(('a'):rep(200), ('a*'):rep(20) .. 'b')"),
-              testing::ExitedWithCode(2), "test.lua:2: endless loop");
+TEST(Sandbox, StopsAndNamesALoopInsideALibraryCall) {
+  EXPECT_HAS(error_of("\nstring.find(('a'):rep(200), ('a*'):rep(20) .. 'b')"),
+             "test.lua:2: endless loop: 3 s of work");
 }
 
 TEST(Sandbox, RandomNumbersCoverExactlyTheirRange) {

@@ -8,7 +8,7 @@ namespace {
 TEST(Scenario, ReadsEveryDeclaration) {
   const Scenario scenario = load_text(R"(
     scenario { seed = 9, stages = { { duration = 1.5, target = 6.0 } }, thresholds = { "valid==true" } }
-    group { name = "far", count = 3, room = "r", rooms = 2, team = "red", token = "t",
+    group { name = "far", count = 3, room = "r", rooms = 2, mode = "m", team = "red", token = "t",
             transport = "tcp", encoding = "plain", net = "latency=75,loss=5", behaviour = print }
     group { spectate = true })");
 
@@ -17,7 +17,7 @@ TEST(Scenario, ReadsEveryDeclaration) {
   EXPECT_EQ(scenario.thresholds.at(0).key, "valid");
   const Group& far = scenario.groups.at(0);
   EXPECT_EQ(std::tie(far.name, far.count, far.rooms), std::make_tuple("far", 3, 2));
-  EXPECT_EQ(far.options.room + far.options.team + far.options.token, "rredt");
+  EXPECT_EQ(far.options.room + far.options.mode + far.options.team + far.options.token, "rmredt");
   EXPECT_EQ(far.options.transport, Transport::tcp);
   EXPECT_EQ(far.options.encoding, Encoding::plain);
   EXPECT_EQ(far.options.net.latency_ms, 75);

@@ -7,8 +7,8 @@
 namespace homing::bots {
 
 inline Scenario load_text(const std::string& text) {
-  Sandbox sandbox("test.lua");
-  return load_scenario(sandbox, {"test.lua", as_lua_text(text, "test.lua")});
+  Interpreter interpreter({"test.lua", script::as_lua_text(text, "test.lua")});
+  return load_scenario(interpreter);
 }
 
 /// Empty if the text loads.

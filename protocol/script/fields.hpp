@@ -2,14 +2,16 @@
 
 #include <cstdint>
 #include <functional>
+#include <glm/ext/vector_float3.hpp>
 #include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 
-struct lua_State;
+#include "homing/ids.hpp"
+#include "script/lua.hpp"
 
-namespace homing::bots {
+namespace homing::script {
 
 /// Reads a table that a script passed. Whatever is wrong with it raises a Lua error that says what
 /// is allowed, so this is for use inside a function that Lua called.
@@ -23,6 +25,22 @@ class Fields {
                                                   std::int64_t most) const;
   [[nodiscard]] std::optional<std::string> text(const char* key) const;
   [[nodiscard]] std::optional<bool> flag(const char* key) const;
+
+  [[nodiscard]] std::optional<glm::vec3> vector(const char* key) const;
+
+  /// none if it is left out.
+  [[nodiscard]] ShipId ship(const char* key) const;
+
+  /// What `read(index)` makes of a value of any type.
+  template <typename Read>
+  [[nodiscard]] auto any(const char* key, Read read) const -> std::optional<decltype(read(0))> {
+    std::optional<decltype(read(0))> value;
+    if (lua_getfield(lua_, table_, key) != LUA_TNIL) {
+      value = read(lua_gettop(lua_));
+    }
+    lua_pop(lua_, 1);
+    return value;
+  }
 
   /// The position of the value among `words`.
   [[nodiscard]] std::optional<int> choice(const char* key,
@@ -38,11 +56,12 @@ class Fields {
 
  private:
   /// Pushes the value, unless it is nil.
-  bool push(const char* key, int type, const std::string& expected) const;
+  template <typename Describe>
+  bool push(const char* key, int type, Describe expected) const;
 
   lua_State* lua_;
   int table_;
   std::string what_;
 };
 
-}  // namespace homing::bots
+}  // namespace homing::script

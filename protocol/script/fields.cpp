@@ -1,13 +1,12 @@
-#include "bots/script/fields.hpp"
+#include "script/fields.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
-#include "bots/script/lua.hpp"
+#include "script/values.hpp"
 
-namespace homing::bots {
+namespace homing::script {
 namespace {
 
 std::string listed(std::initializer_list<std::string_view> words) {
@@ -36,36 +35,49 @@ Fields::Fields(lua_State* lua, int index, std::string what,
   }
 }
 
+template <typename Describe>
+bool Fields::push(const char* key, int type, Describe expected) const {
+  const int found = lua_getfield(lua_, table_, key);
+  if (found == LUA_TNIL) {
+    lua_pop(lua_, 1);
+    return false;
+  }
+  if (found != type) {
+    refuse(fmt::format("{} must be {}, not a {}", key, expected(), lua_typename(lua_, found)));
+  }
+  return true;
+}
+
 std::optional<double> Fields::number(const char* key, double least, double most) const {
-  const std::string expected = fmt::format("a number from {} to {}", least, most);
+  const auto expected = [&] { return fmt::format("a number from {} to {}", least, most); };
   if (!push(key, LUA_TNUMBER, expected)) {
     return std::nullopt;
   }
   const double value = lua_tonumber(lua_, -1);
   lua_pop(lua_, 1);
   if (!(value >= least && value <= most)) {
-    refuse(fmt::format("{} must be {}, not {}", key, expected, value));
+    refuse(fmt::format("{} must be {}, not {}", key, expected(), value));
   }
   return value;
 }
 
 std::optional<std::int64_t> Fields::whole(const char* key, std::int64_t least,
                                           std::int64_t most) const {
-  const std::string expected = fmt::format("a whole number from {} to {}", least, most);
+  const auto expected = [&] { return fmt::format("a whole number from {} to {}", least, most); };
   if (!push(key, LUA_TNUMBER, expected)) {
     return std::nullopt;
   }
   int is_whole = 0;
   const std::int64_t value = lua_tointegerx(lua_, -1, &is_whole);
   if (is_whole == 0 || value < least || value > most) {
-    refuse(fmt::format("{} must be {}, not {}", key, expected, lua_tostring(lua_, -1)));
+    refuse(fmt::format("{} must be {}, not {}", key, expected(), lua_tostring(lua_, -1)));
   }
   lua_pop(lua_, 1);
   return value;
 }
 
 std::optional<std::string> Fields::text(const char* key) const {
-  if (!push(key, LUA_TSTRING, "a string")) {
+  if (!push(key, LUA_TSTRING, [] { return "a string"; })) {
     return std::nullopt;
   }
   std::string value(lua_tostring(lua_, -1), lua_rawlen(lua_, -1));
@@ -74,12 +86,30 @@ std::optional<std::string> Fields::text(const char* key) const {
 }
 
 std::optional<bool> Fields::flag(const char* key) const {
-  if (!push(key, LUA_TBOOLEAN, "true or false")) {
+  if (!push(key, LUA_TBOOLEAN, [] { return "true or false"; })) {
     return std::nullopt;
   }
   const bool value = lua_toboolean(lua_, -1) != 0;
   lua_pop(lua_, 1);
   return value;
+}
+
+std::optional<glm::vec3> Fields::vector(const char* key) const {
+  return any(key, [&](int index) {
+    const auto value = to_vector(lua_, index);
+    if (!value) {
+      refuse(fmt::format("{} must be a vector of finite numbers x, y and z", key));
+    }
+    return glm::vec3(*value);
+  });
+}
+
+ShipId Fields::ship(const char* key) const {
+  const auto value = any(key, [&](int index) { return to_ship_id(lua_, index); });
+  if (value && !*value) {
+    refuse(fmt::format("{} must be a ship or its id", key));
+  }
+  return value ? **value : ShipId::none;
 }
 
 std::optional<int> Fields::choice(const char* key,
@@ -96,14 +126,14 @@ std::optional<int> Fields::choice(const char* key,
 }
 
 std::optional<int> Fields::function(const char* key) const {
-  if (!push(key, LUA_TFUNCTION, "a function")) {
+  if (!push(key, LUA_TFUNCTION, [] { return "a function"; })) {
     return std::nullopt;
   }
   return luaL_ref(lua_, LUA_REGISTRYINDEX);
 }
 
 void Fields::each(const char* key, const std::function<void()>& visit) const {
-  if (!push(key, LUA_TTABLE, "a list")) {
+  if (!push(key, LUA_TTABLE, [] { return "a list"; })) {
     return;
   }
   lua_Unsigned entries = 0;
@@ -122,20 +152,7 @@ void Fields::each(const char* key, const std::function<void()>& visit) const {
 }
 
 void Fields::refuse(const std::string& fault) const {
-  luaL_error(lua_, "%s: %s", what_.c_str(), fault.c_str());
-  std::abort();  // luaL_error never returns, but is not declared so.
+  raise_error(lua_, what_ + ": " + fault);
 }
 
-bool Fields::push(const char* key, int type, const std::string& expected) const {
-  const int found = lua_getfield(lua_, table_, key);
-  if (found == LUA_TNIL) {
-    lua_pop(lua_, 1);
-    return false;
-  }
-  if (found != type) {
-    refuse(fmt::format("{} must be {}, not a {}", key, expected, lua_typename(lua_, found)));
-  }
-  return true;
-}
-
-}  // namespace homing::bots
+}  // namespace homing::script

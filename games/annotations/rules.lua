@@ -1,0 +1,468 @@
+---@meta
+-- The API of a game's Lua rules. Units are metres, seconds and degrees.
+
+---A ship's table or its id.
+---@alias ShipRef Ship|integer
+
+---A team's number from 1, or its name. 0 is no team.
+---@alias TeamRef integer|string
+
+---@alias PropertyValue boolean|number|string|nil
+
+---@class Pose
+---@field position Vector
+---@field rotation {x: number, y: number, z: number, w: number}
+
+---@class ShipSpec
+---@field radius? number
+---@field speed? number
+---@field turn_rate? number
+---@field health? number When it is full.
+
+---@class ShipTraits
+---@field kind string What clients draw. Empty for an ordinary ship.
+---@field lockable boolean Players and drones may fire at it.
+---@field solid boolean Missiles and blasts hit it.
+---@field listed boolean It belongs on a scoreboard.
+
+---It always shows the ship as it is now. You may keep it, and add fields of your own.
+---@class Ship
+---@field id integer
+---@field name string
+---@field team integer From 1, or 0 for none.
+---@field is_player boolean
+---@field spec ShipSpec
+---@field health number
+---@field score integer
+---@field alive boolean
+---@field since integer The tick at which it was last added, spawned or destroyed.
+---@field pose Pose
+---@field position Vector
+---@field nose Vector Where it points, of length 1.
+---@field velocity Vector
+---@field traits ShipTraits
+---@field kind string As traits.kind.
+---@field claims table Those of the player's token.
+---@field [string] any
+
+---@class ObjectSpec
+---@field kind string What clients draw. At most 32 bytes.
+---@field name? string
+---@field pose? Pose|Point
+---@field position? Point
+---@field spec? ShipSpec
+---@field team? TeamRef
+---@field lockable? boolean
+---@field solid? boolean
+---@field listed? boolean
+
+---@class FireOrder
+---@field ship integer
+---@field weapon integer From 1.
+---@field aim Vector
+---@field target? integer
+
+---@class LaunchResult
+---@field order FireOrder
+---@field first_missile? integer A salvo's ids are consecutive.
+---@field missiles integer 0 if nothing was launched.
+
+---As of the last tick that was played.
+---@class Missile
+---@field id integer
+---@field weapon integer From 1.
+---@field owner integer Who may have left since.
+---@field team integer Its owner's when it was fired.
+---@field target? integer
+---@field pose Pose
+---@field position Vector
+---@field velocity Vector
+
+---A missile's effect on one ship.
+---@class Impact
+---@field missile integer
+---@field weapon integer From 1.
+---@field by integer The missile's owner, who may have left since.
+---@field ship integer
+---@field position Vector Of the explosion.
+---@field direct boolean False if the ship was only within the blast.
+---@field team integer That the missile was fired for.
+
+---@class MissileEnd
+---@field type "hit"|"expired"|"blocked"|"detonated"
+---@field missile integer
+---@field weapon integer From 1.
+---@field tick integer
+---@field by integer Its owner.
+---@field ship? integer The one that it hit.
+---@field position Vector
+---@field offset Vector For a hit, from the ship's centre.
+
+---@class RayHit
+---@field position Vector Of the ball's centre.
+---@field distance number
+---@field ship? integer nil for an obstacle.
+
+---The keys of a [[weapons]] table.
+---@class Weapon
+---@field name string
+---@field law "slerp"|"pursuit"|"lead"|"proportional"
+---@field speed number
+---@field turn_rate number
+---@field lifetime number
+---@field radius number
+---@field damage number
+---@field cooldown number
+---@field lock_range number
+---@field lock_angle number
+---@field on_target_lost "coast"|"hover"|"retarget"|"detonate"
+---@field break_orbit boolean
+---@field acceleration number
+---@field top_speed number
+---@field homing_delay number
+---@field salvo integer
+---@field spread number
+---@field blast_radius number
+---@field navigation_gain number
+
+---@class SpawnPoint
+---@field position Vector
+---@field heading? Vector
+---@field team string Empty serves every team.
+
+---@class DroneGroup
+---@field count integer
+---@field speed number
+---@field turn_rate number
+---@field fire_rate number
+---@field weapon string
+---@field team string
+---@field position? Vector
+---@field heading? Vector
+
+---@class RoomSpec
+---@field tick_rate integer
+---@field snapshot_rate integer
+---@field level {size: number}
+---@field ship ShipSpec
+---@field weapons Weapon[]
+---@field teams string[]
+---@field score_limit integer 0 is none.
+
+---@class GameSettings
+---@field room RoomSpec
+---@field seed integer
+---@field missiles_per_room integer
+---@field max_rewind_seconds number
+---@field spawn_points SpawnPoint[]
+---@field drones DroneGroup[]
+---@field respawn_seconds number
+---@field friendly_fire boolean
+---@field spawn_protection_seconds number
+---@field config table
+---@field mode string
+---@field modes string[] Those that change_mode may name, besides this one.
+
+---Changes reach the world in the next tick, in the order given, but ships show them at once.
+---@class Game
+---@field config table The settings' [game].
+---@field mode string
+---@field room string The room's name.
+game = {}
+
+---@return GameSettings
+function game:settings() end
+
+---The last tick that was played.
+---@return integer
+function game:tick() end
+
+---Seconds of play since the room opened or restarted.
+---@return number
+function game:time() end
+
+---From 0 up to 1. It follows the settings' seed.
+---@return number
+function game:random() end
+
+---Alive or dead, objects too, by rising id. One that is added enters the list after this hook.
+---@return Ship[]
+function game:ships() end
+
+---@param ship ShipRef?
+---@return Ship?
+function game:find(ship) end
+
+---Those of a player's token. Empty without one.
+---@param ship ShipRef
+---@return table
+function game:claims(ship) end
+
+---Whether a ball could move between the points without touching an obstacle.
+---@param from Point
+---@param to Point
+---@param radius? number
+---@return boolean
+function game:is_clear(from, to, radius) end
+
+---Whether a ball would be outside every living, solid ship.
+---@param centre Point
+---@param radius? number
+---@param except? ShipRef
+---@return boolean
+function game:is_vacant(centre, radius, except) end
+
+---The first obstacle, or living and solid ship, that a moving ball would touch.
+---@param from Point
+---@param to Point
+---@param radius? number
+---@param except? ShipRef
+---@return RayHit?
+function game:cast_ray(from, to, radius, except) end
+
+---Adds a ship that the rules fly. It is dead until spawned.
+---@param name string
+---@param spec? ShipSpec What it leaves out is as for players.
+---@param team? TeamRef
+---@return integer? id nil if the room is full.
+function game:add_ship(name, spec, team) end
+
+---Adds and spawns a pickup, a marker or a turret.
+---@param object ObjectSpec
+---@return integer? id nil if the room is full.
+function game:add_object(object) end
+
+---Does nothing to a player's ship.
+---@param ship ShipRef
+function game:remove_ship(ship) end
+
+---Brings a dead ship to life with full health, or teleports a living one.
+---@param ship ShipRef
+---@param pose Pose|Point
+function game:spawn(ship, pose) end
+
+---@param ship ShipRef
+---@param by? ShipRef
+function game:destroy(ship, by) end
+
+---Holds until the next call. Does nothing to a player's ship.
+---@param ship ShipRef
+---@param controls {pitch: number?, yaw: number?, roll: number?, throttle: number?}
+function game:steer(ship, controls) end
+
+---Glides a living ship there in one tick. Missiles keep chasing it.
+---@param ship ShipRef
+---@param pose Pose|Point
+function game:move(ship, pose) end
+
+---Kept between 0 and full. A ship at 0 lives until it is destroyed.
+---@param ship ShipRef
+---@param health number
+function game:set_health(ship, health) end
+
+---@param ship ShipRef
+---@param score integer
+function game:set_score(ship, score) end
+
+---@param ship ShipRef
+---@param team TeamRef?
+function game:set_team(ship, team) end
+
+---Fires free of cooldown and lock limits. Unless told, it is the first weapon, along the nose.
+---@param order {ship: ShipRef, weapon: (integer|string)?, aim: Point?, target: ShipRef?}
+function game:launch(order) end
+
+---Within on_fire: forbids the shot, and tells the shooter why.
+---@param reason? string
+function game:forbid(reason) end
+
+---@param centre Point
+---@param range number math.huge gives them all.
+---@param visit fun(missile: Missile)
+function game:visit_missiles(centre, range, visit) end
+
+---@param missile Missile|integer|nil
+---@return Missile? missile nil if it has ended.
+function game:find_missile(missile) end
+
+---@param missile Missile|integer
+---@param target ShipRef? nil chases nothing.
+function game:retarget(missile, target) end
+
+---Ends a missile where it is, with its weapon's blast.
+---@param missile Missile|integer
+function game:detonate(missile) end
+
+---Ends every missile harmlessly, and every cooldown.
+function game:reset_weapons() end
+
+---@param to ShipRef? nil is every client.
+---@param kind string At most 32 bytes.
+---@param data? string|number At most 4096 bytes.
+function game:send(to, kind, data) end
+
+---@param key string
+---@param value PropertyValue nil removes it.
+function game:set_property(key, value) end
+
+---@param ship ShipRef
+---@param key string
+---@param value PropertyValue nil removes it.
+---@param audience? "all"|"team"|"owner"
+function game:set_ship_property(ship, key, value, audience) end
+
+---@param key string
+---@return PropertyValue
+function game:property(key) end
+
+---@param ship ShipRef
+---@param key string
+---@return PropertyValue
+function game:ship_property(ship, key) end
+
+---Tells the clients that the ship has won, for its team if it has one. Play goes on.
+---@param ship ShipRef
+function game:declare_win(ship) end
+
+---Tells the clients that the round has no winner. Play goes on.
+function game:declare_draw() end
+
+---@param ship ShipRef
+---@param reason? string
+function game:kick(ship, reason) end
+
+---Restarts the room in that mode, with the same players.
+---@param mode string
+---@return boolean exists
+function game:change_mode(mode) end
+
+---Ends the match. The result goes to the matchmaker, and the room closes a few seconds later.
+---@param result? any
+function game:finish(result) end
+
+---Closes the room without a result.
+---@param reason? string
+function game:close_room(reason) end
+
+---A safe spawn point of the ship's team, or without any a random free place.
+---@param game Game
+---@param ship ShipRef
+---@return Pose
+function choose_spawn(game, ship) end
+
+---With the nose along `direction`, and no roll.
+---@param position Point
+---@param direction Point
+---@return Pose
+function pose_facing(position, direction) end
+
+-- The hooks. Define those that you need.
+
+---The room has opened.
+---@param game Game
+function on_start(game) end
+
+---A player has joined. The ship is dead until spawned.
+---@param game Game
+---@param ship Ship
+function on_join(game, ship) end
+
+---A player is leaving. The ship is removed afterwards.
+---@param game Game
+---@param ship Ship
+function on_leave(game, ship) end
+
+---A player's shot has passed the checks of cooldown and lock. Return false to forbid it.
+---@param game Game
+---@param order FireOrder
+---@return boolean? allowed
+---@return string? reason
+function on_fire(game, order) end
+
+---A missile or its blast has reached a ship.
+---@param game Game
+---@param impact Impact
+function on_hit(game, impact) end
+
+---At the end of every tick.
+---@param game Game
+function on_tick(game) end
+
+---After each shot that was allowed, and each game:launch.
+---@param game Game
+---@param result LaunchResult
+function on_launch(game, result) end
+
+---Once for every missile.
+---@param game Game
+---@param event MissileEnd
+function on_missile_end(game, event) end
+
+---A player, alive or dead, has sent a message. Trust nothing in it.
+---@param game Game
+---@param ship Ship
+---@param kind string
+---@param data string
+function on_message(game, ship, kind, data) end
+
+---From standard.on_tick, a while after standard.end_round.
+---@param game Game
+function on_new_round(game) end
+
+---The built-in game, for your hooks to call.
+standard = {}
+
+---Adds the drones.
+---@param game Game
+function standard.on_start(game) end
+
+---Chooses a team, and spawns the ship.
+---@param game Game
+---@param ship Ship
+function standard.on_join(game, ship) end
+
+---Does nothing.
+---@param game Game
+---@param ship Ship
+function standard.on_leave(game, ship) end
+
+---Allows the shot.
+---@param game Game
+---@param order FireOrder
+---@return boolean allowed
+function standard.on_fire(game, order) end
+
+---Damages, destroys and scores.
+---@param game Game
+---@param impact Impact
+function standard.on_hit(game, impact) end
+
+---Respawns, flies the drones and starts new rounds.
+---@param game Game
+function standard.on_tick(game) end
+
+---Does nothing.
+---@param game Game
+---@param result LaunchResult
+function standard.on_launch(game, result) end
+
+---Does nothing.
+---@param game Game
+---@param event MissileEnd
+function standard.on_missile_end(game, event) end
+
+---Does nothing.
+---@param game Game
+---@param ship Ship
+---@param kind string
+---@param data string
+function standard.on_message(game, ship, kind, data) end
+
+---Resets the weapons and scores, and respawns everyone.
+---@param game Game
+function standard.on_new_round(game) end
+
+---Declares the win, or with nil a draw. A new round starts after the respawn time.
+---@param game Game
+---@param winner? ShipRef
+function standard.end_round(game, winner) end

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "world/time.hpp"
+
+namespace homing::script {
+
+/// The processor time that a script may still use. Time in which its thread does not run is free,
+/// so a starved or stopped process is not taken for a slow script.
+class TimeBudget {
+ public:
+  /// It starts with `most`, and never holds more.
+  explicit TimeBudget(Duration most) : most_(most), left_(most) {}
+
+  void earn(Duration time);
+
+  /// What the thread uses between these two is spent.
+  void start();
+  void stop();
+  [[nodiscard]] bool is_running() const { return is_running_; }
+
+  /// Cheap enough to ask every few microseconds.
+  [[nodiscard]] bool is_spent();
+
+ private:
+  Duration most_;
+  Duration left_;
+  Time started_{};
+  Duration processor_time_at_start_{};
+  bool is_running_ = false;
+};
+
+}  // namespace homing::script

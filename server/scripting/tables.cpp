@@ -1,0 +1,297 @@
+#include "scripting/tables.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "arena/commands.hpp"
+#include "motion/trig.hpp"
+#include "script/fields.hpp"
+#include "world/enums.hpp"
+#include "world/message_limits.hpp"
+#include "world/weapon_fields.hpp"
+
+namespace homing::script {
+namespace {
+
+/// The place among `names`, from 1, that a number or a name stands for.
+template <typename Item, typename Name>
+int check_place(lua_State* lua, int index, const char* what, const std::vector<Item>& items,
+                Name name_of_item, lua_Integer least) {
+  int is_whole = 0;
+  const lua_Integer number = lua_tointegerx(lua, index, &is_whole);
+  if (lua_type(lua, index) == LUA_TSTRING) {
+    const auto found = std::ranges::find(items, check_text(lua, index), name_of_item);
+    if (found != items.end()) {
+      return static_cast<int>(found - items.begin()) + 1;
+    }
+  } else if (is_whole != 0 && number >= least && number <= std::ssize(items)) {
+    return static_cast<int>(number);
+  }
+
+  std::string known;
+  for (std::size_t place = 0; place < items.size(); ++place) {
+    known += fmt::format("{}{} \"{}\"", place > 0 ? ", " : "", place + 1,
+                         std::invoke(name_of_item, items[place]));
+  }
+  raise_error(lua,
+              fmt::format("the room has no {} {}; it has {}", what,
+                          luaL_tolstring(lua, index, nullptr), known.empty() ? "none" : known));
+}
+
+WeaponIndex weapon_in(lua_State* lua, const Fields& fields, const RoomSpec& room) {
+  const auto read = [&](int index) {
+    return check_place(lua, index, "weapon", room.weapons, &WeaponSpec::name, 1);
+  };
+  return static_cast<WeaponIndex>(fields.any("weapon", read).value_or(1) - 1);
+}
+
+std::optional<TeamIndex> team_in(lua_State* lua, const Fields& fields, const RoomSpec& room) {
+  return fields.any("team", [&](int index) { return optional_team(lua, index, room); });
+}
+
+float number_in(const Fields& fields, const char* key, double least, double most, float fallback) {
+  return static_cast<float>(fields.number(key, least, most).value_or(fallback));
+}
+
+glm::quat check_rotation(lua_State* lua, int index) {
+  const Fields fields(lua, index, "rotation", {"x", "y", "z", "w"});
+  const auto part = [&](const char* key) { return number_in(fields, key, -1e9, 1e9, 0); };
+  return {part("w"), part("x"), part("y"), part("z")};
+}
+
+void set_weapon(lua_State* lua, WeaponIndex weapon) {
+  set_field(lua, "weapon", weapon + 1);
+}
+
+}  // namespace
+
+// ---- To Lua
+
+void set_fields(lua_State* lua, const Pose& pose) {
+  set_field(lua, "position", pose.position);
+  lua_createtable(lua, 0, 4);
+  set_field(lua, "x", pose.rotation.x);
+  set_field(lua, "y", pose.rotation.y);
+  set_field(lua, "z", pose.rotation.z);
+  set_field(lua, "w", pose.rotation.w);
+  lua_setfield(lua, -2, "rotation");
+}
+
+void set_fields(lua_State* lua, const ShipSpec& spec) {
+  set_field(lua, "radius", spec.radius);
+  set_field(lua, "speed", spec.speed);
+  set_field(lua, "turn_rate", spec.turn_rate);
+  set_field(lua, "health", spec.health);
+}
+
+void set_fields(lua_State* lua, const ShipTraits& traits) {
+  set_field(lua, "kind", traits.kind);
+  set_field(lua, "lockable", traits.lockable);
+  set_field(lua, "solid", traits.solid);
+  set_field(lua, "listed", traits.listed);
+}
+
+void set_fields(lua_State* lua, const WeaponSpec& weapon) {
+  for_each_weapon_field([&]<typename T>(const WeaponField& field, T WeaponSpec::* member) {
+    push(lua, field.name);
+    if constexpr (std::is_enum_v<T>) {
+      push(lua, spelling(weapon.*member));
+    } else {
+      push(lua, weapon.*member);
+    }
+    lua_rawset(lua, -3);
+  });
+}
+
+void set_fields(lua_State* lua, const SpawnPoint& point) {
+  set_field(lua, "position", point.position);
+  set_field(lua, "heading", point.heading);
+  set_field(lua, "team", point.team);
+}
+
+void set_fields(lua_State* lua, const DroneGroup& group) {
+  set_field(lua, "count", group.count);
+  set_field(lua, "speed", group.speed);
+  set_field(lua, "turn_rate", group.turn_rate);
+  set_field(lua, "fire_rate", group.fire_rate);
+  set_field(lua, "weapon", group.weapon);
+  set_field(lua, "team", group.team);
+  set_field(lua, "position", group.position);
+  set_field(lua, "heading", group.heading);
+}
+
+void set_fields(lua_State* lua, const RoomSpec& room) {
+  set_field(lua, "tick_rate", room.tick_rate);
+  set_field(lua, "snapshot_rate", room.snapshot_rate);
+  set_field(lua, "ship", room.ship);
+  set_field(lua, "weapons", room.weapons);
+  set_field(lua, "teams", room.teams);
+  set_field(lua, "score_limit", room.score_limit);
+
+  // Without its obstacles, which could take all of a script's memory.
+  lua_newtable(lua);
+  set_field(lua, "size", room.level.size);
+  lua_setfield(lua, -2, "level");
+}
+
+void set_fields(lua_State* lua, const GameSettings& settings) {
+  set_field(lua, "room", settings.room);
+  set_field(lua, "seed", settings.seed);
+  set_field(lua, "missiles_per_room", settings.missiles_per_room);
+  set_field(lua, "max_rewind_seconds", settings.max_rewind_seconds);
+  set_field(lua, "spawn_points", settings.spawn_points);
+  set_field(lua, "drones", settings.drones);
+  set_field(lua, "respawn_seconds", settings.respawn_seconds);
+  set_field(lua, "friendly_fire", settings.friendly_fire);
+  set_field(lua, "spawn_protection_seconds", settings.spawn_protection_seconds);
+  set_field(lua, "config", settings.config);
+  set_field(lua, "mode", settings.mode);
+  set_field(lua, "modes", settings.modes);
+}
+
+void set_fields(lua_State* lua, const FireOrder& order) {
+  set_field(lua, "ship", order.ship);
+  set_weapon(lua, order.weapon);
+  set_field(lua, "aim", order.aim);
+  set_field(lua, "target", order.target);
+}
+
+void set_fields(lua_State* lua, const LaunchResult& result) {
+  set_field(lua, "order", result.order);
+  set_field(lua, "first_missile", result.first_missile);
+  set_field(lua, "missiles", result.missiles);
+}
+
+void set_fields(lua_State* lua, const MissileStatus& missile) {
+  set_field(lua, "id", missile.id);
+  set_weapon(lua, missile.weapon);
+  set_field(lua, "owner", missile.owner);
+  set_field(lua, "team", missile.team);
+  set_field(lua, "target", missile.target);
+  set_field(lua, "pose", missile.pose);
+  set_field(lua, "position", missile.pose.position);
+  set_field(lua, "velocity", missile.velocity);
+}
+
+void set_fields(lua_State* lua, const Impact& impact) {
+  set_field(lua, "missile", impact.missile);
+  set_weapon(lua, impact.weapon);
+  set_field(lua, "by", impact.by);
+  set_field(lua, "ship", impact.ship);
+  set_field(lua, "position", impact.position);
+  set_field(lua, "direct", impact.direct);
+  set_field(lua, "team", impact.team);
+}
+
+void set_fields(lua_State* lua, const Event& event) {
+  set_field(lua, "type", name_of(event.type));
+  set_weapon(lua, event.weapon);
+  set_field(lua, "tick", event.tick);
+  set_field(lua, "missile", event.missile);
+  set_field(lua, "ship", event.ship);
+  set_field(lua, "by", event.by);
+  set_field(lua, "position", event.position);
+  set_field(lua, "offset", event.offset);
+}
+
+void set_fields(lua_State* lua, const RayHit& hit) {
+  set_field(lua, "position", hit.position);
+  set_field(lua, "distance", hit.distance);
+  set_field(lua, "ship", hit.ship);
+}
+
+// ---- From Lua
+
+Pose check_pose(lua_State* lua, int index) {
+  if (const auto position = to_vector(lua, index)) {
+    return {.position = *position};
+  }
+  if (!lua_istable(lua, index) || lua_getfield(lua, index, "position") == LUA_TNIL) {
+    raise_error(lua, "expected a pose, or a position with finite numbers x, y and z");
+  }
+  lua_pop(lua, 1);
+
+  const Fields fields(lua, index, "pose", {"position", "rotation"});
+  const auto rotation = fields.any("rotation", [&](int at) { return check_rotation(lua, at); });
+  return {fields.vector("position").value_or(glm::vec3(0)), rotation.value_or(Pose{}.rotation)};
+}
+
+TeamIndex optional_team(lua_State* lua, int index, const RoomSpec& room) {
+  return lua_isnoneornil(lua, index) ? 0
+                                     : static_cast<TeamIndex>(check_place(
+                                           lua, index, "team", room.teams, std::identity{}, 0));
+}
+
+ShipSpec optional_ship_spec(lua_State* lua, int index, ShipSpec spec) {
+  if (lua_isnoneornil(lua, index)) {
+    return spec;
+  }
+  const Fields fields(lua, index, "spec", {"radius", "speed", "turn_rate", "health"});
+  return {.radius = number_in(fields, "radius", 0, kMaxArenaSize, spec.radius),
+          .speed = number_in(fields, "speed", 0, 1e6, spec.speed),
+          .turn_rate = number_in(fields, "turn_rate", 0, 1e6, spec.turn_rate),
+          .health = number_in(fields, "health", 0, 1e30, spec.health)};
+}
+
+/// Past its range the stick is at its stop, so a script need not clamp what it computes.
+Controls check_controls(lua_State* lua, int index) {
+  const Fields fields(lua, index, "steer", {"pitch", "yaw", "roll", "throttle"});
+  const auto axis = [&](const char* key) { return number_in(fields, key, -1e9, 1e9, 0); };
+  return {axis("pitch"), axis("yaw"), axis("roll"), axis("throttle")};
+}
+
+ObjectSpec check_object(lua_State* lua, int index, const RoomSpec& room) {
+  const Fields fields(
+      lua, index, "add_object",
+      {"kind", "name", "pose", "position", "spec", "team", "lockable", "solid", "listed"});
+  ObjectSpec object;
+  object.kind = fields.text("kind").value_or("");
+  if (!is_label(object.kind)) {
+    fields.refuse(std::string(explain(Rejection::bad_label)));
+  }
+  object.name = fields.text("name").value_or("");
+  object.pose = fields.any("pose", [&](int at) { return check_pose(lua, at); }).value_or(Pose{});
+  object.pose.position = fields.vector("position").value_or(object.pose.position);
+  const auto read_spec = [&](int at) { return optional_ship_spec(lua, at, object.spec); };
+  object.spec = fields.any("spec", read_spec).value_or(object.spec);
+  object.team = team_in(lua, fields, room).value_or(0);
+  object.lockable = fields.flag("lockable").value_or(object.lockable);
+  object.solid = fields.flag("solid").value_or(object.solid);
+  object.listed = fields.flag("listed").value_or(object.listed);
+  return object;
+}
+
+FireOrder check_fire_order(lua_State* lua, int index, const Game& game) {
+  const Fields fields(lua, index, "launch", {"ship", "weapon", "aim", "target"});
+  FireOrder order{.ship = fields.ship("ship"),
+                  .weapon = weapon_in(lua, fields, game.settings().room),
+                  .target = fields.ship("target")};
+  if (order.ship == ShipId::none) {
+    fields.refuse("it needs the ship that fires");
+  }
+  if (const ShipStatus* shooter = game.find(order.ship)) {
+    order.aim = nose_of(shooter->pose.rotation);
+  }
+  order.aim = fields.vector("aim").value_or(order.aim);
+  if (!checked_aim(order.aim)) {
+    fields.refuse("aim must not be zero");
+  }
+  return order;
+}
+
+Impact check_impact(lua_State* lua, int index, const RoomSpec& room) {
+  const Fields fields(lua, index, "impact",
+                      {"missile", "weapon", "by", "ship", "position", "direct", "team"});
+  const auto missile = fields.whole("missile", 0, std::numeric_limits<std::int64_t>::max());
+  return {.missile = static_cast<MissileId>(missile.value_or(0)),
+          .weapon = weapon_in(lua, fields, room),
+          .by = fields.ship("by"),
+          .ship = fields.ship("ship"),
+          .position = fields.vector("position").value_or(glm::vec3(0)),
+          .direct = fields.flag("direct").value_or(true),
+          .team = team_in(lua, fields, room)};
+}
+
+}  // namespace homing::script
