@@ -92,6 +92,9 @@ if(HOMING_BOTS)
   install(TARGETS homing-bots)
   install(DIRECTORY client-sample/bots/scenarios DESTINATION ${data_directory})
 endif()
+if(HOMING_SERVER OR HOMING_BOTS)
+  install(DIRECTORY games DESTINATION ${data_directory})
+endif()
 
 # ---- The Debian package
 
@@ -112,7 +115,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(recommended ca-certificates libglm-dev libhwy-dev libssl-dev)
   if(HOMING_SERVER)
     list(APPEND recommended libcpp-httplib-dev libhttp-parser-dev libspdlog-dev libtomlplusplus-dev
-         libutf8proc-dev libzstd-dev pkgconf prometheus-cpp-dev)
+         libutf8proc-dev libzstd-dev liblua5.4-dev pkgconf prometheus-cpp-dev)
   endif()
   if(HOMING_VIEWER)
     list(APPEND recommended fonts-dejavu-core)
