@@ -1,6 +1,7 @@
 #include "host/host.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "host/client_link.hpp"
@@ -11,16 +12,22 @@
 namespace homing {
 namespace {
 
-constexpr std::string_view kAlwaysOpenRoom = "default";
+/// Rules that fail or finish at once would otherwise have the default room open in every tick. So
+/// its openings are a pause apart, which doubles while nobody comes. A joiner never waits for it.
+constexpr Duration kShortestReopenPause = std::chrono::seconds(1);
+constexpr Duration kLongestReopenPause = std::chrono::minutes(5);
+
+/// Likewise for rules that change the mode as soon as they start.
+constexpr Duration kTimeBetweenModeChanges = std::chrono::seconds(1);
 
 std::string drain_notice(Duration remaining) {
   return "the server is shutting down in " +
          std::to_string(std::chrono::ceil<std::chrono::seconds>(remaining).count()) + " s";
 }
 
-SessionLimits session_limits(const Settings& settings) {
+SessionLimits session_limits(const Settings& settings, const Mode& mode) {
   return {.bytes_per_second = settings.limits.bytes_per_second,
-          .view_radius = settings.view_radius,
+          .view_radius = mode.view_radius,
           .timeout_seconds = settings.session.timeout_seconds,
           .resume_seconds = settings.session.resume_seconds,
           .idle_seconds = settings.limits.idle_seconds};
@@ -39,16 +46,24 @@ Time first_tick_of(std::uint64_t room_number, int snapshot_rate, Time epoch, Tim
 
 struct Host::ScheduledRoom : Room {
   ScheduledRoom(const std::shared_ptr<const GameSettings>& game, RoomOptions options,
-                RoomCounters& counters, Time first_tick_at, Time now)
+                RoomCounters& counters, TickSchedule its_schedule, Time now)
       : Room(game, std::move(options), counters),
-        schedule(first_tick_at, game->room.tick_rate),
+        schedule(its_schedule),
+        opened_at(now),
         last_tick_at(now) {}
 
   [[nodiscard]] Time due() const { return schedule.due(); }
   [[nodiscard]] RoomStatus status() const;
 
   TickSchedule schedule;
+  Time opened_at;
   Time last_tick_at;
+  std::uint64_t number = 0;
+  std::shared_ptr<const Mode> mode;
+  std::shared_ptr<const Modes> modes;  ///< Those that its rules were told of.
+  Time waits_until = Time::min();      ///< For its players, while it is empty.
+  Time may_change_mode_at = Time::min();
+  bool had_a_client = false;
 };
 
 RoomStatus Host::ScheduledRoom::status() const {
@@ -56,7 +71,8 @@ RoomStatus Host::ScheduledRoom::status() const {
                     .tick = arena().tick(),
                     .last_tick_at = last_tick_at,
                     .ships = arena().ships().size(),
-                    .missiles = arena().missiles().size()};
+                    .missiles = arena().missiles().size(),
+                    .mode = mode->name()};
   for (const auto& session : sessions()) {
     (session->ship() != ShipId::none ? status.players : status.spectators)++;
     status.longest_backlog_bytes = std::max(status.longest_backlog_bytes, session->backlog_bytes());
@@ -71,35 +87,138 @@ RoomStatus Host::ScheduledRoom::status() const {
 
 Host::Host(const Settings& settings, HostOptions options, HostOutput& output, Time now)
     : settings_(settings),
-      game_(std::make_shared<GameSettings>(settings.game)),
       options_(std::move(options)),
       output_(output),
       buffers_(std::make_unique<LinkBuffers>()),
       epoch_(now) {
+  if (!options_.modes) {
+    options_.modes = only_mode(settings, *options_.obstacles);
+  }
   if (options_.keeps_default_room) {
-    open_room(std::string(kAlwaysOpenRoom), now);
+    open_room(std::string(kDefaultRoomName), {}, now);
   }
 }
 
 Host::~Host() = default;
 
-Host::ScheduledRoom& Host::open_room(const std::string& name, Time now) {
+Host::ScheduledRoom* Host::room_named(std::string_view name) const {
   const auto found = std::ranges::find(rooms_, name, &Room::name);
-  if (found != rooms_.end()) {
-    return **found;
+  return found != rooms_.end() ? found->get() : nullptr;
+}
+
+RoomOptions Host::options_for(const std::string& name, const Mode& mode,
+                              std::uint64_t number) const {
+  const RulesFactory& make_rules = mode.make_rules ? mode.make_rules : options_.make_rules;
+  return {.name = name,
+          .rules = make_rules ? make_rules(name) : nullptr,
+          .observer = options_.make_observer ? options_.make_observer(name) : nullptr,
+          .obstacles = mode.obstacles,
+          .limits = session_limits(settings_, mode),
+          .first = options_.first,
+          .number = number,
+          .linger_seconds = mode.linger_seconds,
+          .playback = mode.make_playback ? std::optional(mode.make_playback()) : std::nullopt};
+}
+
+Host::ScheduledRoom& Host::open_room(const std::string& name, std::string_view mode_name,
+                                     Time now) {
+  if (ScheduledRoom* open = room_named(name)) {
+    return *open;
   }
-  const auto game = options_.make_settings ? options_.make_settings(name) : game_;
+  // The lobby may have named the mode of a room that has just closed, and a reload removed it.
+  std::shared_ptr<const Mode> mode = options_.modes->find(mode_name);
+  mode = mode ? mode : options_.modes->find({});
+
   const std::uint64_t number = rooms_opened_++;
-  RoomOptions options{.name = name,
-                      .rules = options_.make_rules ? options_.make_rules(name) : nullptr,
-                      .observer = options_.make_observer ? options_.make_observer(name) : nullptr,
-                      .obstacles = options_.obstacles->index_of(game->room.level),
-                      .limits = session_limits(settings_),
-                      .first = options_.first,
-                      .number = number};
-  return *rooms_.emplace_back(std::make_unique<ScheduledRoom>(
-      game, std::move(options), stats_,
-      first_tick_of(number, game->room.snapshot_rate, epoch_, now), now));
+  RoomOptions options = options_for(name, *mode, number);
+  std::shared_ptr<const GameSettings> game = mode->game;
+  if (options_.make_settings) {
+    game = options_.make_settings(name);
+    options.obstacles = options_.obstacles->index_of(game->room.level);
+  }
+  const TickSchedule schedule(first_tick_of(number, game->room.snapshot_rate, epoch_, now),
+                              game->room.tick_rate, options.playback ? options.playback->speed : 1);
+
+  ScheduledRoom& room = *rooms_.emplace_back(
+      std::make_unique<ScheduledRoom>(game, std::move(options), stats_, schedule, now));
+  room.number = number;
+  room.mode = mode;
+  room.modes = options_.modes;
+  if (name == kDefaultRoomName) {
+    default_room_opens_at_ = Time::max();
+  }
+  output_.room_started(name, mode);
+  return room;
+}
+
+void Host::open_room_for_players(const std::string& name, const std::string& mode, Time now) {
+  open_room(name, mode, now).waits_until = now + from_seconds(settings_.admin.room_wait_seconds);
+}
+
+void Host::close_room(const std::string& name, const Goodbye& why, Time now) {
+  ScheduledRoom* room = room_named(name);
+  assert(room != nullptr);
+  room->close(why);
+  settle(*room, now);
+}
+
+bool Host::kick(const std::string& room, ShipId ship, Time now) {
+  ScheduledRoom* open = room_named(room);
+  assert(open != nullptr);
+  const bool was_there = open->kick(ship, {});
+  settle(*open, now);
+  return was_there;
+}
+
+void Host::restart(ScheduledRoom& room, std::shared_ptr<const Modes> modes,
+                   std::string_view mode_name, Time now) {
+  const std::shared_ptr<const Mode> mode = modes->find(mode_name);
+  assert(mode != nullptr);
+  const RoomSpec& spec = mode->game->room;
+  if (spec.tick_rate != room.arena().room().tick_rate) {
+    room.schedule = {first_tick_of(room.number, spec.snapshot_rate, epoch_, now), spec.tick_rate};
+  }
+  pass_on_result(room);
+  room.restart(mode->game, options_for(room.name(), *mode, room.number), now);
+  room.mode = mode;
+  room.modes = std::move(modes);
+  output_.room_started(room.name(), mode);
+}
+
+void Host::change_mode_if_asked(ScheduledRoom& room, Time now) {
+  if (now < room.may_change_mode_at || room.is_closed()) {
+    return;
+  }
+  if (const std::optional<std::string> next = room.take_next_mode()) {
+    // The rules were promised this mode, even if a reload has since removed it.
+    restart(room, options_.modes->find(*next) ? options_.modes : room.modes, *next, now);
+    room.may_change_mode_at = now + kTimeBetweenModeChanges;
+  }
+}
+
+bool Host::is_outdated(const ScheduledRoom& room) const {
+  if (room.modes == options_.modes) {
+    return false;
+  }
+  const std::shared_ptr<const Mode> newest = options_.modes->find(room.mode->name());
+  return !newest || newest->revision != room.mode->revision;
+}
+
+void Host::use_modes(std::shared_ptr<const Modes> modes, bool restarts, Time now) {
+  options_.modes = std::move(modes);
+
+  // Backward, because settling may remove the room.
+  for (std::size_t index = rooms_.size(); index-- > 0;) {
+    ScheduledRoom& room = *rooms_[index];
+    if (restarts && is_outdated(room) && options_.modes->find(room.mode->name())) {
+      restart(room, options_.modes, room.mode->name(), now);
+    }
+    settle(room, now);
+  }
+  if (options_.keeps_default_room) {
+    default_room_pause_ = {};
+    open_room(std::string(kDefaultRoomName), {}, now);
+  }
 }
 
 void Host::admit(const Ticket& ticket, Time now) {
@@ -121,14 +240,15 @@ void Host::admit(const Ticket& ticket, Time now) {
     ids_.erase(seat.session);
     seat.session = &seat.room->take_over(*seat.session, std::move(arrival), now);
   } else {
-    const auto player =
-        ticket.spectator ? std::nullopt : std::optional(Entrant{ticket.name, ticket.team});
-    seat.room = &open_room(ticket.room, now);
-    seat.session = &seat.room->join(std::move(arrival), player, now);
+    seat.room = &open_room(ticket.room, ticket.mode, now);
+    seat.room->had_a_client = true;
+    const Entrant player{ticket.name, seat.room->mode->team_named(ticket.team), ticket.claims};
+    seat.session = &seat.room->join(std::move(arrival),
+                                    ticket.spectator ? std::nullopt : std::optional(player), now);
   }
   ids_[seat.session] = id;
   if (seat.session->ended()) {
-    remove_ended_sessions(*seat.room);
+    settle(*seat.room, now);
   } else if (stops_at_ && ticket.kind != Ticket::Kind::resume) {
     seat.session->notify(drain_notice(*stops_at_ - now));
   }
@@ -175,7 +295,7 @@ void Host::deliver(Seat seat, const fb::ClientMessage* message, Lane lane, Time 
     seat.session->end(*offence);
   }
   if (seat.session->ended()) {
-    remove_ended_sessions(*seat.room);
+    settle(*seat.room, arrived);
   }
 }
 
@@ -188,10 +308,13 @@ void Host::expect_datagram(Bytes datagram) const {
 
 Time Host::next_tick() const {
   const auto first = std::ranges::min_element(rooms_, {}, &ScheduledRoom::due);
-  return first != rooms_.end() ? (*first)->due() : Time::max();
+  return std::min(default_room_opens_at_, first != rooms_.end() ? (*first)->due() : Time::max());
 }
 
 bool Host::tick(Time now) {
+  if (now >= default_room_opens_at_) {
+    open_room(std::string(kDefaultRoomName), {}, now);
+  }
   const auto first = std::ranges::min_element(rooms_, {}, &ScheduledRoom::due);
   if (first == rooms_.end() || (*first)->due() > now) {
     return false;
@@ -204,7 +327,8 @@ bool Host::tick(Time now) {
 
   room.last_tick_at = now;
   room.tick(now, lateness.overran);
-  remove_ended_sessions(room);
+  change_mode_if_asked(room, now);
+  settle(room, now);
   return true;
 }
 
@@ -217,11 +341,41 @@ void Host::remove_ended_sessions(ScheduledRoom& room) {
     ids_.erase(session.get());
     seats_.erase(id);
   }
+}
 
-  const bool stays_open = options_.keeps_default_room && room.name() == kAlwaysOpenRoom;
-  if (room.sessions().empty() && !stays_open) {
-    std::erase_if(rooms_, [&](const auto& open) { return open.get() == &room; });
+void Host::pass_on_result(ScheduledRoom& room) const {
+  if (std::optional<MatchResult> result = room.take_result(); result && options_.on_result) {
+    options_.on_result(room.name(), *std::move(result));
   }
+}
+
+bool Host::stays_open(const ScheduledRoom& room) const {
+  return options_.keeps_default_room && room.name() == kDefaultRoomName;
+}
+
+/// Acts on all that has ended in the room, which may be gone afterwards.
+void Host::settle(ScheduledRoom& room, Time now) {
+  remove_ended_sessions(room);
+  pass_on_result(room);
+  if (!room.sessions().empty()) {
+    return;
+  }
+  if (room.is_closed() || (!stays_open(room) && now >= room.waits_until)) {
+    forget(room);
+  } else if (stays_open(room) && is_outdated(room)) {
+    restart(room, options_.modes, {}, now);
+  }
+}
+
+void Host::forget(ScheduledRoom& room) {
+  if (stays_open(room)) {
+    default_room_pause_ = room.had_a_client ? kShortestReopenPause
+                                            : std::clamp(2 * default_room_pause_,
+                                                         kShortestReopenPause, kLongestReopenPause);
+    default_room_opens_at_ = room.opened_at + default_room_pause_;
+  }
+  output_.room_closed(room.name());
+  std::erase_if(rooms_, [&](const auto& open) { return open.get() == &room; });
 }
 
 void Host::begin_drain(Duration remaining, Time now) {
@@ -231,13 +385,12 @@ void Host::begin_drain(Duration remaining, Time now) {
   }
 }
 
-void Host::shut_down() {
-  for (const auto& [id, seat] : seats_) {
-    seat.session->end({CloseReason::shutting_down, "the server is shutting down"});
-  }
+void Host::shut_down(Time now) {
   options_.keeps_default_room = false;
+  default_room_opens_at_ = Time::max();
   while (!rooms_.empty()) {
-    remove_ended_sessions(*rooms_.back());
+    rooms_.back()->close({CloseReason::shutting_down, "the server is shutting down"});
+    settle(*rooms_.back(), now);
   }
 }
 
@@ -250,9 +403,19 @@ std::vector<RoomStatus> Host::rooms() const {
   return statuses;
 }
 
+RoomStatus Host::status_of(const std::string& open_room) const {
+  const ScheduledRoom* room = room_named(open_room);
+  assert(room != nullptr);
+  return room->status();
+}
+
+const Room* Host::find_room(const std::string& name) const {
+  return room_named(name);
+}
+
 const Arena* Host::arena_of(const std::string& room) const {
-  const auto found = std::ranges::find(rooms_, room, &Room::name);
-  return found != rooms_.end() ? &(*found)->arena() : nullptr;
+  const Room* open = room_named(room);
+  return open != nullptr ? &open->arena() : nullptr;
 }
 
 }  // namespace homing

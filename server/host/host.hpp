@@ -22,15 +22,18 @@ namespace fb {
 struct ClientMessage;
 }
 class ClientLink;
+class Room;
 class Session;
 struct LinkBuffers;
+struct RoomOptions;
 
 struct HostOptions {
-  /// Each is called once for a room, with its name. Either may be empty, or return null.
-  std::function<std::unique_ptr<Rules>(const std::string&)> make_rules;
+  /// Each is called when a room opens or restarts, with its name. Either may be empty, or return
+  /// null. A mode may bring rules of its own.
+  RulesFactory make_rules;
   std::function<std::unique_ptr<MatchObserver>(const std::string&)> make_observer;
 
-  /// A room's own settings. Without it, every room gets the server's `game`.
+  /// A room's own settings, in place of its mode's.
   std::function<std::shared_ptr<const GameSettings>(const std::string&)> make_settings;
 
   /// Hosts whose options are copies of each other share the indexes of equal levels.
@@ -38,6 +41,11 @@ struct HostOptions {
 
   bool keeps_default_room = true;  ///< True for exactly one of a server's hosts.
   FirstCounts first;
+
+  std::shared_ptr<const Modes> modes;  ///< Null makes the server's settings the only mode.
+
+  /// Told of each finished match, on the Host's thread. It may be empty.
+  std::function<void(std::string room, MatchResult result)> on_result;
 };
 
 /// The rooms of one worker thread, with their schedules and their clients' links. It takes sealed
@@ -48,7 +56,19 @@ class Host {
   Host(const Settings& settings, HostOptions options, HostOutput& output, Time now);
   ~Host();
 
+  /// Opens the ticket's room if need be.
   void admit(const Ticket& ticket, Time now);
+
+  /// Opens a room that stays for `admin.room_wait_seconds` even if nobody is in it.
+  void open_room_for_players(const std::string& name, const std::string& mode, Time now);
+
+  // For these two the room must be open.
+  void close_room(const std::string& name, const Goodbye& why, Time now);
+  bool kick(const std::string& room, ShipId ship, Time now);
+
+  /// For rooms that open or change their mode from now on, and for the default room once it is
+  /// empty. With `restarts`, also at once for each room whose mode has another revision.
+  void use_modes(std::shared_ptr<const Modes> modes, bool restarts, Time now);
 
   /// `message` is one frame without its size, at any alignment. `arrived` is when it was read from
   /// the socket: a worker may hold input back until its next tick.
@@ -69,10 +89,14 @@ class Host {
   void begin_drain(Duration remaining, Time now);
 
   /// Says goodbye to every client and closes every room.
-  void shut_down();
+  void shut_down(Time now);
 
   [[nodiscard]] const HostStats& stats() const { return stats_; }
   [[nodiscard]] std::vector<RoomStatus> rooms() const;
+  [[nodiscard]] RoomStatus status_of(const std::string& open_room) const;
+
+  /// Null if it is not open.
+  [[nodiscard]] const Room* find_room(const std::string& name) const;
 
   /// The room's true state, or null if there is no such room.
   [[nodiscard]] const Arena* arena_of(const std::string& room) const;
@@ -87,14 +111,24 @@ class Host {
     ConnectionId connection = ConnectionId::none;  ///< The newest, even if it has closed.
   };
 
-  ScheduledRoom& open_room(const std::string& name, Time now);
+  [[nodiscard]] ScheduledRoom* room_named(std::string_view name) const;
+  ScheduledRoom& open_room(const std::string& name, std::string_view mode_name, Time now);
+  void restart(ScheduledRoom& room, std::shared_ptr<const Modes> modes, std::string_view mode_name,
+               Time now);
+  void change_mode_if_asked(ScheduledRoom& room, Time now);
+  [[nodiscard]] RoomOptions options_for(const std::string& name, const Mode& mode,
+                                        std::uint64_t number) const;
+  [[nodiscard]] bool is_outdated(const ScheduledRoom& room) const;
+  [[nodiscard]] bool stays_open(const ScheduledRoom& room) const;
   void refuse_resume(const Ticket& ticket);
   [[nodiscard]] const Seat* connected_seat(SessionId session) const;
   void deliver(Seat seat, const fb::ClientMessage* message, Lane lane, Time arrived);
   void remove_ended_sessions(ScheduledRoom& room);
+  void pass_on_result(ScheduledRoom& room) const;
+  void settle(ScheduledRoom& room, Time now);
+  void forget(ScheduledRoom& room);
 
   const Settings& settings_;
-  std::shared_ptr<const GameSettings> game_;
   HostOptions options_;
   HostOutput& output_;
   HostStats stats_;
@@ -106,6 +140,9 @@ class Host {
   Time epoch_;
   std::uint64_t rooms_opened_ = 0;
   std::optional<Time> stops_at_;
+
+  Time default_room_opens_at_ = Time::max();  ///< While it is closed.
+  Duration default_room_pause_{};
 };
 
 }  // namespace homing

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "host/modes.hpp"
 #include "host/ticket.hpp"
 #include "wire/bytes.hpp"
 #include "world/time.hpp"
@@ -43,6 +44,14 @@ class HostOutput {
 
   /// A measured round trip, about once a second for each client.
   virtual void round_trip_measured(Duration round_trip) = 0;
+
+  // The lobby needs these two.
+
+  /// A room has opened, or restarted.
+  virtual void room_started(const std::string& /*room*/, std::shared_ptr<const Mode> /*mode*/) {}
+
+  /// After the last of its sessions has ended.
+  virtual void room_closed(const std::string& /*room*/) {}
 };
 
 }  // namespace homing

@@ -2,17 +2,18 @@
 
 namespace homing {
 
+TickSchedule::TickSchedule(Time start, int tick_rate, float speed)
+    : start_(start), tick_rate_(tick_rate), second_(from_seconds(1.0 / speed)) {}
+
 TickSchedule::Lateness TickSchedule::take(Time now) {
   const Duration too_late = now - due() - kLongestCatchUp;
-  const auto skipped =
-      too_late > Duration::zero() ? too_late * tick_rate_ / std::chrono::seconds(1) : 0;
+  const auto skipped = too_late > Duration::zero() ? too_late * tick_rate_ / second_ : 0;
   next_ += skipped + 1;
   return {.overran = now >= due(), .skipped = skipped};
 }
 
 Time TickSchedule::time_of(std::int64_t tick) const {
-  constexpr Duration kSecond = std::chrono::seconds(1);
-  return start_ + kSecond * (tick / tick_rate_) + kSecond * (tick % tick_rate_) / tick_rate_;
+  return start_ + second_ * (tick / tick_rate_) + second_ * (tick % tick_rate_) / tick_rate_;
 }
 
 }  // namespace homing

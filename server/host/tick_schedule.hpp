@@ -17,7 +17,8 @@ class TickSchedule {
     std::int64_t skipped = 0;
   };
 
-  TickSchedule(Time start, int tick_rate) : start_(start), tick_rate_(tick_rate) {}
+  /// A replay may have another `speed`.
+  TickSchedule(Time start, int tick_rate, float speed = 1);
 
   [[nodiscard]] Time due() const { return time_of(next_); }
 
@@ -29,6 +30,7 @@ class TickSchedule {
 
   Time start_;
   std::int64_t tick_rate_;
+  Duration second_;  ///< How long `tick_rate_` ticks take.
   std::int64_t next_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "homing/ids.hpp"
+#include "homing/value.hpp"
 #include "wire/handshake.hpp"
 
 namespace homing {
@@ -24,10 +25,12 @@ struct Ticket {
   Kind kind = Kind::join;
   std::string room;
   std::string name;
-  TeamIndex team = 0;
+  std::string team;  ///< By name, since the room's mode may change before the ticket arrives.
   bool spectator = false;
   VersionRange versions;  ///< From the Hello, as is `known_room`.
   std::uint64_t known_room = 0;
+  std::string mode;  ///< To open the room in, if it is not open. Empty is the default one.
+  Value claims = ValueTable{};
 };
 
 }  // namespace homing

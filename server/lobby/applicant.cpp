@@ -1,7 +1,5 @@
 #include "lobby/applicant.hpp"
 
-#include <algorithm>
-
 #include "lobby/name_rules.hpp"
 
 namespace homing {
@@ -30,6 +28,11 @@ std::variant<Claims, BadToken> authorise(const Hello& hello, const AuthSettings&
     if (contradicts(hello.team, claims->team)) {
       return BadToken{"the token is for another team"};
     }
+    if (!hello.mode.empty() && hello.mode != claims->mode) {
+      return BadToken{claims->mode.empty()
+                          ? "the token names no mode, and on this server only a token chooses one"
+                          : "the token is for another mode"};
+    }
     if (hello.spectate && !claims->spectate) {
       return BadToken{"the token does not allow spectating"};
     }
@@ -37,30 +40,42 @@ std::variant<Claims, BadToken> authorise(const Hello& hello, const AuthSettings&
   return read;
 }
 
-Goodbye no_such_team(const std::vector<std::string>& teams) {
-  std::string known;
-  for (const std::string& team : teams) {
-    known += (known.empty() ? "" : ", ") + team;
-  }
-  return {CloseReason::bad_name,
-          teams.empty() ? "this server has no teams" : "no such team; the teams are " + known};
-}
-
 }  // namespace
 
-std::variant<Applicant, Goodbye> identify(const Hello& hello, const Settings& settings,
+std::string default_room_of(std::string_view mode) {
+  const std::string room(kDefaultRoomName);
+  return mode.empty() || mode == kDefaultMode ? room : room + "-" + std::string(mode);
+}
+
+std::variant<Applicant, Goodbye> identify(Hello hello, const Settings& settings, const Modes& modes,
                                           WallTime now) {
-  const std::variant<Claims, BadToken> authorised = authorise(hello, settings.auth, now);
+  const bool is_replay = modes.find({})->make_playback != nullptr;
+  if (is_replay) {
+    hello.mode.clear();
+    hello.team.clear();
+    hello.spectate = false;
+  }
+  std::variant<Claims, BadToken> authorised = authorise(hello, settings.auth, now);
   if (const auto* bad = std::get_if<BadToken>(&authorised)) {
     return Goodbye{CloseReason::bad_token, bad->why};
   }
-  const auto& claims = std::get<Claims>(authorised);
+
+  auto& claims = std::get<Claims>(authorised);
+  if (modes.all().size() == 1) {
+    claims.mode.clear();  // On a server without modes it is the issuer's own business.
+  }
+  if (is_replay) {
+    claims.team.clear();
+  }
   const bool has_token = !settings.auth.secret.empty();
   Applicant applicant{.name = has_token ? claims.name : hello.name,
                       .room = claims.room.empty() ? hello.room : claims.room,
-                      .spectator = has_token ? claims.spectate : hello.spectate,
+                      .mode = has_token ? claims.mode : hello.mode,
+                      .team = claims.team.empty() ? hello.team : claims.team,
+                      .spectator = is_replay || (has_token ? claims.spectate : hello.spectate),
                       .subject = claims.name,
-                      .team_is_fixed = !claims.team.empty()};
+                      .team_is_fixed = !claims.team.empty(),
+                      .claims = std::move(claims.all)};
 
   const auto problem_with = [&](const std::string& name, bool is_claim) {
     return is_claim ? name_problem(name) : name_problem(name, settings.limits.name_length);
@@ -68,19 +83,14 @@ std::variant<Applicant, Goodbye> identify(const Hello& hello, const Settings& se
   if (const auto problem = problem_with(applicant.name, has_token)) {
     return Goodbye{CloseReason::bad_name, "the name " + *problem};
   }
-  if (applicant.room.empty() || applicant.room == kDefaultRoomName) {
-    applicant.room = kDefaultRoomName;
-  } else if (const auto problem = problem_with(applicant.room, !claims.room.empty())) {
-    return Goodbye{CloseReason::bad_name, "the room's name " + *problem};
+  if (!name_problem(claims.shown_name)) {
+    applicant.name = claims.shown_name;
   }
-
-  if (const std::string& team = claims.team.empty() ? hello.team : claims.team; !team.empty()) {
-    const std::vector<std::string>& teams = settings.game.room.teams;
-    const auto found = std::ranges::find(teams, team);
-    if (found == teams.end()) {
-      return no_such_team(teams);
-    }
-    applicant.team = static_cast<TeamIndex>(found - teams.begin() + 1);
+  if (applicant.room.empty()) {
+    applicant.room = default_room_of(applicant.mode);
+  } else if (const auto problem = problem_with(applicant.room, !claims.room.empty());
+             problem && applicant.room != kDefaultRoomName) {
+    return Goodbye{CloseReason::bad_name, "the room's name " + *problem};
   }
   return applicant;
 }

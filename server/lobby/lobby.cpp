@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <cassert>
-#include <vector>
+#include <utility>
+
+#include "lobby/name_rules.hpp"
 
 namespace homing {
 namespace {
@@ -13,11 +15,39 @@ bool same_key(const Key& a, const Key& b) {
   return CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
+constexpr const char* kShuttingDown = "the server is shutting down";
+
+std::string no_more_rooms(const Limits& limits) {
+  return "the server cannot open another room: its limit is " + std::to_string(limits.rooms);
+}
+
+Goodbye no_such_team(const std::vector<std::string>& teams) {
+  std::string known;
+  for (const std::string& team : teams) {
+    known += (known.empty() ? "" : ", ") + team;
+  }
+  return {CloseReason::bad_name,
+          teams.empty() ? "this room has no teams" : "no such team; the teams are " + known};
+}
+
 }  // namespace
 
-Lobby::Lobby(const Settings& settings, int workers, std::function<Credentials()> make_credentials)
+void Lobby::RoomSeats::begin_in(const std::shared_ptr<const Mode>& mode) {
+  first_mode = mode->name();
+  played = {mode};
+}
+
+Lobby::Lobby(const Settings& settings, std::shared_ptr<const Modes> modes, int workers,
+             std::function<Credentials()> make_credentials)
     : settings_(settings), workers_(workers), make_credentials_(std::move(make_credentials)) {
-  rooms_.emplace(kDefaultRoomName, RoomSeats{});
+  use_modes(std::move(modes));
+}
+
+void Lobby::use_modes(std::shared_ptr<const Modes> modes) {
+  modes_ = std::move(modes);
+  if (RoomSeats& room = rooms_[std::string(kDefaultRoomName)]; !room.is_open) {
+    room.begin_in(modes_->find({}));
+  }
 }
 
 Admission Lobby::admit(ConnectionId connection, Bytes message, WallTime now) {
@@ -40,13 +70,18 @@ Admission Lobby::admit(ConnectionId connection, Bytes message, WallTime now) {
 }
 
 Admission Lobby::join(ConnectionId connection, const Hello& hello, WallTime now) {
-  const std::variant<Applicant, Goodbye> identified = identify(hello, settings_, now);
+  std::variant<Applicant, Goodbye> identified = identify(hello, settings_, *modes_, now);
+  if (const auto* known = std::get_if<Applicant>(&identified)) {
+    if (std::optional<Goodbye> goodbye = wrong_mode_or_team(*known)) {
+      identified = *std::move(goodbye);
+    }
+  }
   const auto* applicant = std::get_if<Applicant>(&identified);
   if (Admitted* seat = applicant != nullptr ? seat_to_take_over(*applicant) : nullptr) {
     return hand_over(*seat, connection, Ticket::Kind::take_over);
   }
   if (draining_) {
-    return Goodbye{CloseReason::shutting_down, "the server is shutting down"};
+    return Goodbye{CloseReason::shutting_down, kShuttingDown};
   }
   if (applicant == nullptr) {
     return std::get<Goodbye>(identified);
@@ -57,18 +92,112 @@ Admission Lobby::join(ConnectionId connection, const Hello& hello, WallTime now)
   return give_new_seat(*applicant, connection);
 }
 
-Admitted Lobby::give_new_seat(const Applicant& applicant, ConnectionId connection) {
-  if (!rooms_.contains(applicant.room)) {
-    rooms_.emplace(applicant.room, RoomSeats{.worker = least_busy_worker()});
+std::optional<ControlError> Lobby::problem_opening(const std::string& room,
+                                                   const std::string& mode) const {
+  const std::shared_ptr<const Mode> chosen = modes_->find(mode);
+  if (!chosen) {
+    return ControlError{ControlError::Code::unknown_mode,
+                        "no such mode; the modes are " + modes_->names()};
   }
+  for (const auto& other : modes_->all()) {
+    if (other != chosen && room == default_room_of(other->name())) {
+      return ControlError{ControlError::Code::bad_name,
+                          "the room's name is kept for the mode " + other->name()};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Goodbye> Lobby::wrong_mode_or_team(const Applicant& applicant) const {
+  std::vector<std::shared_ptr<const Mode>> played;
+  if (const auto room = rooms_.find(applicant.room); room != rooms_.end()) {
+    played = room->second.played;
+  } else if (const auto problem = problem_opening(applicant.room, applicant.mode)) {
+    return Goodbye{CloseReason::bad_name, problem->text};
+  } else {
+    played = {modes_->find(applicant.mode)};
+  }
+
+  if (!applicant.mode.empty() && std::ranges::count(played, applicant.mode, &Mode::name) == 0) {
+    return Goodbye{CloseReason::bad_name,
+                   modes_->find(applicant.mode)
+                       ? "the room is open in another mode, which is " + played.back()->name()
+                       : problem_opening(applicant.room, applicant.mode)->text};
+  }
+  const auto has_the_team = [&](const auto& mode) { return mode->team_named(applicant.team) != 0; };
+  if (!applicant.team.empty() && std::ranges::none_of(played, has_the_team)) {
+    return no_such_team(played.back()->game->room.teams);
+  }
+  return std::nullopt;
+}
+
+Lobby::RoomSeats& Lobby::add_room(const std::string& name, const std::string& mode) {
+  RoomSeats room{.worker = least_busy_worker()};
+  room.begin_in(modes_->find(mode));
+  return rooms_[name] = std::move(room);
+}
+
+std::variant<int, ControlError> Lobby::reserve_room(const std::string& name,
+                                                    const std::string& mode) {
+  using enum ControlError::Code;
+  if (draining_) {
+    return ControlError{shutting_down, kShuttingDown};
+  }
+  if (const std::optional<std::string> problem = name_problem(name)) {
+    return ControlError{bad_name, "the room's name " + *problem};
+  }
+  if (rooms_.contains(name)) {
+    return ControlError{room_exists, "a room of that name is open"};
+  }
+  if (std::optional<ControlError> problem = problem_opening(name, mode)) {
+    return *std::move(problem);
+  }
+  if (std::ssize(rooms_) >= settings_.limits.rooms) {
+    return ControlError{too_many_rooms, no_more_rooms(settings_.limits)};
+  }
+  return add_room(name, mode).worker;
+}
+
+bool Lobby::room_started(const std::string& name, std::shared_ptr<const Mode> mode) {
+  RoomSeats& room = rooms_.at(name);
+  std::erase_if(room.played, [&](const auto& old) { return old->name() == mode->name(); });
+  room.played.push_back(std::move(mode));
+  return std::exchange(room.is_open, true);
+}
+
+void Lobby::room_closed(const std::string& name) {
+  RoomSeats& room = rooms_.at(name);
+  room.is_open = false;
+  if (name == kDefaultRoomName) {
+    room.begin_in(modes_->find({}));
+  }
+  forget_if_unused(name);
+}
+
+void Lobby::forget_if_unused(const std::string& name) {
+  const RoomSeats& room = rooms_.at(name);
+  if (!room.is_open && room.sessions.empty() && name != kDefaultRoomName) {
+    rooms_.erase(name);
+  }
+}
+
+std::optional<int> Lobby::worker_of(const std::string& room) const {
+  const auto found = rooms_.find(room);
+  return found != rooms_.end() ? std::optional(found->second.worker) : std::nullopt;
+}
+
+Admitted Lobby::give_new_seat(const Applicant& applicant, ConnectionId connection) {
+  RoomSeats& room = rooms_.contains(applicant.room) ? rooms_.at(applicant.room)
+                                                    : add_room(applicant.room, applicant.mode);
   const Ticket ticket{.connection = connection,
                       .credentials = unused_credentials(),
                       .room = applicant.room,
                       .name = applicant.name,
                       .team = applicant.team,
-                      .spectator = applicant.spectator};
+                      .spectator = applicant.spectator,
+                      .mode = room.first_mode,
+                      .claims = applicant.claims};
 
-  RoomSeats& room = rooms_.at(applicant.room);
   room.sessions.emplace(applicant.subject, ticket.credentials.session);
   (applicant.spectator ? spectators_ : room.players) += 1;
   return seats_[ticket.credentials.session] = {
@@ -143,9 +272,7 @@ bool Lobby::session_ended(SessionId session, ConnectionId connection) {
   room.sessions.erase({seat->second.subject, session});
   (ticket.spectator ? spectators_ : room.players) -= 1;
   assert(spectators_ >= 0 && room.players >= 0);
-  if (room.sessions.empty() && ticket.room != kDefaultRoomName) {
-    rooms_.erase(ticket.room);
-  }
+  forget_if_unused(ticket.room);
   seats_.erase(seat);
   return true;
 }
@@ -163,14 +290,14 @@ std::optional<Goodbye> Lobby::lack_of_space(const Applicant& applicant) const {
 
   const auto room = rooms_.find(applicant.room);
   if (room == rooms_.end() && std::ssize(rooms_) >= limits.rooms) {
-    return Goodbye{
-        CloseReason::too_many_rooms,
-        "the server cannot open another room: its limit is " + std::to_string(limits.rooms)};
+    return Goodbye{CloseReason::too_many_rooms, no_more_rooms(limits)};
   }
-  const int players = room == rooms_.end() ? 0 : room->second.players;
-  if (!applicant.spectator && players >= limits.players_per_room) {
+  if (room == rooms_.end() || applicant.spectator) {
+    return std::nullopt;
+  }
+  if (const int most = room->second.played.back()->players_per_room; room->second.players >= most) {
     return Goodbye{CloseReason::room_full,
-                   "the room is full: its limit is " + std::to_string(limits.players_per_room)};
+                   "the room is full: its limit is " + std::to_string(most)};
   }
   return std::nullopt;
 }
@@ -179,7 +306,7 @@ std::optional<Goodbye> Lobby::lack_of_space(const Applicant& applicant) const {
 int Lobby::least_busy_worker() const {
   std::vector<std::pair<int, int>> loads(workers_);
   for (const auto& [name, room] : rooms_) {
-    loads[room.worker].first += room.sessions.empty() ? 0 : 1;
+    loads[room.worker].first += name == kDefaultRoomName && room.sessions.empty() ? 0 : 1;
     loads[room.worker].second += static_cast<int>(room.sessions.size());
   }
   return static_cast<int>(std::ranges::min_element(loads) - loads.begin());

@@ -10,6 +10,8 @@
 #include <jwt/jwt.hpp>
 #include <optional>
 
+#include "world/value_json.hpp"
+
 namespace homing {
 namespace {
 
@@ -69,6 +71,33 @@ bool is_meant_for(std::string_view audience, const TokenJson& payload) {
                           : named == wanted;
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): it goes no further than `depth`.
+bool is_within_depth(const TokenJson& json, int depth) {
+  if (!json.is_structured()) {
+    return true;
+  }
+  bool is_within = depth > 0;
+  for (auto inner = json.begin(); is_within && inner != json.end(); ++inner) {
+    is_within = is_within_depth(*inner, depth - 1);
+  }
+  return is_within;
+}
+
+ValueTable all_claims(const TokenJson& payload) {
+  ValueTable claims;
+  for (const auto& [key, claim] : payload.items()) {
+    if (is_within_depth(claim, kMaxClaimDepth)) {
+      claims[key] = claim.get<Value>();
+    }
+  }
+  return claims;
+}
+
+/// Issuers use `mode` and `name` for their own ends too, so another type is not an error.
+std::string text_or_empty(const TokenJson& claim) {
+  return claim.is_string() ? claim.get<std::string>() : "";
+}
+
 std::variant<Claims, BadToken> read_claims(const TokenJson& payload) {
   const TokenJson& name = member(payload, "sub");
   const TokenJson& room = member(payload, "room");
@@ -84,29 +113,46 @@ std::variant<Claims, BadToken> read_claims(const TokenJson& payload) {
     return BadToken{"the token's spectate claim must be true or false"};
   }
   return Claims{.name = name.get<std::string>(),
-                .room = room.is_null() ? "" : room.get<std::string>(),
-                .team = team.is_null() ? "" : team.get<std::string>(),
-                .spectate = spectate.is_boolean() && spectate.get<bool>()};
+                .room = text_or_empty(room),
+                .team = text_or_empty(team),
+                .spectate = spectate.is_boolean() && spectate.get<bool>(),
+                .mode = text_or_empty(member(payload, "mode")),
+                .shown_name = text_or_empty(member(payload, "name")),
+                .all = all_claims(payload)};
 }
 
 }  // namespace
 
+Value claim_from_text(std::string_view text) {
+  const TokenJson json = TokenJson::parse(text, nullptr, false);
+  return !json.is_discarded() && is_within_depth(json, kMaxClaimDepth) ? json.get<Value>()
+                                                                       : Value(std::string(text));
+}
+
 std::string make_token(const Claims& claims, WallTime expires, std::string_view secret,
                        std::string_view audience) {
+  TokenJson payload = Value(claims.all);
+  payload["sub"] = claims.name;
+  payload["exp"] = std::chrono::floor<std::chrono::seconds>(expires.time_since_epoch()).count();
+  const auto add_unless_empty = [&payload](const char* key, std::string_view text) {
+    if (!text.empty()) {
+      payload[key] = text;
+    }
+  };
+  add_unless_empty("room", claims.room);
+  add_unless_empty("team", claims.team);
+  add_unless_empty("mode", claims.mode);
+  add_unless_empty("name", claims.shown_name);
+  add_unless_empty("aud", audience);
+  if (claims.spectate) {
+    payload["spectate"] = true;
+  }
+
   jwt::jwt_object token{jwt::params::algorithm(jwt::algorithm::HS256),
                         jwt::params::secret({secret.data(), secret.size()})};
-  token.add_claim("sub", claims.name).add_claim("exp", expires);
-  if (!claims.room.empty()) {
-    token.add_claim("room", claims.room);
-  }
-  if (!claims.team.empty()) {
-    token.add_claim("team", claims.team);
-  }
-  if (claims.spectate) {
-    token.add_claim("spectate", true);
-  }
-  if (!audience.empty()) {
-    token.add_claim("aud", std::string(audience));
+  for (const auto& [key, claim] : payload.items()) {
+    // Unless told to overwrite, the library drops a name that differs from another only in case.
+    token.payload().add_claim(key, claim, true);
   }
   return token.signature();
 }

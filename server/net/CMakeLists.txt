@@ -11,6 +11,7 @@ homing_library(net
   listener.cpp
   log_throttle.cpp
   machine.cpp
+  room_requests.cpp
   router.cpp
   socket_address.cpp
   worker.cpp

@@ -26,7 +26,7 @@ class GameServer::Loop {
         monitor_(monitor),
         port_(std::move(port)),
         workers_(start_workers(options)),
-        router_(settings, inboxes(), monitor.counters),
+        router_(settings, options.modes, inboxes(), monitor.counters),
         connections_(settings.limits, tls, router_, monitor.counters),
         pump_(io_, port_.datagrams.get(), router_, monitor.counters),
         listener_(io_, port_, monitor.counters,
@@ -38,6 +38,10 @@ class GameServer::Loop {
 
   void use_certificate(const TlsContext& tls) {
     asio::post(io_, [this, tls] { connections_.use_certificate(tls); });
+  }
+
+  void post(std::function<void(Router&)> job) {
+    asio::post(io_, [this, job = std::move(job)] { job(router_); });
   }
 
   bool run(int drain_request, const std::function<void()>& on_drain) {
@@ -64,10 +68,10 @@ class GameServer::Loop {
   std::vector<std::unique_ptr<Worker>> start_workers(HostOptions options) {
     std::vector<std::unique_ptr<Worker>> workers;
     for (int index = 0; index < std::ssize(monitor_.workers()); ++index) {
-      options.keeps_default_room = index == 0;
       const auto announce = [this, index] { asio::post(io_, [this, index] { collect(index); }); };
       workers.push_back(
           std::make_unique<Worker>(settings_, options, port_, monitor_, index, announce));
+      options.keeps_default_room = false;
     }
     return workers;
   }
@@ -98,6 +102,10 @@ class GameServer::Loop {
     router_.session_ended(letter);
     stop_if_drained();
   }
+
+  void handle(const mail::RoomStarted& letter) { router_.room_started(letter); }
+  void handle(const mail::RoomClosed& letter) { router_.room_closed(letter); }
+  static void handle(const mail::Reply& letter) { letter.send(); }
 
   void handle(const mail::Stopped& letter) {
     stopped_workers_ += 1;
@@ -178,6 +186,10 @@ bool GameServer::run(int drain_request, const std::function<void()>& on_drain) {
 
 void GameServer::use_certificate(const TlsContext& tls) {
   loop_->use_certificate(tls);
+}
+
+void GameServer::post(std::function<void(Router&)> job) {
+  loop_->post(std::move(job));
 }
 
 }  // namespace homing

@@ -10,6 +10,8 @@
 
 namespace homing {
 
+class Router;
+
 /// The network thread and the workers.
 ///
 ///   Listener -> Connections -+                              +-> WorkerOutbox -> Connections
@@ -17,7 +19,8 @@ namespace homing {
 ///             DatagramPump --+                              +-> DatagramSender
 class GameServer {
  public:
-  /// Starts a worker for each of the monitor's. `settings` and `monitor` must outlive it.
+  /// Starts a worker for each of the monitor's. `settings` and `monitor` must outlive it, and
+  /// `options` must have modes.
   GameServer(const Settings& settings, GamePort port, const TlsContext& tls,
              const HostOptions& options, Monitor& monitor);
   ~GameServer();
@@ -29,6 +32,9 @@ class GameServer {
 
   /// From any thread. Handshakes that begin later use it, and open connections keep their own.
   void use_certificate(const TlsContext& tls);
+
+  /// From any thread. The network thread does the job, unless the server stops first.
+  void post(std::function<void(Router&)> job);
 
  private:
   class Loop;

@@ -1,12 +1,15 @@
 #pragma once
 
 // What the network thread and a worker tell each other. Letters keep their order, and their bytes
-// lie in one buffer that is used again, so a letter costs no allocation.
+// lie in one buffer that is used again, so those of play cost no allocation.
 
+#include <functional>
+#include <memory>
 #include <variant>
 #include <vector>
 
-#include "host/host_output.hpp"
+#include "host/host.hpp"
+#include "ops/control.hpp"
 
 namespace homing {
 
@@ -36,13 +39,29 @@ struct StreamClosed {
   ConnectionId connection;
 };
 
+/// Held by a pointer, since every letter takes the space of the largest.
+struct Admit {
+  std::unique_ptr<Ticket> ticket;
+};
+
+struct NewModes {
+  std::shared_ptr<const Modes> modes;
+  bool restarts = false;  ///< As in Host::use_modes.
+};
+
+/// From the admin port.
+struct Request {
+  std::function<ControlResult(Host& host, Time now)> carry_out;
+  ControlReply reply;
+};
+
 struct Drain {
   Time deadline;
 };
 
 struct Stop {};
 
-using ToWorker = std::variant<Datagram, Frame, Ticket, StreamClosed, Drain, Stop>;
+using ToWorker = std::variant<Datagram, Frame, Admit, StreamClosed, NewModes, Request, Drain, Stop>;
 
 struct Write {
   ConnectionId connection;
@@ -59,12 +78,27 @@ struct SessionEnded {
   CloseReason reason;
 };
 
+struct RoomStarted {
+  std::string room;
+  std::shared_ptr<const Mode> mode;
+};
+
+struct RoomClosed {
+  std::string room;
+};
+
+/// A Request's reply goes this way round, so that by then the lobby knows what the Request did.
+struct Reply {
+  std::function<void()> send;
+};
+
 /// A worker's last letter.
 struct Stopped {
   bool failed = false;
 };
 
-using FromWorker = std::variant<Write, Close, SessionEnded, Stopped>;
+using FromWorker =
+    std::variant<Write, Close, SessionEnded, RoomStarted, RoomClosed, Reply, Stopped>;
 
 }  // namespace mail
 

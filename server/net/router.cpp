@@ -2,14 +2,15 @@
 
 #include <spdlog/spdlog.h>
 
+#include "net/room_requests.hpp"
 #include "ops/log.hpp"
 #include "seal/seal.hpp"
 
 namespace homing {
 
-Router::Router(const Settings& settings, std::vector<WorkerInbox*> inboxes,
-               ServerCounters& counters)
-    : lobby_(settings, static_cast<int>(inboxes.size())),
+Router::Router(const Settings& settings, std::shared_ptr<const Modes> modes,
+               std::vector<WorkerInbox*> inboxes, ServerCounters& counters)
+    : lobby_(settings, std::move(modes), static_cast<int>(inboxes.size())),
       inboxes_(std::move(inboxes)),
       counters_(counters) {}
 
@@ -26,7 +27,7 @@ std::variant<SessionId, Goodbye> Router::admit(ConnectionId connection, Bytes me
   destination = {.inbox = inboxes_[std::get<Admitted>(admission).worker],
                  .who = (ticket.spectator ? "spectator " : "player ") + quote_for_log(ticket.name),
                  .room = quote_for_log(ticket.room)};
-  destination.inbox->post(ticket);
+  destination.inbox->post(mail::Admit{std::make_unique<Ticket>(ticket)});
 
   counters_.joins += resumes ? 0 : 1;
   spdlog::info("{} {} room {} from {}", destination.who, resumes ? "resumed in" : "joined",
@@ -91,6 +92,46 @@ void Router::session_ended(const mail::SessionEnded& letter) {
     const Destination& destination = destinations_.at(letter.session);
     spdlog::info("{} left room {} ({})", destination.who, destination.room, name_of(letter.reason));
     destinations_.erase(letter.session);
+  }
+}
+
+void Router::room_started(const mail::RoomStarted& letter) {
+  const bool restarted = lobby_.room_started(letter.room, letter.mode);
+  spdlog::log(restarted ? spdlog::level::info : spdlog::level::debug, "room {} {} in mode {}",
+              quote_for_log(letter.room), restarted ? "restarted" : "opened",
+              quote_for_log(letter.mode->name()));
+}
+
+void Router::room_closed(const mail::RoomClosed& letter) {
+  lobby_.room_closed(letter.room);
+  spdlog::debug("room {} closed", quote_for_log(letter.room));
+}
+
+void Router::use_modes(const std::shared_ptr<const Modes>& modes, bool restarts) {
+  lobby_.use_modes(modes);
+  for (WorkerInbox* inbox : inboxes_) {
+    inbox->post(mail::NewModes{modes, restarts});
+  }
+}
+
+void Router::open_room(const std::string& name, const std::string& mode, ControlReply reply) {
+  const std::variant<int, ControlError> worker = lobby_.reserve_room(name, mode);
+  if (const auto* error = std::get_if<ControlError>(&worker)) {
+    reply(*error);
+    return;
+  }
+  const auto open = [name, mode](Host& host, Time now) {
+    host.open_room_for_players(name, mode, now);
+    return detail_of_room(host, name);
+  };
+  inboxes_[std::get<int>(worker)]->post(mail::Request{open, std::move(reply)});
+}
+
+void Router::ask_room(const std::string& name, mail::Request request) {
+  if (const std::optional<int> worker = lobby_.worker_of(name)) {
+    inboxes_[*worker]->post(std::move(request));
+  } else {
+    request.reply(no_such_room(name));
   }
 }
 

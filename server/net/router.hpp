@@ -19,7 +19,8 @@ class Router {
   static constexpr Duration kInputPatience = std::chrono::milliseconds(20);
 
   /// There is an inbox for each worker. Everything given must outlive it.
-  Router(const Settings& settings, std::vector<WorkerInbox*> inboxes, ServerCounters& counters);
+  Router(const Settings& settings, std::shared_ptr<const Modes> modes,
+         std::vector<WorkerInbox*> inboxes, ServerCounters& counters);
 
   /// `message` is the stream's first frame. `peer` is for the log.
   std::variant<SessionId, Goodbye> admit(ConnectionId connection, Bytes message,
@@ -36,7 +37,18 @@ class Router {
   void deliver_by(Time deadline);
 
   void session_ended(const mail::SessionEnded& letter);
+  void room_started(const mail::RoomStarted& letter);
+  void room_closed(const mail::RoomClosed& letter);
   void begin_drain(Time deadline);
+
+  /// As Host::use_modes, for the lobby and every worker.
+  void use_modes(const std::shared_ptr<const Modes>& modes, bool restarts);
+
+  /// As Control::open_room.
+  void open_room(const std::string& name, const std::string& mode, ControlReply reply);
+
+  /// Passes the request to the room's worker, or replies that there is no such room.
+  void ask_room(const std::string& name, mail::Request request);
 
   [[nodiscard]] const Lobby& lobby() const { return lobby_; }
 

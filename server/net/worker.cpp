@@ -27,7 +27,7 @@ void Worker::run() {
   mail::Stopped stopped;
   try {
     serve();
-    host_.shut_down();
+    host_.shut_down(Time::clock::now());
   } catch (const std::exception& error) {
     // A game's own rules may throw. The other workers then still say goodbye to their clients.
     spdlog::error("a worker has failed: {}", error.what());
@@ -92,8 +92,22 @@ void Worker::handle(const mail::Frame& letter) {
   host_.handle_stream(letter.session, letter.connection, input_.read(letter.bytes), letter.arrived);
 }
 
-void Worker::handle(const Ticket& ticket) {
-  host_.admit(ticket, Time::clock::now());
+void Worker::handle(const mail::Admit& letter) {
+  host_.admit(*letter.ticket, Time::clock::now());
+}
+
+void Worker::handle(const mail::NewModes& letter) {
+  host_.use_modes(letter.modes, letter.restarts, Time::clock::now());
+}
+
+void Worker::handle(const mail::Request& letter) {
+  const Time now = Time::clock::now();
+  ControlResult result = letter.carry_out(host_, now);
+
+  // Whoever gets the reply may list the rooms next.
+  report(now);
+  must_announce_ |= outbox_.post(
+      mail::Reply{[reply = letter.reply, result = std::move(result)] { reply(result); }});
 }
 
 void Worker::handle(const mail::StreamClosed& letter) {
@@ -127,6 +141,14 @@ void Worker::session_ended(SessionId session, ConnectionId connection, CloseReas
 
 void Worker::round_trip_measured(Duration round_trip) {
   monitor_.round_trips.observe(round_trip);
+}
+
+void Worker::room_started(const std::string& room, std::shared_ptr<const Mode> mode) {
+  must_announce_ |= outbox_.post(mail::RoomStarted{room, std::move(mode)});
+}
+
+void Worker::room_closed(const std::string& room) {
+  must_announce_ |= outbox_.post(mail::RoomClosed{room});
 }
 
 }  // namespace homing

@@ -37,7 +37,9 @@ class Worker final : private HostOutput {
 
   void handle(const mail::Datagram& letter);
   void handle(const mail::Frame& letter);
-  void handle(const Ticket& ticket);
+  void handle(const mail::Admit& letter);
+  void handle(const mail::NewModes& letter);
+  void handle(const mail::Request& letter);
   void handle(const mail::StreamClosed& letter);
   void handle(const mail::Drain& letter);
   void handle(const mail::Stop& letter);
@@ -47,6 +49,8 @@ class Worker final : private HostOutput {
   void close_stream(ConnectionId connection) override;
   void session_ended(SessionId session, ConnectionId connection, CloseReason reason) override;
   void round_trip_measured(Duration round_trip) override;
+  void room_started(const std::string& room, std::shared_ptr<const Mode> mode) override;
+  void room_closed(const std::string& room) override;
 
   WorkerMonitor& monitor_;
   std::function<void()> announce_;

@@ -19,7 +19,7 @@ bool WorkerOutbox::write(ConnectionId connection, Bytes frame) {
 
 bool WorkerOutbox::post(mail::FromWorker letter) {
   const std::scoped_lock lock(mutex_);
-  waiting_.letters.push_back(letter);
+  waiting_.letters.push_back(std::move(letter));
   return waiting_.letters.size() == 1;
 }
 

@@ -203,6 +203,12 @@ void add_fault_metrics(Scrape& s) {
         counters.stream_overflows);
   s.add("homing_recording_failures_total", "Recordings that stopped early.",
         counters.recording_failures);
+  s.add("homing_script_errors_total", "Errors that rooms' scripts have logged.",
+        counters.script_errors);
+  s.add("homing_script_stops_total", "Scripts that were stopped, which closes their rooms.",
+        counters.script_stops);
+  s.add("homing_reload_failures_total", "Reloads that found a bad file, and changed nothing.",
+        counters.reload_failures);
   s.add("homing_dropped_log_lines_total", "Log lines lost because standard error was slow.",
         dropped_log_lines());
 }

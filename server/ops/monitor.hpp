@@ -66,6 +66,9 @@ struct ServerCounters {
   Counter worker_queue_drops = 0;
   Counter stream_overflows = 0;  ///< Streams closed because their queue reached its cap.
   Counter recording_failures = 0;
+  Counter script_errors = 0;
+  Counter script_stops = 0;
+  Counter reload_failures = 0;
 };
 
 /// The network thread's view of admission.

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <variant>
 
 #include "lobby/token.hpp"
+#include "program/replay_mode.hpp"
 #include "recording/replay.hpp"
 #include "settings/load.hpp"
 
@@ -19,6 +21,8 @@ struct Invocation {
 
   Action action = Action::serve;
   SettingsSources sources;
+  bool watches = false;
+  std::optional<ServedReplay> served_replay;  ///< In place of a game.
 
   Claims claims;
   std::int64_t ttl_seconds = 3600;

@@ -16,11 +16,17 @@ void request_reload(int /*signal*/) {
   errno = interrupted_errno;
 }
 
-void wait_for_reload_request() {
-  while (sem_wait(&reload_requests) != 0 && errno == EINTR) {
+/// False once `deadline` has passed.
+bool wait_for_request(Time deadline) {
+  const auto since = deadline.time_since_epoch();
+  const timespec until{.tv_sec = since / std::chrono::seconds(1),
+                       .tv_nsec = (since % std::chrono::seconds(1)) / std::chrono::nanoseconds(1)};
+  while (sem_clockwait(&reload_requests, CLOCK_MONOTONIC, &until) != 0) {
+    if (errno != EINTR) {
+      return false;
+    }
   }
-  while (sem_trywait(&reload_requests) == 0) {
-  }
+  return true;
 }
 
 }  // namespace
@@ -37,13 +43,17 @@ ReloadSignal::~ReloadSignal() {
   sigaction(SIGHUP, &previous_, nullptr);
 }
 
-std::jthread ReloadSignal::watch(std::function<void()> reload) const {
-  return std::jthread([reload = std::move(reload)](const std::stop_token& stop) {
-    const std::stop_callback wake(stop, [] { sem_post(&reload_requests); });
-    for (wait_for_reload_request(); !stop.stop_requested(); wait_for_reload_request()) {
-      reload();
-    }
-  });
+void ReloadSignal::raise() const {
+  sem_post(&reload_requests);
+}
+
+bool ReloadSignal::wait(Duration limit) const {
+  if (!wait_for_request(Time::clock::now() + limit)) {
+    return false;
+  }
+  while (sem_trywait(&reload_requests) == 0) {
+  }
+  return true;
 }
 
 }  // namespace homing

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <csignal>
-#include <functional>
-#include <thread>
+
+#include "world/time.hpp"
 
 namespace homing {
 
@@ -14,9 +14,12 @@ class ReloadSignal {
   ReloadSignal(const ReloadSignal&) = delete;
   ReloadSignal& operator=(const ReloadSignal&) = delete;
 
-  /// Until it is destroyed, the thread calls `reload` after each signal, even one that came before.
-  /// Signals that come together count as one. `reload` may wait for a disk without delaying play.
-  [[nodiscard]] std::jthread watch(std::function<void()> reload) const;
+  /// From any thread. It does what SIGHUP does.
+  void raise() const;
+
+  /// True once there has been a signal, even one that came before the call. Signals that come
+  /// together count as one. False if `limit` passes first.
+  [[nodiscard]] bool wait(Duration limit) const;
 
  private:
   struct sigaction previous_{};

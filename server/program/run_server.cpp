@@ -1,3 +1,6 @@
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <iostream>
 
 #include "homing/server.hpp"
@@ -5,10 +8,15 @@
 #include "motion/simd.hpp"
 #include "ops/admin.hpp"
 #include "program/command_line.hpp"
+#include "program/game_files.hpp"
 #include "program/serve.hpp"
+#include "wire/bytes.hpp"
 
 namespace homing {
 namespace {
+
+/// Leaves space for the rest of the Hello.
+constexpr std::size_t kMaxTokenBytes = kMaxClientFrameBytes - 1024;
 
 int print_result(const std::string& text) {
   if (!(std::cout << text << std::flush)) {
@@ -37,6 +45,12 @@ void require_good_name(const char* flag, const std::string& name) {
   }
 }
 
+void require_good_name_if_given(const char* flag, const std::string& name) {
+  if (!name.empty()) {
+    require_good_name(flag, name);
+  }
+}
+
 int print_token(const Invocation& invocation, const Settings& settings) {
   const Claims& claims = invocation.claims;
   if (settings.auth.secret.empty()) {
@@ -45,16 +59,26 @@ int print_token(const Invocation& invocation, const Settings& settings) {
         "HOMING_AUTH__SECRET");
   }
   require_good_name("--name", claims.name);
-  if (!claims.room.empty()) {
-    require_good_name("--room", claims.room);
-  }
-  if (!claims.team.empty()) {
-    require_good_name("--team", claims.team);
+  require_good_name_if_given("--shown-name", claims.shown_name);
+  require_good_name_if_given("--room", claims.room);
+  require_good_name_if_given("--team", claims.team);
+  require_good_name_if_given("--mode", claims.mode);
+
+  // A matchmaker may make tokens with the secret alone, and then there are no modes to check.
+  const std::vector<std::string>& modes = settings.game.modes;
+  if (!claims.mode.empty() && modes.size() > 1 && std::ranges::count(modes, claims.mode) == 0) {
+    throw SettingsError(
+        fmt::format("--mode: no such mode; the modes are {}", fmt::join(modes, ", ")));
   }
 
   const WallTime expires = WallTime::clock::now() + std::chrono::seconds(invocation.ttl_seconds);
-  return print_result(make_token(claims, expires, settings.auth.secret, settings.auth.audience) +
-                      "\n");
+  const std::string token =
+      make_token(claims, expires, settings.auth.secret, settings.auth.audience);
+  if (token.size() > kMaxTokenBytes) {
+    throw SettingsError(fmt::format("the token would be {} bytes long, and one may be {}",
+                                    token.size(), kMaxTokenBytes));
+  }
+  return print_result(token + "\n");
 }
 
 int carry_out(const Invocation& invocation, RulesFactory make_rules) {
@@ -63,7 +87,7 @@ int carry_out(const Invocation& invocation, RulesFactory make_rules) {
   }
   switch (invocation.action) {
     case Invocation::Action::config:
-      return print_settings(load_settings(invocation.sources));
+      return print_settings(read_game_files(invocation.sources).settings());
     case Invocation::Action::health:
       return check_health(load_settings(invocation.sources));
     case Invocation::Action::token:
@@ -73,7 +97,7 @@ int carry_out(const Invocation& invocation, RulesFactory make_rules) {
     case Invocation::Action::serve:
       break;
   }
-  return serve(load_settings(invocation.sources), std::move(make_rules));
+  return serve(invocation, std::move(make_rules));
 }
 
 }  // namespace

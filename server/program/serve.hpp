@@ -1,12 +1,12 @@
 #pragma once
 
 #include "homing/server.hpp"
-#include "settings/settings.hpp"
+#include "program/command_line.hpp"
 
 namespace homing {
 
-/// Runs the server until a signal has drained it. It logs its own failures, and gives the exit
-/// code.
-int serve(const Settings& settings, RulesFactory make_rules);
+/// Runs the server, of a game or a replay, until a signal has drained it, and gives the exit code.
+/// It throws SettingsError for bad settings or scripts, and logs its later failures.
+int serve(const Invocation& invocation, RulesFactory make_rules);
 
 }  // namespace homing

@@ -80,8 +80,8 @@ bool ServerCertificate::reload() {
     take_up(certificate, check);
     return true;
   } catch (const std::runtime_error& error) {
-    spdlog::error("{}: {}. The certificate in use stays", keys_of(settings_), error.what());
-    return false;
+    throw SettingsError(
+        fmt::format("{}: {}. The certificate in use stays", keys_of(settings_), error.what()));
   }
 }
 

@@ -17,8 +17,8 @@ class ServerCertificate {
   /// expired one, is a warning: a client that pins the fingerprint accepts it.
   explicit ServerCertificate(TlsSettings settings);
 
-  /// Reads the files again, and logs what came of it. False if the one in use stays, as it does
-  /// when the new one cannot be used, or has a fault where the one in use has none.
+  /// Reads the files again. False if there are none. Throws SettingsError, and keeps the one in
+  /// use, when the new one cannot be used, or has a fault where the one in use has none.
   bool reload();
 
   [[nodiscard]] const TlsContext& tls() const { return *tls_; }

@@ -33,6 +33,8 @@ std::vector<KnownKey> known_keys() {
     list.reset(1);
     add(list.name, list.keys_of_entry(0));
   }
+  add(kGameTable, {});
+  add(kModesTable, {});
   return known;
 }
 
@@ -75,6 +77,29 @@ std::string advice_on_key(std::string_view table, std::string_view key) {
                      nearest.table.empty() ? "" : ".", nearest.name, fmt::join(here, ", "));
 }
 
+std::string advice_on_mode_keys() {
+  Settings settings;
+  const SettingsSchema schema = schema_of(settings);
+  const auto is_of_a_mode = [](const SettingKey& key) { return key.scope == Scope::mode; };
+
+  std::vector<std::string> allowed;
+  for (const SettingSection& section : schema.sections) {
+    if (std::ranges::all_of(section.keys, is_of_a_mode)) {
+      allowed.push_back(fmt::format("[{}]", section.name));
+      continue;
+    }
+    for (const SettingKey& key : section.keys) {
+      if (is_of_a_mode(key)) {
+        allowed.push_back(fmt::format("{}.{}", section.name, key.name));
+      }
+    }
+  }
+  for (const SettingList& list : schema.lists) {
+    allowed.push_back(fmt::format("[[{}]]", list.name));
+  }
+  return fmt::format("A mode may set {} and [{}]", fmt::join(allowed, ", "), kGameTable);
+}
+
 std::string advice_on_entry(const SettingList& list) {
   std::vector<std::string> names = entry_names(list);
   for (std::string& name : names) {
@@ -102,7 +127,7 @@ std::string advice_on_syntax(std::string_view line, std::string_view parser_said
   if (holds_any(code, {"\u00A0", "\u3000", "\u200B", "\uFEFF"})) {
     return "the line has a no-break, full-width or invisible space. Use an ordinary one";
   }
-  if (holds_any(ascii_lower(line), {"secret"})) {
+  if (holds_any(ascii_lower(line), {"secret", "token"})) {
     return "this line is not valid TOML 1.0. A secret goes in quotes, and only once";
   }
   if (holds_any(parser_said, {"inline table"})) {

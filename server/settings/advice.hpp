@@ -12,6 +12,9 @@ namespace homing {
 /// For an unknown `key` in the section or list `table`, which is empty at the top of a file.
 std::string advice_on_key(std::string_view table, std::string_view key);
 
+/// For a server-wide key in a mode's file.
+std::string advice_on_mode_keys();
+
 /// For a flag or a variable that does not pick out one entry of `list`.
 std::string advice_on_entry(const SettingList& list);
 

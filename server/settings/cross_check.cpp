@@ -67,9 +67,6 @@ void check_server(const SettingsDraft& draft) {
   if (settings.tls.certificate.empty() != settings.tls.key.empty()) {
     draft.blame({"tls.certificate", "tls.key"}, "tls.certificate and tls.key must be set together");
   }
-  if (!settings.auth.secret.empty() && !settings.auth.secret_file.empty()) {
-    draft.blame({"auth.secret_file"}, "set auth.secret or auth.secret_file, not both");
-  }
   if (!settings.auth.audience.empty() && settings.auth.secret.empty() &&
       settings.auth.secret_file.empty()) {
     draft.blame(

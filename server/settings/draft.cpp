@@ -7,9 +7,11 @@
 #include <cctype>
 #include <charconv>
 #include <cmath>
+#include <filesystem>
 #include <glm/ext/quaternion_geometric.hpp>
 
 #include "settings/advice.hpp"
+#include "settings/game_table.hpp"
 #include "settings/load.hpp"
 #include "settings/text.hpp"
 
@@ -212,17 +214,23 @@ std::vector<std::size_t> entries_called(std::string_view called, const SettingLi
 /// Lays one source over a draft.
 class SourceReader {
  public:
-  SourceReader(SettingsDraft& draft, std::string source, bool has_lines)
+  SourceReader(SettingsDraft& draft, std::string source, bool is_file, Scope scope)
       : draft_(draft),
         schema_(schema_of(draft.settings)),
         source_(std::move(source)),
-        has_lines_(has_lines) {}
+        is_file_(is_file),
+        scope_(scope) {}
 
   void read_top_level(std::string_view name, const toml::node& node) {
     if (const SettingList* list = find_named(schema_.lists, name)) {
       read_list(*list, node);
     } else if (const SettingSection* section = find_named(schema_.sections, name)) {
       read_table({name, std::string(name), section->keys}, node);
+    } else if (name == kGameTable) {
+      require_table(name, node);
+      read_game(draft_.settings.game.config, node, kMaxGameDepth);
+    } else if (name == kModesTable) {
+      read_modes(node);
     } else {
       fail_on_key({}, name, node);
     }
@@ -239,6 +247,14 @@ class SourceReader {
     }
 
     std::string_view key = path.substr(name.size() + 1);
+    if (name == kGameTable) {
+      assign_in_game(key, value);
+      return;
+    }
+    if (name == kModesTable) {
+      read_mode(key, *value_from_text(text, true).get("value"));
+      return;
+    }
     const Table table = table_named(name, key, value);
     const SettingKey* known = find_named(table.keys, key);
     const bool wants_string = known != nullptr && std::holds_alternative<field::Text>(known->field);
@@ -299,9 +315,7 @@ class SourceReader {
   }
 
   void read_table(const Table& table, const toml::node& node) {
-    if (!node.is_table()) {
-      fail(node, fmt::format("{} must be a table of keys", table.path));
-    }
+    require_table(table.path, node);
     draft_.origins[table.path] = origin_of(node);
     for (const auto& [key, value] : *node.as_table()) {
       read_key(table, key.str(), value);
@@ -315,9 +329,16 @@ class SourceReader {
     }
 
     const std::string path = fmt::format("{}.{}", table.path, name);
-    if (!std::visit(StoreNode{node}, key->field)) {
-      fail(node, fmt::format("{} must be {}{}", path, field::allowed(key->field),
-                             what_was_given(node, key->field)));
+    if (key->scope == Scope::server) {
+      refuse_in_a_mode(path, node);
+    }
+    store(path, key->field, node);
+  }
+
+  void store(const std::string& path, const field::Any& field, const toml::node& node) {
+    if (!std::visit(StoreNode{node}, field) || !make_absolute(field)) {
+      fail(node, fmt::format("{} must be {}{}", path, field::allowed(field),
+                             what_was_given(node, field)));
     }
     draft_.origins[path] = origin_of(node);
     if (!node.value_or(std::string_view{}).empty()) {
@@ -325,8 +346,92 @@ class SourceReader {
     }
   }
 
+  /// So that a local path means the same wherever it is printed. Links stay unresolved, since a
+  /// mounted folder may swap them. False if the result is no path that could be printed.
+  [[nodiscard]] bool make_absolute(const field::Any& field) const {
+    namespace fs = std::filesystem;
+    const auto* text = std::get_if<field::Text>(&field);
+    if (text == nullptr || text->kind != field::TextKind::local_path || text->value->empty()) {
+      return true;
+    }
+    *text->value = fs::absolute((is_file_ ? fs::path(source_).parent_path() : "") / *text->value);
+    return field::is_text_of_kind(*text->value, text->kind);
+  }
+
+  void read_game(Value& value, const toml::node& node, int depth_left) {
+    if (const toml::node* deep = depth_left < 0 ? &node : nested_deeper_than(node, depth_left)) {
+      fail(*deep, fmt::format("game has tables or lists more than {} deep", kMaxGameDepth));
+    }
+    lay_over(value, node);
+    if (!is_within_game_limits(draft_.settings.game.config)) {
+      fail(node, fmt::format("game may hold at most {} values and {} MiB of text", kMaxGameValues,
+                             kMaxGameTextBytes >> 20));
+    }
+  }
+
+  /// `path` is keys with dots between them.
+  void assign_in_game(std::string_view path, const toml::node& node) {
+    if (!is_printable_text(path) || !is_utf8(node.value_or(std::string_view{}))) {
+      fail(node, "the keys and text of game must be UTF-8");
+    }
+    Value* value = &draft_.settings.game.config;
+    int depth_left = kMaxGameDepth;
+    for (std::size_t start = 0; start <= path.size() && depth_left >= 0; --depth_left) {
+      const std::string_view key = path.substr(start, path.find('.', start) - start);
+      auto* table =
+          value->is_nothing() ? &value->emplace<ValueTable>() : std::get_if<ValueTable>(value);
+      if (table == nullptr || key.empty()) {
+        fail(node, fmt::format("game has no table with a key {}. A list is set whole",
+                               quote_text(path, kMaxQuotedBytes)));
+      }
+      value = &(*table)[std::string(key)];
+      start += key.size() + 1;
+    }
+    read_game(*value, node, depth_left);
+  }
+
+  void read_modes(const toml::node& node) {
+    refuse_in_a_mode(kModesTable, node);
+    require_table(kModesTable, node);
+    for (const auto& [name, file] : *node.as_table()) {
+      read_mode(name.str(), file);
+    }
+  }
+
+  void read_mode(std::string_view name, const toml::node& node) {
+    if (!field::is_text_of_kind(name, field::TextKind::name)) {
+      fail(node, fmt::format("a mode's name must be 1 to {} bytes of printable text, not {}",
+                             field::kMaxNameBytes, quote_text(name, kMaxQuotedBytes)));
+    }
+    if (name == kDefaultMode) {
+      fail(node, "modes.default is taken: the default mode is this file's own settings");
+    }
+    const std::string path = fmt::format("{}.{}", kModesTable, name);
+    if (node.value_or(std::string_view{}).empty()) {
+      fail(node, fmt::format("{} must be the path of the mode's TOML file, in quotes", path));
+    }
+    auto& files = draft_.settings.mode_files;
+    store(path, field::Text{&files[std::string(name)], field::TextKind::local_path}, node);
+    if (files.size() > kMaxModes) {
+      fail(node, fmt::format("there may be at most {} modes", kMaxModes));
+    }
+  }
+
+  void require_table(std::string_view path, const toml::node& node) const {
+    if (!node.is_table()) {
+      fail(node, fmt::format("{} must be a table of keys", path));
+    }
+  }
+
+  void refuse_in_a_mode(std::string_view path, const toml::node& node) const {
+    if (scope_ == Scope::mode) {
+      fail(node, fmt::format("{} is for the whole server, and belongs in the main file. {}", path,
+                             advice_on_mode_keys()));
+    }
+  }
+
   [[nodiscard]] std::string origin_of(const toml::node& node) const {
-    return has_lines_ ? fmt::format("{}:{}", source_, node.source().begin.line) : source_;
+    return is_file_ ? fmt::format("{}:{}", source_, node.source().begin.line) : source_;
   }
 
   [[noreturn]] void fail_on_key(const Table& table, std::string_view name,
@@ -343,12 +448,13 @@ class SourceReader {
   SettingsDraft& draft_;
   SettingsSchema schema_;
   std::string source_;
-  bool has_lines_;
+  bool is_file_;
+  Scope scope_;
 };
 
 }  // namespace
 
-void SettingsDraft::apply_file(std::string_view text, const std::string& file_name) {
+void SettingsDraft::apply_file(std::string_view text, const std::string& file_name, Scope scope) {
   if (text.find('\0') != std::string_view::npos) {
     throw SettingsError(file_name + ":1: the file is UTF-16, or not text. Save it as UTF-8");
   }
@@ -366,7 +472,7 @@ void SettingsDraft::apply_file(std::string_view text, const std::string& file_na
                                     advice_on_syntax(nth_line(text, line), error.description())));
   }
 
-  SourceReader reader(*this, file_name, true);
+  SourceReader reader(*this, file_name, true, scope);
   for (const auto& [name, node] : document) {
     reader.read_top_level(name.str(), node);
   }
@@ -374,7 +480,7 @@ void SettingsDraft::apply_file(std::string_view text, const std::string& file_na
 
 void SettingsDraft::apply_assignment(std::string_view path, std::string_view value,
                                      const std::string& origin) {
-  SourceReader(*this, origin, false).assign(path, value);
+  SourceReader(*this, origin, false, Scope::server).assign(path, value);
 }
 
 void SettingsDraft::blame(std::initializer_list<std::string> paths,

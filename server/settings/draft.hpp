@@ -20,8 +20,8 @@ struct SettingsDraft {
   /// The paths of the text settings that some source has given a value other than "".
   std::set<std::string> once_filled;
 
-  /// Each throws SettingsError for a wrong key, type or range.
-  void apply_file(std::string_view text, const std::string& file_name);
+  /// Each throws SettingsError for a wrong key, type or range. A mode's file has Scope::mode.
+  void apply_file(std::string_view text, const std::string& file_name, Scope scope);
   void apply_assignment(std::string_view path, std::string_view value, const std::string& origin);
 
   /// Throws SettingsError at the origin of the first of `paths` that was set.

@@ -4,6 +4,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cctype>
+#include <charconv>
 #include <cmath>
 #include <glm/ext/quaternion_double.hpp>
 #include <glm/ext/quaternion_trigonometric.hpp>
@@ -22,6 +24,34 @@ bool is_ip_address(std::string_view text) {
   in6_addr address{};
   return inet_pton(AF_INET, std::string(text).c_str(), &address) == 1 ||
          inet_pton(AF_INET6, without_scope.c_str(), &address) == 1;
+}
+
+bool is_host(std::string_view host) {
+  if (host.starts_with('[') && host.ends_with(']')) {
+    return host.find(':') != std::string_view::npos &&
+           is_ip_address(host.substr(1, host.size() - 2));
+  }
+  return !host.empty() && std::ranges::all_of(host, [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '-' || c == '.' || c == '_';
+  });
+}
+
+bool is_http_url(std::string_view url) {
+  const bool has_scheme = url.starts_with("http://") || url.starts_with("https://");
+  if (!has_scheme ||
+      std::ranges::any_of(url, [](unsigned char c) { return c <= ' ' || c > '~' || c == '#'; })) {
+    return false;
+  }
+  url.remove_prefix(url.find("//") + 2);
+  const std::string_view authority = url.substr(0, url.find_first_of("/?"));
+  const std::size_t colon = authority.rfind(':');
+  if (colon == std::string_view::npos || authority.ends_with(']')) {
+    return is_host(authority);
+  }
+  std::uint16_t port = 0;
+  const char* end = authority.data() + authority.size();
+  return std::from_chars(authority.data() + colon + 1, end, port).ptr == end && port != 0 &&
+         is_host(authority.substr(0, colon));
 }
 
 /// The inverse of rotation_from_degrees, to a hundredth of a degree.
@@ -54,6 +84,10 @@ struct Allowed {
         return "a name";
       case TextKind::path:
         return "a path";
+      case TextKind::local_path:
+        return "a path, from this file's folder";
+      case TextKind::url:
+        return "a URL like http(s)://host:port/path, with no user, blank or #";
       case TextKind::address:
         return "an IP address";
       case TextKind::line:
@@ -125,6 +159,9 @@ bool is_text_of_kind(std::string_view text, TextKind kind) {
   }
   if (kind == TextKind::name) {
     return !trim_blanks(text).empty() && text.size() <= kMaxNameBytes;
+  }
+  if (kind == TextKind::url) {
+    return text.empty() || is_http_url(text);
   }
   return kind != TextKind::address || is_ip_address(text);
 }

@@ -51,7 +51,16 @@ struct Choice {
   std::function<void(std::size_t)> set;
 };
 
-enum class TextKind : std::uint8_t { name, reference, path, address, line, secret };
+enum class TextKind : std::uint8_t {
+  name,
+  reference,
+  path,        ///< If it is relative, it starts at the working directory.
+  local_path,  ///< If it is relative, it starts at the folder of the file that gives it.
+  address,
+  url,
+  line,
+  secret,
+};
 
 struct Text {
   std::string* value;

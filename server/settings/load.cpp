@@ -48,39 +48,47 @@ bool describes_a_service(std::string_view name, std::string_view value) {
 }
 
 /// Ignoring HOMING_AUTH_SECRET for want of an underscore would leave a server open. Ports are let
-/// be, since orchestrators set variables of that form.
-void refuse_single_underscore(const SettingsSchema& schema, const std::string& variable,
-                              std::string_view path) {
+/// be, since orchestrators set variables of that form. Names such as HOMING_ADMIN_TOKEN get only a
+/// warning, since a matchmaker that shares the environment may use them for itself.
+void refuse_single_underscore(SettingsDraft& draft, const SettingsSchema& schema,
+                              const std::string& variable, std::string_view path) {
   for (const SettingSection& section : schema.sections) {
     for (const SettingKey& key : section.keys) {
-      if (path == fmt::format("{}_{}", section.name, key.name) && !path.ends_with("_port")) {
-        std::string meant = variable;
-        meant.insert(meant.size() - key.name.size(), "_");
-        throw SettingsError(fmt::format("{}: two underscores go between section and key, as in {}",
-                                        variable, meant));
+      if (path != fmt::format("{}_{}", section.name, key.name) || path.ends_with("_port")) {
+        continue;
       }
+      std::string meant = variable;
+      meant.insert(meant.size() - key.name.size(), "_");
+      const std::string advice = "two underscores go between section and key, as in " + meant;
+      if (section.name != "admin" && section.name != "results" && key.name != "script") {
+        throw SettingsError(fmt::format("{}: {}", variable, advice));
+      }
+      draft.settings.warnings.push_back(fmt::format("{} is ignored: {}", variable, advice));
     }
   }
 }
 
-bool is_in_a_list(const SettingsSchema& schema, std::string_view path) {
-  return std::ranges::count(schema.lists, path.substr(0, path.find('.')), &SettingList::name) > 0;
+/// Whether the path goes through a name of the user's choosing, as of a weapon or a mode.
+bool has_free_names(const SettingsSchema& schema, std::string_view path) {
+  const std::string_view table = path.substr(0, path.find('.'));
+  return std::ranges::count(schema.lists, table, &SettingList::name) > 0 ||
+         (table != path && (table == kGameTable || table == kModesTable));
 }
 
 void apply_variables(SettingsDraft& draft, const Variables& variables) {
   const SettingsSchema schema = schema_of(draft.settings);
   for (const auto& [name, value] : variables) {
     const std::string path = replace_each(ascii_lower(name.substr(name.find('_') + 1)), "__", ".");
-    const bool is_of_a_list = is_in_a_list(schema, path);
+    const bool is_free = has_free_names(schema, path);
     // A weapon may be named "port_gun".
-    if (!is_of_a_list && describes_a_service(name, value)) {
+    if (!is_free && describes_a_service(name, value)) {
       continue;
     }
-    if (is_of_a_list || path.find('.') != std::string::npos) {
+    if (is_free || path.find('.') != std::string::npos) {
       // A file of variables that was saved on Windows leaves a carriage return on each value.
       draft.apply_assignment(path, trim_blanks(value), name);
     } else {
-      refuse_single_underscore(schema, name, path);
+      refuse_single_underscore(draft, schema, name, path);
     }
   }
 }
@@ -93,7 +101,7 @@ void apply_flag(SettingsDraft& draft, std::string_view assignment) {
   // What is not KEY=VALUE is not repeated, since it may hold a secret. An entry's name is free
   // text.
   if (equals == std::string_view::npos || (key.find_first_of(": ") != std::string_view::npos &&
-                                           !is_in_a_list(schema_of(draft.settings), path))) {
+                                           !has_free_names(schema_of(draft.settings), path))) {
     throw SettingsError("command line: --set takes KEY=VALUE, as in server.tick_rate=30");
   }
   draft.apply_assignment(path, trim_blanks(assignment.substr(equals + 1)), "command line");
@@ -114,7 +122,7 @@ int nearest_divisor(int tick_rate, int wanted) {
 SettingsDraft combine_sources(std::string_view toml, const std::string& file_name,
                               const SettingsSources& sources) {
   SettingsDraft draft;
-  draft.apply_file(toml, file_name);
+  draft.apply_file(toml, file_name, Scope::server);
   apply_variables(draft, our_variables(sources.environment));
   for (const std::string& assignment : sources.assignments) {
     apply_flag(draft, assignment);
@@ -125,7 +133,18 @@ SettingsDraft combine_sources(std::string_view toml, const std::string& file_nam
     room.snapshot_rate = nearest_divisor(room.tick_rate, room.snapshot_rate);
   }
   refuse_emptied_protections(draft);
+  for (const SecretSetting& secret : secrets_of(draft.settings)) {
+    if (!secret.value->empty() && !secret.file->empty()) {
+      draft.blame({secret.key + "_file"}, fmt::format("set {0} or {0}_file, not both", secret.key));
+    }
+  }
   cross_check(draft);
+
+  std::vector<std::string>& modes = draft.settings.game.modes;
+  modes.emplace_back(kDefaultMode);
+  for (const auto& [name, file] : draft.settings.mode_files) {
+    modes.push_back(name);
+  }
   return draft;
 }
 
@@ -163,21 +182,89 @@ std::string_view flaw_in_secret(std::string_view secret) {
                                                                 : "is too long";
 }
 
-void read_secret_file(SettingsDraft& draft) {
+void read_secret_file(const SecretSetting& secret, const std::string& origin) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  AuthSettings& auth = draft.settings.auth;
 
   // The path is left out of messages, in case it is the secret itself.
-  const std::string described =
-      draft.origins["auth.secret_file"] + ": the file that auth.secret_file names";
-  const std::string text = read_small_file(auth.secret_file, described);
-  auth.secret = trim_blanks(
+  const std::string described = fmt::format("{}: the file that {}_file names", origin, secret.key);
+  const std::string text = read_small_file(*secret.file, described);
+  std::string& value = *secret.value;
+  value = trim_blanks(
       std::string_view(text).substr(text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0));
 
-  if (auth.secret.empty() || !field::is_text_of_kind(auth.secret, field::TextKind::secret)) {
+  if (value.empty() || !field::is_text_of_kind(value, field::TextKind::secret)) {
     throw SettingsError(fmt::format("{} {}, and must hold one line of UTF-8 text", described,
-                                    flaw_in_secret(auth.secret)));
+                                    flaw_in_secret(value)));
   }
+}
+
+void read_secret_files(SettingsDraft& draft, const Settings* running) {
+  Settings before = running != nullptr ? *running : Settings{};
+  const std::vector<SecretSetting> secrets = secrets_of(draft.settings);
+  for (std::size_t index = 0; index < secrets.size(); ++index) {
+    const SecretSetting& secret = secrets[index];
+    if (secret.file->empty()) {
+      continue;
+    }
+    std::error_code unreadable;
+    if (running == nullptr || std::filesystem::is_regular_file(*secret.file, unreadable)) {
+      read_secret_file(secret, draft.origins[secret.key + "_file"]);
+    } else {
+      *secret.value = *secrets_of(before)[index].value;
+    }
+  }
+}
+
+std::string read_toml_file(const std::string& file, const std::string& described, bool is_reload) {
+  std::error_code unreadable;
+  if (is_reload && std::filesystem::is_other(file, unreadable)) {
+    throw SettingsError(described + " is not a regular file, so it cannot be read again");
+  }
+  return read_small_file(file, described);
+}
+
+/// Empty for none.
+std::string main_file_of(const SettingsSources& sources) {
+  Variables variables = our_variables(sources.environment);
+  return sources.file.empty() ? std::string(trim_blanks(variables["HOMING_CONFIG"]))
+                              : sources.file.string();
+}
+
+SettingsDraft load_main_draft(const SettingsSources& sources, const Settings* running) {
+  const std::string file = main_file_of(sources);
+  SettingsDraft draft = combine_sources(
+      file.empty() ? "" : read_toml_file(file, file, running != nullptr), file, sources);
+  read_secret_files(draft, running);
+
+  std::vector<std::string>& warnings = draft.settings.warnings;
+  std::ranges::move(weak_protections(draft), std::back_inserter(warnings));
+  if (file.empty() && our_variables(sources.environment).contains("HOMING_CONFIG")) {
+    warnings.emplace_back("HOMING_CONFIG is empty, so no settings file was read");
+  }
+  return draft;
+}
+
+Settings load_mode(SettingsDraft draft, const std::string& name, const std::string& file,
+                   bool is_reload) {
+  const std::string& origin = draft.origins.at(fmt::format("{}.{}", kModesTable, name));
+  const std::string toml = read_toml_file(file, fmt::format("{}: {}", origin, file), is_reload);
+
+  RoomSpec& room = draft.settings.game.room;
+  const bool inherits_a_rate = draft.origins.erase("server.snapshot_rate") > 0;
+  const int wanted_rate = inherits_a_rate ? room.snapshot_rate : RoomSpec{}.snapshot_rate;
+  draft.apply_file(toml, file, Scope::mode);
+  if (!draft.origins.contains("server.snapshot_rate")) {
+    room.snapshot_rate = nearest_divisor(room.tick_rate, wanted_rate);
+  }
+
+  try {
+    cross_check(draft);
+  } catch (const SettingsError& error) {
+    // The line to blame may be the main file's, and sound in every other mode.
+    throw SettingsError(fmt::format("{} (in the mode {})", error.what(), quote_text(name)));
+  }
+  draft.settings.game.mode = name;
+  return std::move(draft.settings);
 }
 
 }  // namespace
@@ -191,23 +278,20 @@ std::vector<std::string> process_environment() {
 }
 
 Settings load_settings(const SettingsSources& sources) {
-  const Variables variables = our_variables(sources.environment);
-  const auto named = variables.find("HOMING_CONFIG");
-  const bool from_variable = sources.file.empty() && named != variables.end();
-  const std::string file =
-      from_variable ? std::string(trim_blanks(named->second)) : sources.file.string();
+  return load_main_draft(sources, nullptr).settings;
+}
 
-  SettingsDraft draft =
-      combine_sources(file.empty() ? "" : read_small_file(file, file), file, sources);
-  if (!draft.settings.auth.secret_file.empty()) {
-    read_secret_file(draft);
+SettingsByMode load_settings_by_mode(const SettingsSources& sources, const Settings* running) {
+  const SettingsDraft draft = load_main_draft(sources, running);
+  SettingsByMode loaded{.modes = {draft.settings}};
+  if (const std::string file = main_file_of(sources); !file.empty()) {
+    loaded.files.emplace_back(file);
   }
-
-  draft.settings.warnings = weak_protections(draft);
-  if (from_variable && file.empty()) {
-    draft.settings.warnings.emplace_back("HOMING_CONFIG is empty, so no settings file was read");
+  for (const auto& [name, file] : draft.settings.mode_files) {
+    loaded.modes.push_back(load_mode(draft, name, file, running != nullptr));
+    loaded.files.emplace_back(file);
   }
-  return std::move(draft.settings);
+  return loaded;
 }
 
 Settings parse_settings(std::string_view toml, const SettingsSources& sources) {

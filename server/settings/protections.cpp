@@ -14,6 +14,9 @@ namespace {
 /// any one token.
 constexpr std::size_t kSoundSecretBytes = 32;
 
+/// A bearer token can be guessed only by asking the server.
+constexpr std::size_t kSoundTokenBytes = 16;
+
 struct Protection {
   const char* key;
   bool is_on;  ///< By this key, or by another that does its job.
@@ -24,10 +27,14 @@ auto protections_of(const Settings& settings) {
   const AuthSettings& auth = settings.auth;
   const TlsSettings& tls = settings.tls;
   const bool has_secret = !auth.secret.empty() || !auth.secret_file.empty();
+  const bool signs_results =
+      !settings.results.token.empty() || !settings.results.token_file.empty();
   return std::to_array<Protection>({
       {"auth.secret", has_secret, "anyone may join"},
       {"auth.secret_file", has_secret, "anyone may join"},
       {"auth.audience", !auth.audience.empty(), "tokens for other services are admitted"},
+      {"results.token", signs_results, "results carry no credential"},
+      {"results.token_file", signs_results, "results carry no credential"},
       {"tls.certificate", !tls.certificate.empty(), "the server signs its own certificate"},
       {"tls.key", !tls.key.empty(), "the server signs its own certificate"},
       {"tls.state_directory", !tls.state_directory.empty() || !tls.certificate.empty(),
@@ -86,6 +93,14 @@ std::vector<std::string> weak_protections(const SettingsDraft& draft) {
         fmt::format("anyone who can reach this server may join: server.bind is {}, and no token is "
                     "needed. Set auth.secret_file to require one",
                     settings.server.bind));
+  }
+  const std::string& token = settings.admin.token;
+  if (!token.empty() && token.size() < kSoundTokenBytes &&
+      !is_loopback_address(settings.server.admin_bind)) {
+    warnings.push_back(fmt::format(
+        "admin.token is weak: it is shorter than {0} bytes, and whoever guesses it can close any "
+        "room. Make one with: openssl rand -hex {0}",
+        kSoundTokenBytes));
   }
   return warnings;
 }

@@ -26,6 +26,13 @@ field::Vector<T> coordinates(T& value) {
   return {&value, -kMaxArenaSize, kMaxArenaSize};
 }
 
+Keys of_a_mode(Keys keys) {
+  for (SettingKey& key : keys) {
+    key.scope = Scope::mode;
+  }
+  return keys;
+}
+
 Keys server_keys(ServerSettings& s, RoomSpec& room) {
   return {
       {"bind", Text{&s.bind, TextKind::address}, "Where players connect. \"::\" serves IPv4 too."},
@@ -35,9 +42,10 @@ Keys server_keys(ServerSettings& s, RoomSpec& room) {
        "HTTP: /healthz, /readyz, /metrics and /rooms. 0 takes a free one."},
       {"threads", Integer{&s.threads, 0, 256},
        "Worker threads, which carry the rooms. 0 follows the CPU quota."},
-      {"tick_rate", Integer{&room.tick_rate, 1, 240}, "Simulation steps a second."},
+      {"tick_rate", Integer{&room.tick_rate, 1, 240}, "Simulation steps a second.", Scope::mode},
       {"snapshot_rate", Integer{&room.snapshot_rate, 1, 240},
-       "Snapshots a second. It must divide tick_rate; unset, it is the divisor nearest to 20."},
+       "Snapshots a second. It must divide tick_rate; unset, it is the divisor nearest to 20.",
+       Scope::mode},
       {"drain_seconds", Number{&s.drain_seconds, 0, kSecondsInADay},
        "How long play may go on after SIGTERM or SIGINT."},
   };
@@ -49,7 +57,8 @@ Keys tls_keys(TlsSettings& s) {
        "A PEM certificate chain. Without one the server signs its own."},
       {"key", Text{&s.key, TextKind::path}, "The certificate's PEM private key."},
       {"state_directory", Text{&s.state_directory, TextKind::path},
-       "Keeps the self-signed certificate, so that its fingerprint survives restarts."},
+       "Keeps what must survive a restart: the self-signed certificate, and results that are not "
+       "yet delivered."},
   };
 }
 
@@ -63,6 +72,29 @@ Keys auth_keys(AuthSettings& s) {
        "When set, a token's aud claim must be this, or a list that holds it."},
       {"replace_sessions", Flag{&s.replace_sessions},
        "A token's sub takes over its ship even from a client that is still connected."},
+  };
+}
+
+Keys admin_keys(AdminSettings& s) {
+  return {
+      {"token", Text{&s.token, TextKind::secret},
+       "The bearer token of the routes that change things. Without one the admin port is "
+       "read-only."},
+      {"token_file", Text{&s.token_file, TextKind::local_path}, "A file that holds the token."},
+      {"room_wait_seconds", Number{&s.room_wait_seconds, 1, kSecondsInADay},
+       "How long a room that POST /rooms opened waits for its players. After that it closes when "
+       "it is empty."},
+  };
+}
+
+Keys results_keys(ResultsSettings& s) {
+  return {
+      {"url", Text{&s.url, TextKind::url},
+       "Each finished match is posted here as JSON. Empty posts nothing."},
+      {"token", Text{&s.token, TextKind::secret}, "Sent with each result as a bearer token."},
+      {"token_file", Text{&s.token_file, TextKind::local_path}, "A file that holds the token."},
+      {"ca_file", Text{&s.ca_file, TextKind::local_path},
+       "PEM authorities to trust for https. Empty is the system's."},
   };
 }
 
@@ -99,9 +131,9 @@ Keys limit_keys(Limits& s, GameSettings& game) {
        "A player who neither moves the stick nor fires for this long is closed. 0 is never."},
       {"rooms", Integer{&s.rooms, 1, 65536}, "Open at once, the default room included."},
       {"players_per_room", Integer{&s.players_per_room, 1, 4096},
-       "Drones and spectators do not count."},
+       "Drones and spectators do not count.", Scope::mode},
       {"missiles_per_room", Integer{&game.missiles_per_room, 1, 2000000},
-       "In flight. Further shots are refused."},
+       "In flight. Further shots are refused.", Scope::mode},
       {"bytes_per_second", Integer{&s.bytes_per_second, 4000, 2000000000, true},
        "Sent to each client. 0 is unlimited."},
       {"messages_per_second", Integer{&s.messages_per_second, 50, 1000000},
@@ -143,8 +175,10 @@ Keys arena_keys(GameSettings& s) {
   };
 }
 
-Keys rule_keys(GameSettings& s) {
+Keys rule_keys(RulesSettings& rules, GameSettings& s) {
   return {
+      {"script", Text{&rules.script, TextKind::local_path},
+       "The Lua file of the rules. Empty is the built-in game."},
       {"teams", field::Names{&s.room.teams, 16}, "Without teams, everyone fights everyone."},
       {"friendly_fire", Flag{&s.friendly_fire}, "Whether missiles harm their owner's team."},
       {"score_limit", Integer{&s.room.score_limit, 0, 1000000},
@@ -153,6 +187,8 @@ Keys rule_keys(GameSettings& s) {
        "How far back a lock may be judged, to match what the shooter saw."},
       {"spawn_protection_seconds", Number{&s.spawn_protection_seconds, 0, 3600},
        "Missiles do not harm a ship for this long after it spawns."},
+      {"linger_seconds", Number{&rules.linger_seconds, 0, 3600},
+       "How long a room stays open after the rules have finished its match."},
   };
 }
 
@@ -232,12 +268,15 @@ Keys box_keys(Box& s) {
 template <typename Entry>
 SettingList list_of(std::string_view name, std::vector<Entry>& entries, Keys (*keys)(Entry&),
                     std::size_t min_size, std::size_t max_size) {
+  const auto keys_of_entry = [&entries, keys](std::size_t index) {
+    return of_a_mode(keys(entries[index]));
+  };
   return {.name = name,
           .min_size = min_size,
           .max_size = max_size,
           .size = [&entries] { return entries.size(); },
           .reset = [&entries](std::size_t size) { entries.assign(size, Entry{}); },
-          .keys_of_entry = [&entries, keys](std::size_t index) { return keys(entries[index]); }};
+          .keys_of_entry = keys_of_entry};
 }
 
 }  // namespace
@@ -251,15 +290,17 @@ SettingsSchema schema_of(Settings& settings) {
       {"server", server_keys(settings.server, room)},
       {"tls", tls_keys(settings.tls)},
       {"auth", auth_keys(settings.auth)},
+      {"admin", admin_keys(settings.admin)},
+      {"results", results_keys(settings.results)},
       {"log", log_keys(settings.log)},
       {"record", record_keys(settings.record)},
       {"agones", agones_keys(settings.agones)},
       {"limits", limit_keys(settings.limits, game)},
       {"session", session_keys(settings.session)},
-      {"replication", replication_keys(settings)},
-      {"arena", arena_keys(game)},
-      {"rules", rule_keys(game)},
-      {"ship", ship_keys(room.ship, game)},
+      {"replication", of_a_mode(replication_keys(settings))},
+      {"arena", of_a_mode(arena_keys(game))},
+      {"rules", of_a_mode(rule_keys(settings.rules, game))},
+      {"ship", of_a_mode(ship_keys(room.ship, game))},
   };
   schema.lists = {
       list_of("weapons", room.weapons, weapon_keys, 1, 64),
@@ -269,6 +310,12 @@ SettingsSchema schema_of(Settings& settings) {
       list_of("boxes", room.level.boxes, box_keys, 0, kMaxObstacleSettings),
   };
   return schema;
+}
+
+std::vector<SecretSetting> secrets_of(Settings& settings) {
+  return {{"auth.secret", &settings.auth.secret, &settings.auth.secret_file},
+          {"admin.token", &settings.admin.token, &settings.admin.token_file},
+          {"results.token", &settings.results.token, &settings.results.token_file}};
 }
 
 std::vector<std::string> entry_names(const SettingList& list) {

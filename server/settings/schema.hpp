@@ -14,11 +14,20 @@ namespace homing {
 constexpr std::size_t kMaxObstacleSettings = 10000;
 constexpr int kMaxDroneSettings = 4096;
 constexpr double kMaxSpeedSetting = 10000;
+constexpr std::size_t kMaxModes = 256;
+
+// The two tables whose keys are the user's own.
+constexpr std::string_view kGameTable = "game";
+constexpr std::string_view kModesTable = "modes";
+
+/// A mode's file may set only what is of a mode, and a reload changes nothing else.
+enum class Scope : std::uint8_t { server, mode };
 
 struct SettingKey {
   std::string_view name;
   field::Any field;
   std::string_view help;
+  Scope scope = Scope::server;
 };
 
 /// A `[name]` table.
@@ -44,6 +53,16 @@ struct SettingsSchema {
 
 /// The result points into `settings`.
 SettingsSchema schema_of(Settings& settings);
+
+/// A secret, which may instead be given by a file. The key of that is `key` and "_file".
+struct SecretSetting {
+  std::string key;
+  std::string* value;
+  const std::string* file;
+};
+
+/// The result points into `settings`.
+std::vector<SecretSetting> secrets_of(Settings& settings);
 
 /// In order. Empty if the list's entries have no `name`.
 std::vector<std::string> entry_names(const SettingList& list);

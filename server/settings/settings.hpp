@@ -3,6 +3,7 @@
 // What a server can be told. The initialisers are the defaults; ranges and help are in schema.cpp.
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +11,9 @@
 #include "homing/game_settings.hpp"
 
 namespace homing {
+
+/// The main file's own game settings.
+constexpr std::string_view kDefaultMode = "default";
 
 struct ServerSettings {
   std::string bind = "127.0.0.1";  ///< An IP address. "::" serves IPv4 too.
@@ -23,7 +27,7 @@ struct ServerSettings {
 struct TlsSettings {
   std::string certificate;  ///< A PEM chain. Set together with `key`; without them it self-signs.
   std::string key;
-  std::string state_directory;  ///< Keeps a self-signed certificate. Empty makes one each start.
+  std::string state_directory;  ///< Keeps a self-signed certificate, and undelivered results.
 };
 
 struct AuthSettings {
@@ -80,6 +84,12 @@ struct AdminSettings {
   std::string
       token;  ///< Empty leaves the admin port read-only. Loading fills it from `token_file`.
   std::string token_file;
+  float room_wait_seconds = 60;  ///< A room that the admin port opened stays this long, even empty.
+};
+
+struct RulesSettings {
+  std::string script;        ///< An absolute path. Empty is the program's own rules.
+  float linger_seconds = 5;  ///< From the end of a match to the closing of its room.
 };
 
 struct ResultsSettings {
@@ -123,6 +133,8 @@ struct Settings {
   AgonesSettings agones;
   AdminSettings admin;
   ResultsSettings results;
+  RulesSettings rules;
+  std::map<std::string, std::string> mode_files;  ///< By the mode's name. The paths are absolute.
 
   /// What loading allowed but found unwise, for the operator to read. None holds a secret.
   std::vector<std::string> warnings;

@@ -62,10 +62,20 @@ Character take_character(std::string_view& text) {
   std::int32_t code = 0;
   const utf8proc_ssize_t size =
       utf8proc_iterate(reinterpret_cast<const std::uint8_t*>(text.data()), std::ssize(text), &code);
-  const Character character = size > 0 ? Character{text.substr(0, size), kind_of_code_point(code)}
-                                       : Character{text.substr(0, 1), Character::Kind::malformed};
+  const Character character = size > 0
+                                  ? Character{text.substr(0, size), kind_of_code_point(code), code}
+                                  : Character{text.substr(0, 1), Character::Kind::malformed};
   text.remove_prefix(character.bytes.size());
   return character;
+}
+
+bool is_utf8(std::string_view text) {
+  while (!text.empty()) {
+    if (take_character(text).kind == Character::Kind::malformed) {
+      return false;
+    }
+  }
+  return true;
 }
 
 bool is_printable_text(std::string_view text) {

@@ -19,12 +19,15 @@ struct Character {
 
   std::string_view bytes;
   Kind kind = Kind::malformed;
+  std::int32_t code = 0;
 
   [[nodiscard]] bool is_printable() const { return kind == Kind::visible || kind == Kind::blank; }
 };
 
 /// Takes one code point off the front of `text`, which must not be empty.
 Character take_character(std::string_view& text);
+
+bool is_utf8(std::string_view text);
 
 /// Whether it is UTF-8 without control characters, line separators or changes of direction.
 bool is_printable_text(std::string_view text);

@@ -36,3 +36,7 @@ add_test(NAME EnumMirrors.AMissedOneFailsTheBuild
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
                  -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/enum-mirrors
                  -P ${CMAKE_CURRENT_SOURCE_DIR}/enum_mirrors_test.cmake)
+
+homing_test(modes_end_to_end
+  SOURCES modes_test.cpp party.cpp
+  LIBRARIES end_to_end_support homing_client ops_peers)

@@ -42,7 +42,11 @@ void knock(Bytes message, std::string_view secret) {
   Settings settings;
   settings.auth.secret = secret;
   settings.game.room.teams = {"red", "blue"};
-  Lobby lobby(settings, 2, [] { return Credentials{.session = SessionId{1}}; });
+  ObstacleCache levels;
+  const Mode usual(settings, levels);
+  settings.game.mode = "duel";
+  const auto modes = std::make_shared<Modes>(std::vector{usual, Mode(settings, levels)});
+  Lobby lobby(settings, modes, 2, [] { return Credentials{.session = SessionId{1}}; });
 
   const Admission admission = lobby.admit(ConnectionId{1}, message, WallTime{});
   if (const auto* admitted = std::get_if<Admitted>(&admission)) {
@@ -50,7 +54,8 @@ void knock(Bytes message, std::string_view secret) {
     const int max_length = secret.empty() ? settings.limits.name_length : kMaxNameBytes;
     require(!name_problem(ticket.name, max_length));
     require(!name_problem(ticket.room, max_length));
-    require(ticket.team <= 2);
+    require(ticket.team.empty() || usual.team_named(ticket.team) != 0);
+    require(modes->find(ticket.mode) != nullptr);
     require(lobby.session_ended(ticket.credentials.session, ticket.connection));
   }
   require(lobby.seats() == 0);

@@ -26,6 +26,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   }
 
   settings.auth.secret.clear();
+  settings.auth.audience.clear();  // It needs a secret.
+  settings.admin.token.clear();
+  settings.results.token.clear();
   const std::string printed = homing::to_toml(settings);
   if (homing::to_toml(homing::parse_settings(printed)) != printed) {
     std::abort();

@@ -32,14 +32,30 @@ Settings workload(std::string_view name, std::vector<std::string> assignments) {
 Simulation::Simulation(Settings settings, std::uint64_t seed, HostOptions options)
     : settings_(std::move(settings)),
       seed_(seed),
-      lobby_(settings_, 1),
-      host_(settings_, observed(std::move(options)), *this, now_) {}
+      options_(completed(std::move(options))),
+      lobby_(settings_, options_.modes, 1),
+      host_(settings_, options_, *this, now_) {}
 
-HostOptions Simulation::observed(HostOptions options) {
+HostOptions Simulation::completed(HostOptions options) {
+  if (!options.modes) {
+    options.modes = only_mode(settings_, *options.obstacles);
+  }
   options.make_observer = [this](const std::string& room) {
     return room == "default" ? std::make_unique<TruthObserver>(truth_) : nullptr;
   };
   return options;
+}
+
+void Simulation::restart(const Settings& settings, RulesFactory make_rules) {
+  settings_.game = settings.game;
+  settings_.view_radius = settings.view_radius;
+
+  Mode mode(settings, *options_.obstacles);
+  mode.make_rules = std::move(make_rules);
+  mode.revision = ++revision_;
+  const auto modes = std::make_shared<const Modes>(std::vector{mode});
+  lobby_.use_modes(modes);
+  host_.use_modes(modes, true, now_);
 }
 
 Player& Simulation::add_player(const ClientOptions& options, const Path& path) {
@@ -74,7 +90,8 @@ bool Simulation::run_until(const std::function<bool()>& done, Duration limit) {
 
 void Simulation::step(Time limit) {
   // With no room open the server still listens.
-  const Time server_due = std::max(std::min(host_.next_tick(), now_ + 20ms), stalled_until_);
+  const Time listens_at = server_ran_at_ + 20ms;
+  const Time server_due = std::max(std::min(host_.next_tick(), listens_at), stalled_until_);
   Time next = std::min(limit, server_due);
   for (const auto& player : players_) {
     next = std::min(next, player->next_frame_);
@@ -82,6 +99,7 @@ void Simulation::step(Time limit) {
   now_ = std::max(now_, next);
 
   if (now_ >= server_due) {
+    server_ran_at_ = now_;
     on_server_turn(true);
     run_server();
     on_server_turn(false);
@@ -176,6 +194,10 @@ void Simulation::close_stream(ConnectionId connection) {
 
 void Simulation::session_ended(SessionId session, ConnectionId connection, CloseReason /*reason*/) {
   lobby_.session_ended(session, connection);
+}
+
+void Simulation::room_started(const std::string& room, std::shared_ptr<const Mode> mode) {
+  lobby_.room_started(room, std::move(mode));
 }
 
 }  // namespace homing::sim

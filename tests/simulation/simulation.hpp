@@ -27,12 +27,17 @@ class Simulation final : HostOutput {
   /// False if `limit` passed first.
   bool run_until(const std::function<bool()>& done, Duration limit);
 
+  /// Makes these the default mode and restarts its rooms in place, as --watch does. Only what a
+  /// mode may set is used. Without `make_rules` the rules are those of the HostOptions.
+  void restart(const Settings& settings, RulesFactory make_rules = {});
+
   /// The server does nothing for this long, from now.
   void stall_server(Duration duration) { stalled_until_ = now_ + duration; }
 
   [[nodiscard]] Time now() const { return now_; }
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] Host& host() { return host_; }
+  [[nodiscard]] Lobby& lobby() { return lobby_; }
   [[nodiscard]] const Arena& arena() const { return *host_.arena_of("default"); }
   [[nodiscard]] Truth& truth() { return truth_; }
 
@@ -46,7 +51,7 @@ class Simulation final : HostOutput {
   std::function<void(const Route&, Bytes)> on_datagram;
 
  private:
-  HostOptions observed(HostOptions options);
+  HostOptions completed(HostOptions options);
   void step(Time limit);
   void run_server();
   void deliver(Player& player);
@@ -58,13 +63,18 @@ class Simulation final : HostOutput {
   void close_stream(ConnectionId connection) override;
   void session_ended(SessionId session, ConnectionId connection, CloseReason reason) override;
   void round_trip_measured(Duration /*round_trip*/) override {}
+  void room_started(const std::string& room, std::shared_ptr<const Mode> mode) override;
+  void room_closed(const std::string& room) override { lobby_.room_closed(room); }
 
   Settings settings_;
   std::uint64_t seed_;
   Time now_ = Time{} + 1000s;
   Time stalled_until_;
+  Time server_ran_at_ = now_;
   Duration server_work_{};
   Truth truth_;
+  HostOptions options_;
+  std::size_t revision_ = 0;
   Lobby lobby_;
   Host host_;
   std::vector<std::unique_ptr<Player>> players_;

@@ -16,12 +16,12 @@
 
 namespace homing {
 
-/// Called when a room opens, on the worker thread that will run it, so several calls may run at
-/// once. Null gives the built-in game.
+/// Called when a room opens or restarts in a mode without `rules.script`, on the worker thread that
+/// will run it, so several calls may run at once. Null gives the built-in game.
 using RulesFactory = std::function<std::unique_ptr<Rules>(const std::string& room)>;
 
 /// Does all that `homing-server` does, with its flags, subcommands and exit codes. While it serves
-/// it handles SIGTERM and SIGINT, ignores SIGPIPE and owns spdlog's default logger.
+/// it handles SIGTERM, SIGINT and SIGHUP, ignores SIGPIPE and owns spdlog's default logger.
 int run_server(int argc, char** argv, RulesFactory make_rules = {});
 
 }  // namespace homing

@@ -8,9 +8,12 @@ namespace {
 
 std::vector<std::string> server_command(const ServerSetup& setup, const ScratchFolder& folder) {
   std::vector<std::string> command = setup.launcher;
-  command.insert(command.end(),
-                 {program("homing-server"), "--config", folder.write("settings.toml", setup.toml),
-                  "--port", "0", "--admin-port", "0", "--threads", "1"});
+  command.push_back(program("homing-server"));
+  command.insert(command.end(), setup.subcommand.begin(), setup.subcommand.end());
+  command.insert(
+      command.end(),
+      {"--config", setup.config.empty() ? folder.write("settings.toml", setup.toml) : setup.config,
+       "--port", "0", "--admin-port", "0", "--threads", "1"});
   command.insert(command.end(), setup.flags.begin(), setup.flags.end());
   return command;
 }

@@ -13,6 +13,8 @@ struct ServerSetup {
   std::vector<std::string> flags;  ///< After the fixture's own, so they win.
   ProcessOptions process;
   std::vector<std::string> launcher;  ///< A command that runs the server, such as unshare.
+  std::string config;                 ///< The path of a settings file, in place of `toml`.
+  std::vector<std::string> subcommand;
 };
 
 /// A real homing-server on free loopback ports, with one worker.

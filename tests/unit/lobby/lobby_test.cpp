@@ -16,6 +16,31 @@ class LobbyTest : public testing::Test {
 
   Admitted enter(const Hello& hello) { return std::get<Admitted>(knock(hello)); }
 
+  std::string refusal(const Hello& hello) { return std::get<Goodbye>(knock(hello)).text; }
+
+  /// The default mode follows `settings`. A duel is for two, and only "flags" has other teams.
+  std::shared_ptr<const Modes> use_three_modes() {
+    Settings duel;
+    duel.game.mode = "duel";
+    duel.limits.players_per_room = 2;
+    Settings flags;
+    flags.game.mode = "flags";
+    flags.game.room.teams = {"north", "south"};
+    const auto modes = std::make_shared<const Modes>(
+        std::vector<Mode>{{settings, levels}, {duel, levels}, {flags, levels}});
+    lobby.use_modes(modes);
+    return modes;
+  }
+
+  void set_teams(std::vector<std::string> teams) {
+    settings.game.room.teams = std::move(teams);
+    lobby.use_modes(only_mode(settings, levels));
+  }
+
+  ControlError::Code reservation_error(const std::string& room, const std::string& mode = "") {
+    return std::get<ControlError>(lobby.reserve_room(room, mode)).code;
+  }
+
   std::string_view outcome(const Hello& hello) {
     const Admission admission = knock(hello);
     const auto* goodbye = std::get_if<Goodbye>(&admission);
@@ -41,7 +66,8 @@ class LobbyTest : public testing::Test {
   }
 
   Settings settings;
-  Lobby lobby{settings, 2};
+  ObstacleCache levels;
+  Lobby lobby{settings, only_mode(settings, levels), 2};
   WallTime now{std::chrono::seconds(2'000'000'000)};
   std::uint64_t connections = 0;
 };
@@ -58,7 +84,8 @@ TEST_F(LobbyTest, SeatsAPlayerInTheDefaultRoom) {
 TEST_F(LobbyTest, TellsAnotherVersionBothNumbers) {
   const auto goodbye = std::get<Goodbye>(knock({.versions = {.oldest = {.protocol = 9}}}));
   EXPECT_EQ(goodbye.reason, CloseReason::bad_version);
-  EXPECT_EQ(goodbye.text, "this server speaks protocol version 1, and the client speaks version 9");
+  EXPECT_EQ(goodbye.text,
+            "this server speaks protocol version 1 to 2, and the client speaks version 9");
 }
 
 TEST_F(LobbyTest, RefusesAFirstMessageThatIsNoHello) {
@@ -75,21 +102,21 @@ TEST_F(LobbyTest, LeavesTheChoiceOfVersionsToTheRoom) {
 }
 
 TEST_F(LobbyTest, ChecksNamesRoomsAndTeams) {
-  settings.game.room.teams = {"red", "blue"};
+  set_teams({"red", "blue"});
   EXPECT_EQ(outcome({.name = "a\nb"}), "bad_name");
   EXPECT_EQ(outcome({.name = "a", .room = std::string(33, 'r')}), "bad_name");
   EXPECT_EQ(outcome({.name = "a", .team = "green"}), "bad_name");
   EXPECT_EQ(lobby.seats(), 0);
-  EXPECT_EQ(enter({.name = "a", .team = "blue"}).ticket.team, 2);
+  EXPECT_EQ(enter({.name = "a", .team = "blue"}).ticket.team, "blue");
 }
 
 TEST_F(LobbyTest, TheTokenDecidesNameRoomAndTeam) {
-  settings.game.room.teams = {"red", "blue"};
+  set_teams({"red", "blue"});
   const std::string pass = token({"ada", "final", "blue"});
   const Ticket ticket = enter({.name = "eve", .token = pass}).ticket;
   EXPECT_EQ(ticket.name, "ada");
   EXPECT_EQ(ticket.room, "final");
-  EXPECT_EQ(ticket.team, 2);
+  EXPECT_EQ(ticket.team, "blue");
 
   EXPECT_EQ(outcome({.name = "ada"}), "bad_token");
   EXPECT_EQ(outcome({.room = "default", .token = pass}), "bad_token");
@@ -105,6 +132,7 @@ TEST_F(LobbyTest, TheTokenDecidesWhoWatches) {
 
 TEST_F(LobbyTest, AFullRoomStillTakesSpectators) {
   settings.limits.players_per_room = 1;
+  lobby.use_modes(only_mode(settings, levels));
   const Admitted first = enter({.name = "a"});
   EXPECT_EQ(outcome({.name = "b"}), "room_full");
   EXPECT_EQ(outcome({.name = "b", .spectate = true}), "admitted");
@@ -201,6 +229,7 @@ TEST_F(LobbyTest, SpectatorsHaveALimitOfTheirOwnAcrossRooms) {
 
 TEST_F(LobbyTest, TheSameSubjectTakesBackItsDroppedSeatThoughAllIsFull) {
   settings.limits.clients = settings.limits.players_per_room = 1;
+  lobby.use_modes(only_mode(settings, levels));
   const Admitted first = enter({.token = token({"ada", "final"})});
   drop(first);
   EXPECT_EQ(outcome({.token = token({"bo", "final"})}), "server_full");
@@ -242,7 +271,7 @@ TEST_F(LobbyTest, ThoseWhoShareATokenReplaceEachOtherOnlyIfTheSettingsSay) {
 }
 
 TEST_F(LobbyTest, ATokenForAnotherTeamDoesNotGetTheOldShip) {
-  settings.game.room.teams = {"red", "blue"};
+  set_teams({"red", "blue"});
   drop(enter({.token = token({"ada", "", "red"})}));
   EXPECT_EQ(enter({.token = token({"ada", "", "blue"})}).ticket.kind, Ticket::Kind::join);
   EXPECT_EQ(enter({.token = token({"ada", "", "red"})}).ticket.kind, Ticket::Kind::take_over);
@@ -260,10 +289,143 @@ TEST_F(LobbyTest, AnEndThatCrossesATakeOverLeavesTheSeatToTheNewcomer) {
   EXPECT_EQ(lobby.seats(), 1);
 }
 
+TEST_F(LobbyTest, TheFirstJoinerChoosesTheModeAndOthersTakeItOrAreTold) {
+  use_three_modes();
+  EXPECT_EQ(enter({.name = "a", .room = "r", .mode = "flags"}).ticket.mode, "flags");
+  EXPECT_EQ(enter({.name = "b", .room = "r"}).ticket.mode, "flags");
+  EXPECT_EQ(refusal({.name = "c", .room = "r", .mode = "duel"}),
+            "the room is open in another mode, which is flags");
+  EXPECT_EQ(refusal({.name = "c", .room = "default", .mode = "duel"}),
+            "the room is open in another mode, which is default");
+  for (const char* room : {"", "r", "new"}) {
+    EXPECT_EQ(refusal({.name = "c", .room = room, .mode = "dual"}),
+              "no such mode; the modes are default, duel, flags");
+  }
+}
+
+TEST_F(LobbyTest, AModeWithoutARoomMeetsInARoomThatIsKeptForIt) {
+  use_three_modes();
+  EXPECT_EQ(refusal({.name = "a", .room = "default-duel"}),
+            "the room's name is kept for the mode duel");
+  EXPECT_EQ(enter({.name = "a", .mode = "duel"}).ticket.room, "default-duel");
+  EXPECT_EQ(enter({.name = "b", .room = "default-duel"}).ticket.mode, "duel");
+  EXPECT_EQ(enter({.name = "c", .mode = "default"}).ticket.room, "default");
+}
+
+TEST_F(LobbyTest, TeamsAndThePlayerLimitAreThoseOfTheRoomsMode) {
+  settings.game.room.teams = {"red", "blue"};
+  use_three_modes();
+  EXPECT_EQ(refusal({.name = "a", .team = "red", .mode = "flags"}),
+            "no such team; the teams are north, south");
+  EXPECT_EQ(outcome({.name = "a", .team = "north", .mode = "flags"}), "admitted");
+  EXPECT_EQ(outcome({.name = "a", .team = "north"}), "bad_name");
+
+  enter({.name = "a", .mode = "duel"});
+  enter({.name = "b", .mode = "duel"});
+  EXPECT_EQ(refusal({.name = "c", .mode = "duel"}), "the room is full: its limit is 2");
+}
+
+TEST_F(LobbyTest, WithTokensOnlyATokenChoosesTheMode) {
+  use_three_modes();
+  const std::string for_a_duel = token({.name = "ada", .mode = "duel"});
+  EXPECT_EQ(enter({.room = "r", .token = for_a_duel}).ticket.mode, "duel");
+  EXPECT_EQ(outcome({.token = for_a_duel, .mode = "duel"}), "admitted");
+  EXPECT_EQ(refusal({.token = for_a_duel, .mode = "flags"}), "the token is for another mode");
+  EXPECT_EQ(outcome({.token = token({.name = "bo"}), .mode = "flags"}), "bad_token");
+  EXPECT_EQ(outcome({.room = "default-flags", .token = token({.name = "bo"})}), "bad_name");
+  EXPECT_EQ(outcome({.token = token({.name = "bo", .mode = "ranked"})}), "bad_name");
+}
+
+TEST_F(LobbyTest, AServerWithoutModesLeavesATokensModeToItsIssuer) {
+  const Ticket ticket = enter({.token = token({.name = "ada", .mode = "ranked"})}).ticket;
+  EXPECT_EQ(ticket.room, "default");
+  EXPECT_EQ(ticket.claims["mode"].text_or(""), "ranked");
+}
+
+TEST_F(LobbyTest, ATokenStillAdmitsAfterTheRulesChangeTheModeOrAReloadRemovesIt) {
+  const std::shared_ptr<const Modes> modes = use_three_modes();
+  const auto for_flags = [&](const char* name) {
+    return Hello{.token = token({.name = name, .room = "r", .team = "north", .mode = "flags"})};
+  };
+  drop(enter(for_flags("ada")));
+  EXPECT_FALSE(lobby.room_started("r", modes->find("flags")));
+  EXPECT_TRUE(lobby.room_started("r", modes->find("default")));
+  lobby.use_modes(std::make_shared<Modes>(std::vector{*modes->find({}), *modes->find("duel")}));
+
+  EXPECT_EQ(enter(for_flags("ada")).ticket.kind, Ticket::Kind::take_over);
+  EXPECT_EQ(outcome(for_flags("bo")), "admitted");
+  EXPECT_EQ(outcome({.token = token({.name = "cy", .room = "r", .mode = "default"})}), "admitted");
+  EXPECT_EQ(outcome({.token = token({.name = "di", .room = "r", .mode = "duel"})}), "bad_name");
+}
+
+TEST_F(LobbyTest, ATokensNameIsShownWhileItsSubjectKeysTheSeat) {
+  const Admitted first = enter({.token = token({.name = "id-1", .shown_name = "Ada"})});
+  EXPECT_EQ(first.ticket.name, "Ada");
+  drop(first);
+  EXPECT_EQ(enter({.token = token({.name = "id-2", .shown_name = "Ada"})}).ticket.kind,
+            Ticket::Kind::join);
+  EXPECT_EQ(enter({.token = token({.name = "id-1", .shown_name = "Lovelace"})}).ticket.kind,
+            Ticket::Kind::take_over);
+  EXPECT_EQ(enter({.token = token({.name = "id-3", .shown_name = "a\nb"})}).ticket.name, "id-3");
+}
+
+TEST_F(LobbyTest, AReservedRoomOutlastsItsPlayersUntilItsHostClosesIt) {
+  const std::shared_ptr<const Modes> modes = use_three_modes();
+  const int worker = std::get<int>(lobby.reserve_room("r", "duel"));
+  lobby.room_started("r", modes->find("duel"));
+  end(enter({.name = "a", .room = "r"}));
+  EXPECT_EQ(lobby.worker_of("r"), worker);
+  EXPECT_EQ(reservation_error("r"), ControlError::Code::room_exists);
+
+  lobby.room_closed("r");
+  EXPECT_EQ(lobby.worker_of("r"), std::nullopt);
+  EXPECT_EQ(enter({.name = "a", .room = "r", .mode = "flags"}).ticket.mode, "flags");
+}
+
+TEST_F(LobbyTest, ATicketThatCrossesAClosingKeepsTheRoomOnItsWorker) {
+  const std::shared_ptr<const Modes> modes = use_three_modes();
+  const Admitted first = enter({.name = "a", .room = "r", .mode = "duel"});
+  lobby.room_started("r", modes->find("duel"));
+  const Admitted late = enter({.name = "b", .room = "r"});
+  end(first);
+  lobby.room_closed("r");
+  EXPECT_EQ(lobby.worker_of("r"), late.worker);
+
+  lobby.room_started("r", modes->find(late.ticket.mode));
+  end(late);
+  EXPECT_EQ(reservation_error("r"), ControlError::Code::room_exists);
+  lobby.room_closed("r");
+  EXPECT_EQ(lobby.worker_of("r"), std::nullopt);
+}
+
+TEST_F(LobbyTest, AReservationIsRefusedWithItsCause) {
+  using enum ControlError::Code;
+  settings.limits.rooms = 2;
+  EXPECT_EQ(reservation_error("a\nb"), bad_name);
+  EXPECT_EQ(reservation_error("default"), room_exists);
+  EXPECT_EQ(reservation_error("r", "duel"), unknown_mode);
+  EXPECT_TRUE(std::holds_alternative<int>(lobby.reserve_room("r", "")));
+  EXPECT_EQ(reservation_error("s"), too_many_rooms);
+  lobby.begin_drain();
+  EXPECT_EQ(reservation_error("s"), shutting_down);
+}
+
+TEST_F(LobbyTest, AReplayMakesASpectatorOfEveryone) {
+  Mode replay(settings, levels);
+  replay.make_playback = [] { return Playback{}; };
+  lobby.use_modes(std::make_shared<Modes>(std::vector{replay}));
+
+  EXPECT_TRUE(enter({.name = "a", .team = "red", .mode = "duel"}).ticket.spectator);
+  EXPECT_TRUE(enter({.token = token({"ada", "", "red"}), .spectate = true}).ticket.spectator);
+  EXPECT_EQ(outcome({.name = "a"}), "bad_token");
+}
+
 TEST(LobbySessions, AreNeverGivenAnIdThatIsInUse) {
   const Settings settings;
   std::uint32_t draws = 0;
-  Lobby lobby(settings, 1, [&] { return Credentials{.session = SessionId{1 + draws++ / 3}}; });
+  ObstacleCache levels;
+  Lobby lobby(settings, only_mode(settings, levels), 1,
+              [&] { return Credentials{.session = SessionId{1 + draws++ / 3}}; });
   const std::vector<std::uint8_t> frame = to_frame(Hello{.name = "a"});
   lobby.admit(ConnectionId{1}, Bytes(frame).subspan(4), {});
   lobby.admit(ConnectionId{2}, Bytes(frame).subspan(4), {});

@@ -54,6 +54,35 @@ TEST(Token, KeepsItsClaims) {
   EXPECT_TRUE(claims.spectate);
 }
 
+TEST(Token, GivesTheRulesEveryClaim) {
+  const Claims made{.name = "id-1",
+                    .mode = "duel",
+                    .shown_name = "Ada",
+                    .all = {{"level", claim_from_text("12")},
+                            {"Level", claim_from_text("gold")},
+                            {"perks", claim_from_text(R"({"fast":[true]})")}}};
+  const auto claims = std::get<Claims>(
+      read_token(make_token(made, kIssued + 1s, kTokenSecret), kTokenSecret, kIssued));
+
+  EXPECT_EQ(claims.mode, "duel");
+  EXPECT_EQ(claims.shown_name, "Ada");
+  EXPECT_EQ(claims.all.at("sub"), Value("id-1"));
+  EXPECT_EQ(claims.all.at("level"), Value(std::int64_t{12}));
+  EXPECT_EQ(claims.all.at("Level"), Value("gold"));
+  EXPECT_EQ(claims.all.at("perks")["fast"], Value(ValueList{true}));
+}
+
+TEST(Token, IsGoodWithClaimsThatTheServerCannotUse) {
+  const std::string deep = std::string(2000, '[') + std::string(2000, ']');
+  const std::string token =
+      raw_token(R"({"sub":"a","exp":3e9,"mode":3,"name":{"given":"A"},"deep":)" + deep + "}");
+  const auto claims = std::get<Claims>(read_token(token, kTokenSecret, kIssued));
+
+  EXPECT_EQ(claims.mode + claims.shown_name, "");
+  EXPECT_EQ(claims.all.at("name")["given"], Value("A"));
+  EXPECT_FALSE(claims.all.contains("deep"));
+}
+
 TEST(Token, IsWhatTheStandardSays) {
   EXPECT_EQ(make_token({.name = "ada"}, kIssued, kTokenSecret),
             raw_token(R"({"exp":2000000000,"sub":"ada"})", R"({"alg":"HS256","typ":"JWT"})"));

@@ -23,14 +23,14 @@ std::size_t flood(WorkerInbox& inbox, WorkerInbox::Share& share) {
 TEST(WorkerInbox, KeepsLettersInOrderWithTheirBytes) {
   WorkerInbox inbox;
   WorkerInbox::Share share;
-  inbox.post(Ticket{.name = "ada"});
+  inbox.post(mail::Admit{std::make_unique<Ticket>(Ticket{.name = "ada"})});
   inbox.add_frame(share, SessionId{1}, ConnectionId{2}, std::vector<std::uint8_t>{1, 2}, {});
   inbox.add_datagram(share, {}, std::vector<std::uint8_t>{3}, {});
 
   WorkerInput batch;
   inbox.take(batch, Time{});
   ASSERT_EQ(batch.letters.size(), 3U);
-  EXPECT_EQ(std::get<Ticket>(batch.letters[0]).name, "ada");
+  EXPECT_EQ(std::get<mail::Admit>(batch.letters[0]).ticket->name, "ada");
   EXPECT_EQ(batch.read(std::get<mail::Frame>(batch.letters[1]).bytes).back(), 2);
   EXPECT_EQ(batch.read(std::get<mail::Datagram>(batch.letters[2]).bytes).front(), 3);
 }

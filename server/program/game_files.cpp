@@ -1,0 +1,89 @@
+#include "program/game_files.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "ops/log.hpp"
+#include "scripting/script.hpp"
+#include "settings/text.hpp"
+
+namespace homing {
+namespace {
+
+constexpr std::size_t kMaxLoggedScriptBytes = 2048;
+
+void log_from_script(const std::string& room, ScriptLogKind kind, std::string_view text,
+                     ServerCounters& counters) {
+  const std::string line = quote_text(text, kMaxLoggedScriptBytes);
+  switch (kind) {
+    case ScriptLogKind::print:
+      spdlog::info("room {}: the script says {}", quote_for_log(room), line);
+      break;
+    case ScriptLogKind::error:
+      ++counters.script_errors;
+      spdlog::warn("room {}: the script has an error: {}", quote_for_log(room), line);
+      break;
+    case ScriptLogKind::stopped:
+      ++counters.script_stops;
+      spdlog::error("room {}: the script was stopped: {}", quote_for_log(room), line);
+      break;
+  }
+}
+
+ModeFiles read_mode_files(Settings settings) {
+  std::string content = mode_to_toml(settings);
+  std::shared_ptr<const GameScript> script;
+  try {
+    if (!settings.rules.script.empty()) {
+      script = load_game_script(settings.rules.script, settings.game);
+      for (const std::filesystem::path& path : script->files()) {
+        content += path.string() + script::read_source(path).text;
+      }
+    }
+  } catch (const ScriptError& error) {
+    const bool has_modes = !settings.mode_files.empty();
+    throw SettingsError(error.what() +
+                        (has_modes ? " (in the mode " + quote_text(settings.game.mode) + ")" : ""));
+  }
+  return {std::move(settings), script, std::hash<std::string>{}(content)};
+}
+
+}  // namespace
+
+GameFiles read_game_files(const SettingsSources& sources, const Settings* running) {
+  SettingsByMode loaded = load_settings_by_mode(sources, running);
+  GameFiles files{.paths = std::move(loaded.files)};
+  for (Settings& settings : loaded.modes) {
+    const ModeFiles& mode = files.modes.emplace_back(read_mode_files(std::move(settings)));
+    for (const auto& path :
+         mode.script ? mode.script->files() : std::vector<std::filesystem::path>()) {
+      // The folder too, where a module that the script can do without may appear.
+      files.paths.insert(files.paths.end(), {path, path.parent_path()});
+    }
+  }
+
+  std::ranges::sort(files.paths);
+  files.paths.erase(std::unique(files.paths.begin(), files.paths.end()), files.paths.end());
+  return files;
+}
+
+std::shared_ptr<const Modes> make_modes(const GameFiles& files, ObstacleCache& levels,
+                                        ServerCounters& counters) {
+  std::vector<Mode> modes;
+  for (const ModeFiles& read : files.modes) {
+    Mode& mode = modes.emplace_back(read.settings, levels);
+    mode.revision = read.revision;
+    if (read.script) {
+      mode.make_rules = [script = read.script, &counters](const std::string& room) {
+        return make_script_rules(script, room,
+                                 [room, &counters](ScriptLogKind kind, std::string_view text) {
+                                   log_from_script(room, kind, text, counters);
+                                 });
+      };
+    }
+  }
+  return std::make_shared<Modes>(std::move(modes));
+}
+
+}  // namespace homing

@@ -1,0 +1,1 @@
+homing_test(host SOURCES room_life_test.cpp LIBRARIES simulation)
