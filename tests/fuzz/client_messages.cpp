@@ -25,6 +25,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   core.handle_stream_opened(now);
 
   std::vector<std::uint8_t> frame;
+  std::vector<GameMessage> messages;
   for_each_record({data, size}, [&](std::uint8_t control, Bytes bytes) {
     if (control % 8 == 7) {
       core.handle_datagram({bytes, control, bytes.size()}, now);
@@ -38,10 +39,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     now += std::chrono::milliseconds(control / 8 % 16 * 10);
     if (control >= 128) {
       core.fire(0, {0, 0, 1}, ShipId{1}, now);
+      core.send("chat", "hello");
     }
     core.advance(now);
     core.sample(now);
     core.newest_ships();
+    core.take_messages(messages);
   });
   return 0;
 }

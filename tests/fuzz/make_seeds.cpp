@@ -28,6 +28,27 @@ struct Recorded final : ClientOutput {
   std::vector<std::vector<std::uint8_t>> frames;
 };
 
+/// Uses each part of the wire that belongs to a game.
+struct TalkativeRules final : StandardRules {
+  void on_message(Game& game, const ShipStatus& ship, std::string_view kind,
+                  std::string_view data) override {
+    game.send(ShipId::none, kind, data);
+    game.set_property("said", static_cast<std::int64_t>(data.size()));
+    game.set_ship_property(ship.id, "kind", std::string(kind), Audience::team);
+    game.add_object({.kind = "crate"});
+    if (count(game.tick()) > 20) {
+      game.change_mode(game.settings().mode);
+    }
+  }
+
+  bool on_fire(Game& game, const FireOrder& /*order*/) override {
+    if (count(game.tick()) > 20) {
+      game.forbid("no");
+    }
+    return true;
+  }
+};
+
 void write_seeds(const std::filesystem::path& corpus, bool compact) {
   const auto open = [&](const char* fuzzer) {
     std::filesystem::create_directories(corpus / fuzzer);
@@ -41,12 +62,14 @@ void write_seeds(const std::filesystem::path& corpus, bool compact) {
   settings.game.room.weapons[0] = {
       .lifetime = 0.4F, .damage = 100, .lock_angle = 180, .on_target_lost = OnTargetLost::retarget};
   settings.game.drones = {{.count = 2, .fire_rate = 6}};
-  sim::RawSession session(settings, compact);
+  sim::RawSession session(settings, compact, {.make_rules = [](const std::string& /*room*/) {
+                            return std::make_unique<TalkativeRules>();
+                          }});
   Recorded output;
   ClientCore core({.transport = Transport::tcp}, output, session.now);
   core.advance(session.now);
 
-  for (int snapshot = 0; snapshot < 12; snapshot++) {
+  for (int snapshot = 0; snapshot < 30; snapshot++) {
     const bool fires = snapshot % 4 == 3;
     for (const auto& frame : std::exchange(session.frames, {})) {
       write_record(to_client, 5 * 8 + (fires ? 128 : 0), frame);
@@ -54,6 +77,9 @@ void write_seeds(const std::filesystem::path& corpus, bool compact) {
     }
     if (fires) {
       core.fire(0, {0, 0, 1}, ShipId{1}, session.now);
+    }
+    if (snapshot == 2 || snapshot == 20) {
+      core.send("chat", std::string(snapshot == 2 ? 400 : 4, 'x'));
     }
     core.advance(session.now);
     for (const auto& frame : std::exchange(output.frames, {})) {

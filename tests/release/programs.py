@@ -1,4 +1,4 @@
-"""Starts the programs of one build, for check-release and capture-blocks."""
+"""Starts the programs of one build, for the tests that are written in Python."""
 
 import contextlib
 import re
@@ -40,9 +40,14 @@ def started(*command, **options):
 
 
 class Server:
-    def __init__(self, address, admin_port):
+    def __init__(self, address, admin_port, log_file):
         self.address = address
         self.admin_port = admin_port
+        self.log_file = log_file
+
+    def log(self):
+        with open(self.log_file) as log:
+            return log.read()
 
     def metric(self, series):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -65,6 +70,6 @@ def serving(program, *flags):
             admin = re.search(r"admin HTTP on port (\d+) ", text)
             return game and admin and (game[1], admin[1])
 
-        yield Server(*wait_for(ports, f"{program} to listen"))
+        yield Server(*wait_for(ports, f"{program} to listen"), log.name)
         process.terminate()
         assert process.wait(PATIENCE_SECONDS) == 0, f"{program} failed:\n{log.read()}"

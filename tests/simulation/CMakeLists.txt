@@ -1,4 +1,5 @@
-add_library(simulation STATIC chaos.cpp meters.cpp pilot.cpp player.cpp simulation.cpp truth.cpp)
+add_library(simulation STATIC
+  chaos.cpp chatter.cpp meters.cpp pilot.cpp player.cpp simulation.cpp truth.cpp)
 target_include_directories(simulation PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(simulation PRIVATE HOMING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(simulation PUBLIC homing_client_seal homing_host homing_lobby homing_settings)
@@ -9,7 +10,7 @@ add_test(NAME Chaos.TwoHundredSeedsKeepEveryRule COMMAND chaos 200)
 
 homing_test(simulation
   SOURCES compact_test.cpp game_test.cpp interest_test.cpp joining_test.cpp network_test.cpp
-          raw_session_test.cpp sight_test.cpp
+          raw_session_test.cpp restart_test.cpp sight_test.cpp
   LIBRARIES simulation)
 
 # Builds the chaos run with `file` compiled again, with a fault of world/planted_fault.hpp, and
@@ -30,4 +31,6 @@ if(NOT HOMING_SANITIZERS)
   plant_fault(parcels_opened_twice client-sample/client/replica/inbox.cpp)
   plant_fault(parcels_never_resent server/replication/outbox.cpp)
   plant_fault(targets_never_lost client-sample/client/replica/replica.cpp)
+  plant_fault(messages_taken_twice server/room/message_intake.cpp)
+  plant_fault(old_team_remembered server/replication/property_news.cpp)
 endif()

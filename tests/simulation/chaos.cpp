@@ -4,6 +4,7 @@
 #include <set>
 
 #include "client/replica/by_id.hpp"
+#include "simulation/chatter.hpp"
 #include "simulation/meters.hpp"
 #include "simulation/pilot.hpp"
 
@@ -43,6 +44,8 @@ Settings random_settings(Dice& dice, std::uint64_t seed) {
   std::tie(game.room.tick_rate, game.room.snapshot_rate) = kRates[dice.below(kRates.size())];
   game.seed = seed;
   game.respawn_seconds = 1;
+  game.room.teams = {"red", "blue"};
+  game.friendly_fire = true;
   game.room.level = {.size = 24, .spheres = {{.centre = {4, 0, 0}, .radius = 2}}};
   game.room.weapons = {random_weapon(dice), random_weapon(dice)};
   game.drones = {{.count = 3, .fire_rate = static_cast<float>(dice.between(0, 4))}};
@@ -61,12 +64,14 @@ HostOptions random_first_counts(Dice& dice) {
 /// One player, and the rules that must hold for it.
 class Contestant {
  public:
-  Contestant(Simulation& simulation, Dice& dice, std::vector<std::string>& broken)
+  Contestant(Simulation& simulation, Dice& dice, ChatterLog& log, std::vector<std::string>& broken)
       : player(simulation.add_player(
             {.transport = dice.chance(0.2) ? Transport::tcp : Transport::automatic,
              .encoding = dice.chance(0.3) ? Encoding::plain : Encoding::compact})),
         pilot(player, dice.below(1 << 30), dice.between(1, 10)),
         simulation_(simulation),
+        log_(log),
+        dice_(dice.below(1 << 30)),
         broken_(broken) {
     player.clock_rate = dice.between(0.998, 1.002);
     player.frame = dice.chance(0.1) ? player.frame : 30ms + dice.up_to(90ms);
@@ -77,7 +82,8 @@ class Contestant {
   [[nodiscard]] bool has_converged() const {
     const auto roster = player.core.roster();
     return player.is_playing() && open_shots() == 0 && agreeing_snapshots_ >= 20 &&
-           std::ranges::equal(roster, simulation_.arena().ships(), {}, {}, &Ship::entry);
+           std::ranges::equal(roster, simulation_.arena().ships(), {}, {}, &Ship::entry) &&
+           has_every_message() && has_its_properties();
   }
 
   void check_at_the_end(
@@ -87,6 +93,8 @@ class Contestant {
     expect(has_converged(), "did not converge: " + std::to_string(open_shots()) + " open shots; " +
                                 last_difference_);
     expect(player.core.stats().checksum_failures == 0, "failed a checksum");
+    expect(has_every_message(), "lost, doubled or reordered a message");
+    expect(has_its_properties(), "has the wrong properties");
 
     std::map<ShotId, std::string> stories;
     for (const ShotNews& news : player.news) {
@@ -123,7 +131,34 @@ class Contestant {
            });
   }
 
+  [[nodiscard]] bool has_every_message() const {
+    return log_.heard[player.ship()] == said_ && player.messages == log_.sent_to(player.ship());
+  }
+
+  [[nodiscard]] bool has_its_properties() const {
+    return std::ranges::equal(player.core.properties(),
+                              properties_for(player.ship(), simulation_.arena()));
+  }
+
+  void talk() {
+    if (pilot.fires && dice_.chance(3 * to_seconds(player.frame)) &&
+        player.core.send("say", chatter(said_.size())) == Rejection::none) {
+      said_.push_back(chatter(said_.size()));
+    }
+    for (const Property& property : player.core.properties()) {
+      if (property.key == kSecretKey && property.ship != player.ship()) {
+        expect(false, "was told another's secret");
+      }
+    }
+  }
+
   void watch(const World& world) {
+    talk();
+    if (restarts_ != player.core.status().restarts) {
+      restarts_ = player.core.status().restarts;
+      last_time_ = {};
+      agreeing_snapshots_ = 0;
+    }
     first_ship_ = first_ship_ == ShipId::none ? player.ship() : first_ship_;
     const std::pair time(world.tick, world.fraction);
     if (time < std::exchange(last_time_, time)) {
@@ -165,7 +200,11 @@ class Contestant {
   }
 
   Simulation& simulation_;
+  ChatterLog& log_;
+  Dice dice_;
   std::vector<std::string>& broken_;
+  std::vector<std::string> said_;
+  std::uint32_t restarts_ = 0;
   ShipId first_ship_ = ShipId::none;
   std::pair<Tick, float> last_time_;
   std::set<MissileId> ended_;
@@ -176,7 +215,7 @@ class Contestant {
 /// Each fault lasts until the player's next one.
 void strike(Simulation& simulation, Player& player, Dice& dice) {
   player.path = {.faults = player.path.faults};
-  switch (dice.below(10)) {
+  switch (dice.below(11)) {
     case 0:
       player.path.partitioned = true;
       break;
@@ -198,6 +237,10 @@ void strike(Simulation& simulation, Player& player, Dice& dice) {
     case 6:
       simulation.stall_server(dice.up_to(1s));
       break;
+    case 7:
+      simulation.restart(dice.chance(0.5) ? Settings(simulation.settings())
+                                          : random_settings(dice, dice.below(1000)));
+      break;
     default: {
       const Duration latency = dice.up_to(dice.chance(0.3) ? 1000ms : 150ms);
       player.path.faults = {.latency = latency,
@@ -214,7 +257,11 @@ std::vector<std::string> play_through_chaos(std::uint64_t seed) {
   Dice dice(seed);
   std::vector<std::string> broken;
   const Settings settings = random_settings(dice, seed);
-  Simulation simulation(settings, seed, random_first_counts(dice));
+  ChatterLog log;
+  HostOptions options = random_first_counts(dice);
+  options.make_rules = [&log](const std::string&) { return std::make_unique<ChatterRules>(log); };
+  Simulation simulation(settings, seed, options);
+  simulation.truth().on_commands = [&log](const Match& match) { log.note_sent(match); };
   simulation.truth().keep(64);
 
   std::map<std::pair<ShipId, ShotId>, std::vector<Refusal>> shot_results;
@@ -230,15 +277,18 @@ std::vector<std::string> play_through_chaos(std::uint64_t seed) {
 
   std::deque<Contestant> contestants;
   for (std::size_t i = 2 + dice.below(2); i > 0; i--) {
-    contestants.emplace_back(simulation, dice, broken);
+    contestants.emplace_back(simulation, dice, log, broken);
   }
   simulation.run_for(300ms);
 
   for (const Time end = simulation.now() + kStorm; simulation.now() < end;) {
+    log.is_talking = std::ranges::all_of(
+        contestants, [](const Contestant& one) { return one.player.ship() != ShipId::none; });
     strike(simulation, contestants[dice.below(contestants.size())].player, dice);
     simulation.run_for(dice.up_to(1s));
   }
 
+  log.is_talking = false;
   for (Contestant& contestant : contestants) {
     contestant.player.path = {.faults = {.latency = 20ms}};
     contestant.pilot.fires = false;

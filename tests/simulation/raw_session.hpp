@@ -11,8 +11,8 @@ class RawSession final : HostOutput {
   static constexpr SessionId kSession{7};
   static constexpr ConnectionId kConnection{1};
 
-  RawSession(Settings settings, bool compact)
-      : settings_(std::move(settings)), host(settings_, {}, *this, now) {
+  RawSession(Settings settings, bool compact, HostOptions options = {})
+      : settings_(std::move(settings)), host(settings_, std::move(options), *this, now) {
     host.admit({.connection = kConnection,
                 .credentials = {.session = kSession},
                 .room = "default",

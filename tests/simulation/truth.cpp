@@ -6,8 +6,15 @@ void Truth::record(const Match& match, const TickReport& report) {
   if (on_step) {
     on_step(report);
   }
+  if (on_commands) {
+    on_commands(match);
+  }
   if (ticks_kept_ == 0) {
     return;
+  }
+  // A restart skips some ticks.
+  if (!worlds_.empty() && worlds_.back().tick + 1 != report.tick) {
+    worlds_.clear();
   }
 
   World world;

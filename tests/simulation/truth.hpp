@@ -17,6 +17,7 @@ class Truth {
   [[nodiscard]] const World* at(Tick tick) const;
 
   std::function<void(const TickReport&)> on_step;
+  std::function<void(const Match&)> on_commands;
 
  private:
   std::size_t ticks_kept_ = 0;

@@ -1,0 +1,10 @@
+set(bin ${PROJECT_BINARY_DIR}/bin)
+add_test(NAME Games.TheTutorialWorksAsWritten
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-tutorial ${PROJECT_SOURCE_DIR}/docs/tutorial.md ${bin})
+add_test(NAME Games.BotsPlayCaptureThePointAndItsResultArrives
+         COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-capture-the-point
+                 ${PROJECT_SOURCE_DIR}/games/capture-the-point
+                 "'${bin}/homing-server'" "'${bin}/homing-bots'" ${bin}/homing-client)
+set_tests_properties(
+  Games.TheTutorialWorksAsWritten Games.BotsPlayCaptureThePointAndItsResultArrives
+  PROPERTIES ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/release;PYTHONDONTWRITEBYTECODE=1")
