@@ -158,8 +158,12 @@ void Host::open_room_for_players(const std::string& name, const std::string& mod
 void Host::close_room(const std::string& name, const Goodbye& why, Time now) {
   ScheduledRoom* room = room_named(name);
   assert(room != nullptr);
+  const bool comes_back = stays_open(*room);
   room->close(why);
   settle(*room, now);
+  if (comes_back) {
+    reopen_default_room(now);
+  }
 }
 
 bool Host::kick(const std::string& room, ShipId ship, Time now) {
@@ -216,9 +220,14 @@ void Host::use_modes(std::shared_ptr<const Modes> modes, bool restarts, Time now
     settle(room, now);
   }
   if (options_.keeps_default_room) {
-    default_room_pause_ = {};
-    open_room(std::string(kDefaultRoomName), {}, now);
+    reopen_default_room(now);
   }
+}
+
+/// Without a pause, since the rules are not what asked for it.
+void Host::reopen_default_room(Time now) {
+  default_room_pause_ = {};
+  open_room(std::string(kDefaultRoomName), {}, now);
 }
 
 void Host::admit(const Ticket& ticket, Time now) {
@@ -242,6 +251,10 @@ void Host::admit(const Ticket& ticket, Time now) {
   } else {
     seat.room = &open_room(ticket.room, ticket.mode, now);
     seat.room->had_a_client = true;
+    if (stays_open(*seat.room) && seat.room->sessions().empty() &&
+        seat.room->match().is_finished()) {
+      restart(*seat.room, options_.modes, {}, now);  // It lingers for nobody.
+    }
     const Entrant player{ticket.name, seat.room->mode->team_named(ticket.team), ticket.claims};
     seat.session = &seat.room->join(std::move(arrival),
                                     ticket.spectator ? std::nullopt : std::optional(player), now);

@@ -113,6 +113,7 @@ class Host {
 
   [[nodiscard]] ScheduledRoom* room_named(std::string_view name) const;
   ScheduledRoom& open_room(const std::string& name, std::string_view mode_name, Time now);
+  void reopen_default_room(Time now);
   void restart(ScheduledRoom& room, std::shared_ptr<const Modes> modes, std::string_view mode_name,
                Time now);
   void change_mode_if_asked(ScheduledRoom& room, Time now);

@@ -22,7 +22,7 @@ GameReloader::GameReloader(SettingsSources sources, const GameFiles& first, bool
 std::optional<std::string> GameReloader::reload() {
   try {
     take_up(read_game_files(sources_, &running_), true);
-  } catch (const std::runtime_error& error) {
+  } catch (const std::exception& error) {
     note_problem(error.what(), true);
   }
   return problem_;
@@ -47,7 +47,7 @@ void GameReloader::reload_if_saved() {
     if (watch_.is_still()) {
       take_up(files, problem_.has_value());
     }
-  } catch (const std::runtime_error& error) {
+  } catch (const std::exception& error) {
     if (watch_.is_still()) {
       note_problem(error.what(), false);
     }

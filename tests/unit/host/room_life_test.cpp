@@ -170,6 +170,28 @@ TEST_F(RoomLife, TheDefaultRoomComesBackInTheDefaultMode) {
   EXPECT_EQ(simulation.host().status_of("default").mode, "default");
 }
 
+TEST_F(RoomLife, TheDefaultRoomComesBackAtOnceWhenTheOperatorClosesIt) {
+  const Player& player = simulation.join();
+  for (int time = 0; time < 3; ++time) {
+    simulation.host().close_room("default", {CloseReason::room_closed, ""}, simulation.now());
+    ASSERT_TRUE(is_open("default"));
+  }
+  simulation.run_for(1s);
+  EXPECT_EQ(player.core.status().close_reason, "room_closed");
+}
+
+TEST_F(RoomLife, AJoinerNeedNotWaitWhileTheDefaultRoomLingersForNobody) {
+  Player& last = simulation.join();
+  last.core.send("finish", "");
+  simulation.run_for(500ms);
+  simulation.host().kick("default", last.ship(), simulation.now());
+
+  const Player& next = simulation.join();
+  simulation.run_for(3s);
+  EXPECT_TRUE(next.is_playing());
+  EXPECT_EQ(results.size(), 1U);
+}
+
 TEST_F(RoomLife, AReloadIsForNewRoomsAndForTheDefaultRoomOnceItIsEmpty) {
   const Player& player = simulation.join();
   reload(modes({"default", "slow"}, {"default"}), false);
@@ -192,6 +214,18 @@ TEST_F(RoomLife, AWatchRestartsOnlyTheRoomsOfAModeThatChanged) {
   reload(modes({"default"}), true);
   EXPECT_TRUE(slow.is_playing());
   EXPECT_EQ(slow.core.status().restarts, 1U);
+}
+
+TEST_F(RoomLife, ASimulationRestartsItsRoomWithOtherSettingsAndRules) {
+  const Player& player = simulation.join();
+  Settings settings = mode_settings("default");
+  settings.game.room.level.size = 80;
+  simulation.restart(settings,
+                     with_script([](Game& game) { game.set_property("new", true); }).make_rules);
+  simulation.run_for(1s);
+
+  EXPECT_EQ(player.core.room().level.size, 80);
+  EXPECT_EQ(simulation.arena().properties().value_of(ShipId::none, "new"), Value(true));
 }
 
 /// Counts the matches of rules that do `at_once` in their first tick.
