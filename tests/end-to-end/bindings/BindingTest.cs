@@ -24,7 +24,7 @@ internal static class BindingTest
         {
             typeof(Native.Options), typeof(Status), typeof(Room), typeof(Weapon), typeof(Sphere),
             typeof(Box), typeof(RosterEntry), typeof(Ship), typeof(Missile), typeof(GameEvent),
-            typeof(ShotNews),
+            typeof(ShotNews), typeof(Native.Message), typeof(Property),
         };
         Console.Write(string.Join(" ", Array.ConvertAll(types, Marshal.SizeOf)));
     }
@@ -86,6 +86,7 @@ internal static class BindingTest
         Thread.Sleep(10);
         client.Steer(0, 0, 0, 0);
         client.Update();
+        client.GetProperty("looking one up allocates nothing");
         Check(client.Status.State != ClientState.Closed, "the connection holds");
         int own = 0;
         foreach (Missile missile in client.Missiles)

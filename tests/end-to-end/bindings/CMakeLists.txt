@@ -1,10 +1,13 @@
-add_executable(c_api_test c_api_test.c)
-set_target_properties(c_api_test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
-target_link_libraries(c_api_test PRIVATE homing_c)
+foreach(name c_api_test c_game_test)
+  add_executable(${name} ${name}.c)
+  set_target_properties(${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+  target_link_libraries(${name} PRIVATE homing_c)
+endforeach()
 
 homing_test(bindings SOURCES bindings_test.cpp LIBRARIES end_to_end_support homing_c)
-add_dependencies(bindings_tests c_api_test)
+add_dependencies(bindings_tests c_api_test c_game_test)
 target_compile_definitions(bindings_tests PRIVATE HOMING_C_TEST="$<TARGET_FILE:c_api_test>"
+                                                  HOMING_C_GAME_TEST="$<TARGET_FILE:c_game_test>"
                                                   HOMING_C_LIBRARY="$<TARGET_FILE:homing_c>")
 
 set(examples ${PROJECT_SOURCE_DIR}/client-sample/examples)
@@ -13,7 +16,8 @@ set(examples ${PROJECT_SOURCE_DIR}/client-sample/examples)
 find_program(MCS mcs)
 if(MCS AND NOT HOMING_SANITIZERS)
   file(GLOB binding CONFIGURE_DEPENDS ${examples}/csharp/Homing/*.cs)
-  foreach(main ${examples}/csharp/FirstHit.cs ${CMAKE_CURRENT_SOURCE_DIR}/BindingTest.cs)
+  foreach(main ${examples}/csharp/FirstHit.cs ${CMAKE_CURRENT_SOURCE_DIR}/BindingTest.cs
+               ${CMAKE_CURRENT_SOURCE_DIR}/GameTest.cs)
     cmake_path(GET main STEM name)
     add_custom_command(OUTPUT ${name}.exe DEPENDS ${main} ${binding}
       COMMAND ${MCS} -warn:4 -warnaserror -langversion:7 -codepage:utf8 -r:System.Numerics

@@ -1,10 +1,12 @@
 // Runs the clients that are written in other languages against a real server.
 
 #include <gtest/gtest.h>
+#include <sys/stat.h>
 
+#include <fstream>
 #include <sstream>
 
-#include "end-to-end/support/server_process.hpp"
+#include "end-to-end/echo_game.hpp"
 #include "homing/homing.h"
 
 namespace homing::test {
@@ -58,6 +60,21 @@ TEST(CApi, AProgramInCJoinsFiresAndHits) {
   EXPECT_EQ(test.exit_code, 0) << test.log;
 }
 
+TEST(CApi, AProgramInCTalksToAGamesRulesAndFollowsARestart) {
+  ServerProcess server(echo_game());
+  const Finished test = run({HOMING_C_GAME_TEST, server.address()});
+  EXPECT_EQ(test.exit_code, 0) << test.log;
+}
+
+// A field that began inside release 1's sizes would be read from an old program's padding.
+TEST(CApi, NewFieldsBeginWhereRelease1sStructsEnded) {
+  constexpr std::size_t kPointer = sizeof(void*);
+  EXPECT_EQ(offsetof(homing_options, mode), 7 * kPointer + 32);
+  EXPECT_EQ(offsetof(homing_status, mode), 2 * kPointer + 48);
+  EXPECT_EQ(offsetof(homing_roster_entry, kind), 2 * kPointer + 32);
+  EXPECT_EQ(offsetof(homing_shot_news, reason), 32U);
+}
+
 TEST(CApi, TheLibraryHasASonameAndExportsOnlyItsOwnSymbols) {
   EXPECT_TRUE(mentions(run({"readelf", "-d", HOMING_C_LIBRARY}).output, "[libhoming-client.so.1]"));
 
@@ -83,6 +100,11 @@ TEST(CSharp, TheExampleJoinsFiresAndSeesItsHit) {
   EXPECT_TRUE(mentions(example.output, "hit ship 1")) << example.output;
 }
 
+TEST(CSharp, TheBindingTalksToAGamesRulesAndFollowsARestart) {
+  const Finished test = run_mono("GameTest.exe", ServerProcess(echo_game()));
+  EXPECT_EQ(test.exit_code, 0) << test.log;
+}
+
 TEST(CSharp, TheBindingMatchesTheHeaderAndAllocatesNothingInAFrame) {
   const Finished test = run_mono("BindingTest.exe", ServerProcess({.toml = kFiringRange}));
   ASSERT_EQ(test.exit_code, 0) << test.log;
@@ -91,7 +113,8 @@ TEST(CSharp, TheBindingMatchesTheHeaderAndAllocatesNothingInAFrame) {
   for (const std::size_t expected :
        {sizeof(homing_options), sizeof(homing_status), sizeof(homing_room), sizeof(homing_weapon),
         sizeof(homing_sphere), sizeof(homing_box), sizeof(homing_roster_entry), sizeof(homing_ship),
-        sizeof(homing_missile), sizeof(homing_event), sizeof(homing_shot_news)}) {
+        sizeof(homing_missile), sizeof(homing_event), sizeof(homing_shot_news),
+        sizeof(homing_message), sizeof(homing_property)}) {
     std::size_t size = 0;
     sizes >> size;
     EXPECT_EQ(size, expected) << test.output;
@@ -102,7 +125,50 @@ TEST(CSharp, TheBindingMatchesTheHeaderAndAllocatesNothingInAFrame) {
 
 #ifdef HOMING_HAS_NPM
 
-TEST(TypeScript, TheExampleJoinsFiresAndSeesItsHit) {
+void expect_chat_to_work(const std::string& script) {
+  ServerProcess server(echo_game());
+  const std::string long_line(4096, 'x');
+  std::string input = long_line + "\n" + long_line + "x\n";
+  std::string echoes = "message 'chat' '" + long_line + "'\n";
+  // More than the server takes at once, so that some must be repeated.
+  for (int i = 0; i < 100; ++i) {
+    input += "/count " + std::to_string(i) + "\n";
+    echoes += "message 'count' '" + std::to_string(i) + "'\n";
+  }
+  const ScratchFolder folder;
+  const std::string pipe = folder.path() / "input";
+  ASSERT_EQ(mkfifo(pipe.c_str(), S_IRWXU), 0);
+  std::fstream keyboard(pipe);
+  Process chat(
+      {"sh", "-c", R"(exec node "$0" "$1" "" wide < "$2")", script, server.address(), pipe});
+  const auto prints = [&](const std::string& text) {
+    return eventually([&] { return mentions(chat.output(), text.c_str()); });
+  };
+
+  ASSERT_TRUE(
+      prints("room Map(4) { 'flag' => true, 'number' => 1.5, 'text' => 'a\\x00b', "
+             "'whole' => 9007199254740993n }, ship Map(1) { 'ammo' => 3n }"))
+      << chat.output() << chat.log();
+  ASSERT_TRUE(prints("message 'welcome' 'typescript'"));
+  keyboard << input << "/mode brief" << std::endl;
+  EXPECT_EQ(chat.wait(), 0) << chat.log();
+
+  const std::string output = chat.output();
+  EXPECT_TRUE(output.starts_with("mode 'wide'\n")) << output;
+  const std::size_t restart = output.find("mode 'brief'\n");
+  ASSERT_NE(restart, std::string::npos) << output;
+  EXPECT_TRUE(mentions(output.substr(restart), "'ammo' => 3n")) << output;
+  std::string messages;
+  std::istringstream lines(output);
+  for (std::string line; std::getline(lines, line);) {
+    messages += line.starts_with("message") ? line + "\n" : "";
+  }
+  const std::string welcome = "message 'welcome' 'typescript'\n";
+  EXPECT_EQ(messages, welcome + echoes + "message 'mode' 'brief'\n" + welcome);
+  EXPECT_TRUE(mentions(chat.log(), "at most 4096 bytes")) << chat.log();
+}
+
+TEST(TypeScript, OneExampleSeesItsHitAndTheOtherTalksToAGamesRules) {
   // Built in a copy, so that testing leaves nothing in the checkout.
   const ScratchFolder copy;
   const std::string folder = copy.path() / "client-sample/examples/typescript";
@@ -128,6 +194,8 @@ TEST(TypeScript, TheExampleJoinsFiresAndSeesItsHit) {
   const Finished misled = run({"node", script, server.address(), std::string(64, '0')});
   EXPECT_EQ(misled.exit_code, 1);
   EXPECT_TRUE(mentions(misled.log, "another fingerprint")) << misled.log;
+
+  expect_chat_to_work(folder + "/dist/src/chat.js");
 }
 
 #endif

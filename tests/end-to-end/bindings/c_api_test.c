@@ -1,29 +1,10 @@
 /* Run with the address of a server that has the settings in bindings_test.cpp. */
 
-#include <homing/homing.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
-#define CHECK(condition) check((condition), #condition, __LINE__)
+#include "c_checks.h"
 
-enum { kCapacity = 16, kFrameMicroseconds = 5000 };
-
-static void check(int passed, const char* condition, int line) {
-  if (!passed) {
-    fprintf(stderr, "line %d: %s (%s)\n", line, condition, homing_last_error());
-    exit(1);
-  }
-}
-
-static homing_status next_frame(homing_client* client) {
-  homing_status status;
-  CHECK(homing_poll(client, kFrameMicroseconds) == 0);
-  CHECK(homing_sample(client) == 0);
-  CHECK(homing_get_status(client, &status, sizeof status) == 0);
-  CHECK(status.state != HOMING_STATE_CLOSED);
-  return status;
-}
+enum { kCapacity = 16 };
 
 static void mistakes_are_errors_with_reasons(void) {
   const homing_options options = {.server = "127.0.0.1:port"};
