@@ -3,6 +3,7 @@
 #include <iostream>
 
 #include "options/client_flags.hpp"
+#include "viewer/draw/utf8.hpp"
 #include "viewer/modes.hpp"
 #include "world/message_limits.hpp"
 
@@ -81,7 +82,11 @@ int run(int argc, char** argv) {
   if (status.state != homing::ClientState::closed) {
     return 0;
   }
-  std::cerr << "homing-client: " << status.message << '\n';
+  // These two come with the game's own words, which need not say what happened.
+  const bool is_games_doing =
+      status.close_reason == "kicked" || status.close_reason == "room_closed";
+  std::cerr << "homing-client: " << (is_games_doing ? status.close_reason + ": " : "")
+            << homing::viewer::printable(status.message) << '\n';
   return status.close_reason == "finished" ? 0 : 1;
 }
 

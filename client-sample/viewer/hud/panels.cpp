@@ -140,7 +140,8 @@ std::string closing_headline(const ClientStatus& status, const std::string& serv
 
 void draw_room_summary(Pen& pen, const Frame& frame, const ClientStatus& status) {
   const TextStyle title{kWhite, 17, Align::left, true};
-  const std::string name = status.mode.empty() ? status.room : status.room + "  ·  " + status.mode;
+  const bool has_mode = !status.mode.empty() && status.mode != "default";
+  const std::string name = has_mode ? status.room + "  ·  " + status.mode : status.room;
   pen.text({kScreenMargin, 28}, pen.fitted(name, 300, title), title);
   const auto ships = std::ranges::count_if(
       frame.world.ships, [&](const ShipView& ship) { return !frame.is_object(ship.id); });

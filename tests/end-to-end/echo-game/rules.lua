@@ -23,15 +23,15 @@ function on_fire(game)
   return false
 end
 
-function on_message(game, ship, kind, data)
+function on_message(game, _, kind, data)
   if kind == "mark" then
     game:set_property("mark", true)
-    return
-  end
-  game:send(nil, kind, data)
-  if kind == "mode" then
-    game:change_mode(data)
   elseif kind == "close" then
     game:close_room(data)
+  else
+    game:send(nil, kind, data)
+  end
+  if kind == "mode" then
+    game:change_mode(data)
   end
 end

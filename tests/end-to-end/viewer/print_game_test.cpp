@@ -75,10 +75,15 @@ TEST_F(PrintedGame, GoesOnThroughARestartWithEachMessageOnceAndEndsWellWithTheMa
 }
 
 TEST_F(PrintedGame, TheLastMessagesArePrintedThoughTheRoomClosesBeforeAChosenTick) {
-  const Finished client = run(command({"--print-every", "1000000", "--send", "close=all done"}));
-  EXPECT_EQ(client.exit_code, 1);
-  EXPECT_NE(client.log.find("all done"), std::string::npos) << client.log;
-  EXPECT_EQ(messages_in(client.output), Texts({"welcome=pilot", "close=all done"}));
+  const Process witness(command({}));
+  ASSERT_TRUE(prints(witness, "welcome"));
+  Process client(command({"--print-every", "1000000", "--transport", "tcp", "--send", "chat=bye"}));
+  ASSERT_TRUE(prints(witness, "bye"));
+  run(command({"--send", "close=all\ndone"}));
+
+  EXPECT_EQ(client.wait(), 1);
+  EXPECT_NE(client.log().find("room_closed: all done"), std::string::npos) << client.log();
+  EXPECT_EQ(messages_in(client.output()), Texts({"welcome=pilot", "chat=bye"}));
 }
 
 TEST_F(PrintedGame, WhatWasSaidDuringAStallIsPrintedOnce) {
@@ -95,9 +100,9 @@ TEST_F(PrintedGame, WhatWasSaidDuringAStallIsPrintedOnce) {
 }
 
 TEST_F(PrintedGame, TheFirstClientChoosesTheMode) {
-  const Process first(command({"--mode", "wide"}));
+  const Process first(command({"--mode", "wide", "--room", "duel"}));
   ASSERT_TRUE(prints(first, "welcome"));
-  Client second({.server = server.address(), .spectate = true});
+  Client second({.server = server.address(), .room = "duel", .spectate = true});
   ASSERT_TRUE(eventually([&] {
     second.poll();
     return second.status().state == ClientState::playing;

@@ -63,7 +63,7 @@ TEST_F(GameWindow, TypingSendsChatAndDoesNotFlyOrQuit) {
   EXPECT_TRUE(eventually(has_chat));
   const Pose pose = spectator_sees().ships.back().pose;
   EXPECT_EQ(pose.position, glm::vec3(0));
-  EXPECT_GT(nose_of(pose.rotation).z, 0.9999F);
+  EXPECT_GT(std::abs(pose.rotation.w), 0.9999F);
 
   display.xdotool({"keydown", "w"});
   EXPECT_TRUE(eventually([&] { return spectator_sees().ships.back().pose.position.z > 0.5F; }));
