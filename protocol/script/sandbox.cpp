@@ -48,7 +48,6 @@ Sandbox::Sandbox(std::string main_path, Limits limits, Outside outside)
     : main_path_(std::move(main_path)),
       limits_(std::move(limits)),
       outside_(std::move(outside)),
-      time_(limits_.time),
       steps_between_checks_(kMostStepsBetweenChecks),
       state_(lua_newstate(allocate, this)) {
   if (state_ == nullptr) {

@@ -22,8 +22,7 @@ namespace homing::script {
 struct Limits {
   std::size_t memory_bytes = 0;
   std::size_t string_bytes = 0;  ///< Bounds the work that one comparison or conversion can be.
-  Duration time{};               ///< What the TimeBudget holds at most.
-  std::string out_of_time;       ///< The error to give.
+  std::string out_of_time;       ///< The error to give once the TimeBudget is spent.
   std::int64_t instructions_per_turn = std::numeric_limits<std::int64_t>::max();
   std::string out_of_instructions;
 };
@@ -69,7 +68,9 @@ class Sandbox {
   /// For setting up between turns. Nothing that could call a script's function may use it.
   [[nodiscard]] lua_State* state() const { return state_; }
 
+  /// It starts empty.
   TimeBudget& time() { return time_; }
+
   [[nodiscard]] const Outside& outside() const { return outside_; }
   [[nodiscard]] bool is_stopped() const { return !stopped_.empty(); }
 

@@ -21,8 +21,8 @@ Duration processor_time() {
 
 }  // namespace
 
-void TimeBudget::earn(Duration time) {
-  left_ = std::min(left_ + time, most_);
+void TimeBudget::earn(Duration time, Duration most) {
+  left_ = std::min(left_ + time, most);
 }
 
 void TimeBudget::start() {

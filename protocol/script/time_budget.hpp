@@ -8,10 +8,10 @@ namespace homing::script {
 /// so a starved or stopped process is not taken for a slow script.
 class TimeBudget {
  public:
-  /// It starts with `most`, and never holds more.
-  explicit TimeBudget(Duration most) : most_(most), left_(most) {}
+  void reset(Duration time) { left_ = time; }
 
-  void earn(Duration time);
+  /// What would take it past `most` is lost.
+  void earn(Duration time, Duration most);
 
   /// What the thread uses between these two is spent.
   void start();
@@ -22,8 +22,7 @@ class TimeBudget {
   [[nodiscard]] bool is_spent();
 
  private:
-  Duration most_;
-  Duration left_;
+  Duration left_{};
   Time started_{};
   Duration processor_time_at_start_{};
   bool is_running_ = false;

@@ -20,20 +20,23 @@ constexpr std::array kHookNames{"on_start",   "on_join",     "on_leave",  "on_fi
                                 "on_hit",     "on_tick",     "on_launch", "on_missile_end",
                                 "on_message", "on_new_round"};
 
-/// A script earns this share of each tick, and may save up to kMostSavedTime. That is well within
-/// what a worker catches up, so its other rooms lose no tick.
+/// A script earns this share of each tick, and may save up to kMostSavedTime. A worker catches up
+/// five times that, so its other rooms lose no tick.
 constexpr double kShareOfTick = 0.1;
-constexpr std::chrono::milliseconds kMostSavedTime{100};
+constexpr std::chrono::milliseconds kMostSavedTime{50};
+
+/// For the top level and on_start together, which a trial match has already seen to end.
+constexpr std::chrono::milliseconds kTimeToStart{200};
 
 constexpr std::size_t kMaxChangesPerTick = 32768;
 
 Limits rules_limits() {
-  return {.memory_bytes = 32 << 20,
-          .string_bytes = 1 << 20,
-          .time = kMostSavedTime,
-          .out_of_time = fmt::format(
-              "the script is out of time: it may use {:g}% of each tick, and save up {} ms",
-              100 * kShareOfTick, kMostSavedTime.count())};
+  return {
+      .memory_bytes = 32 << 20,
+      .string_bytes = 1 << 20,
+      .out_of_time = fmt::format("the script is out of time: it has {} ms to start, and then "
+                                 "{:g}% of each tick, of which it may save up {} ms",
+                                 kTimeToStart.count(), 100 * kShareOfTick, kMostSavedTime.count())};
 }
 
 /// Game::random gives 24 bits, which are too few to choose among many.
@@ -116,10 +119,12 @@ bool ScriptRules::call_hook(Game& game, Hook hook, TakeResults take_results,
 }
 
 void ScriptRules::on_start(Game& game) {
+  sandbox_.time().reset(kTimeToStart);
   open(game);
   if (!call_hook(game, Hook::on_start, ignore_results)) {
     StandardRules::on_start(game);
   }
+  sandbox_.time().reset(kMostSavedTime);
 }
 
 void ScriptRules::on_join(Game& game, const ShipStatus& ship) {
@@ -227,7 +232,7 @@ void ScriptRules::keep_up_with(Game& game) {
   game_ = &game;
   if (const std::int64_t ticks = game.tick() - tick_; ticks > 0) {
     const double passed = static_cast<double>(ticks) / game.settings().room.tick_rate;
-    sandbox_.time().earn(from_seconds(kShareOfTick * passed));
+    sandbox_.time().earn(from_seconds(kShareOfTick * passed), kMostSavedTime);
     tick_ = game.tick();
     changes_ = 0;
   }

@@ -41,3 +41,6 @@ homing_fuzzer(server_messages LIBRARIES homing_host)
 add_executable(make_seeds make_seeds.cpp)
 target_include_directories(make_seeds PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(make_seeds PRIVATE homing_client_core homing_host)
+
+homing_fuzzer(lua_library LIBRARIES homing_script)
+homing_fuzzer(lua_requires LIBRARIES homing_script)

@@ -16,7 +16,6 @@ script::Limits scenario_limits() {
   return {
       .memory_bytes = kMaxMemoryBytes,
       .string_bytes = kMaxMemoryBytes,
-      .time = kMaxTimePerTurn,
       .out_of_time =
           fmt::format("endless loop: {} s of work without a bot:wait()", kMaxTimePerTurn.count()),
       .instructions_per_turn = kMaxInstructionsPerTurn,
@@ -41,7 +40,7 @@ Interpreter::Interpreter(script::Source scenario)
 
 script::Sandbox& Interpreter::for_turn(Dice& dice) {
   dice_ = &dice;
-  sandbox_.time().earn(2 * kMaxTimePerTurn);  // Also what the last turn may have overdrawn.
+  sandbox_.time().reset(kMaxTimePerTurn);
   return sandbox_;
 }
 

@@ -124,6 +124,11 @@ TEST_F(ScriptLimits, WhatTheRoomMustHoldIsLimitedToo) {
   run_in_hook("for score = 1, 40000 do game:set_score(1, score) end");
   EXPECT_HAS(stopped, "main.lua:2: the script ");
   EXPECT_LT(match->commands().size(), 33000U);
+
+  // A built-in hook counts as a change to every ship.
+  settings.drones = {{.count = 200, .speed = 0}};
+  run_in_hook("for _ = 1, 200 do standard.on_tick(game) end");
+  EXPECT_HAS(stopped, "main.lua:2: the script makes more than 32768 changes");
 }
 
 TEST_F(ScriptLimits, EndlessRoundsWithinOneAnotherEnd) {
