@@ -43,3 +43,8 @@ add_test(NAME EnumMirrors.AMissedOneFailsTheBuild
 homing_test(modes_end_to_end
   SOURCES modes_test.cpp party.cpp
   LIBRARIES end_to_end_support homing_client ops_peers)
+
+if(HOMING_BOTS)
+  homing_test(lua_end_to_end SOURCES lua_test.cpp LIBRARIES end_to_end_support)
+  add_dependencies(lua_end_to_end_tests homing-bots)
+endif()

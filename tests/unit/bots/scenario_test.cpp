@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 
+#include "bots/script/bot_methods.hpp"
 #include "unit/bots/scripts.hpp"
+#include "unit/scripting/annotations.hpp"
 
 namespace homing::bots {
 namespace {
@@ -61,6 +63,24 @@ TEST(Scenario, ReadsFilesAsWindowsEditorsSaveThem) {
 
 TEST(Scenario, MayStartWithAnInterpreterLine) {
   EXPECT_HAS(error_of("#!/usr/bin/env homing-bots\noops()"), "test.lua:2: ");
+}
+
+TEST(Scenario, EveryMethodAndKeyHasItsAnnotation) {
+  const std::set<std::string> annotated = annotated_names("bots.lua");
+  for (const auto methods : {sense_methods(), action_methods()}) {
+    for (const luaL_Reg& method : methods) {
+      EXPECT_TRUE(annotated.contains("Bot." + std::string(method.name))) << method.name;
+    }
+  }
+
+  // The error for a wrong argument lists the keys.
+  for (const auto& [call, owner] : {std::pair("group()", "Group."), {"scenario()", "Scenario."}}) {
+    const std::string error = error_of(call);
+    std::istringstream keys(error.substr(error.find("the keys ")).substr(9));
+    for (std::string key; std::getline(keys >> std::ws, key, ',');) {
+      EXPECT_TRUE(annotated.contains(owner + key)) << key;
+    }
+  }
 }
 
 TEST(Scenario, BuiltInsAreOrdinaryFiles) {
