@@ -109,7 +109,8 @@ std::optional<homing_options> read_options(const homing_options* given, std::siz
   const bool is_known = size <= sizeof options || std::all_of(bytes + sizeof options, bytes + size,
                                                               [](char byte) { return byte == 0; });
   const bool is_sound =
-      require(is_known, "an option is set that libhoming-client " HOMING_VERSION " lacks") &&
+      require(is_known && options.reserved == 0,
+              "an option is set that libhoming-client " HOMING_VERSION " lacks") &&
       require(options.transport <= HOMING_TRANSPORT_TCP,
               "transport is not one of the HOMING_TRANSPORT_ values") &&
       require(options.encoding <= HOMING_ENCODING_PLAIN,

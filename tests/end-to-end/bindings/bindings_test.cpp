@@ -69,7 +69,7 @@ TEST(CApi, AProgramInCTalksToAGamesRulesAndFollowsARestart) {
 // A field that began inside release 1's sizes would be read from an old program's padding.
 TEST(CApi, NewFieldsBeginWhereRelease1sStructsEnded) {
   constexpr std::size_t kPointer = sizeof(void*);
-  EXPECT_EQ(offsetof(homing_options, mode), 7 * kPointer + 32);
+  EXPECT_EQ(offsetof(homing_options, reserved), 7 * kPointer + 32);
   EXPECT_EQ(offsetof(homing_status, mode), 2 * kPointer + 48);
   EXPECT_EQ(offsetof(homing_roster_entry, kind), 2 * kPointer + 32);
   EXPECT_EQ(offsetof(homing_shot_news, reason), 32U);

@@ -26,10 +26,14 @@ static void options_may_be_older_or_newer(const char* server) {
 
   struct {
     homing_options options;
+    char later_options[1024]; /* So that this binary still passes with later libraries. */
     uint64_t unknown;
-  } newer = {{.server = server, .spectate = 1}, 1};
+  } newer = {.options = {.server = server, .spectate = 1}, .unknown = 1};
   CHECK(homing_connect(&newer.options, sizeof newer) == NULL);
   newer.unknown = 0;
+  newer.options.reserved = 1;
+  CHECK(homing_connect(&newer.options, sizeof newer) == NULL);
+  newer.options.reserved = 0;
   client = homing_connect(&newer.options, sizeof newer);
   CHECK(client != NULL);
   homing_close(client);

@@ -120,7 +120,8 @@ typedef struct homing_options {
   float jitter_ms;
   float loss_percent;
 
-  const char* mode; /* The mode to open the room in, if this client is its first. */
+  uint64_t reserved; /* Must be 0. Release 1 refuses anything else here, and programs test that. */
+  const char* mode;  /* The mode to open the room in, if this client is its first. */
 } homing_options;
 
 typedef struct homing_status {

@@ -9,6 +9,7 @@ namespace Homing
     {
         private const string Library = "homing-client";
 
+        [StructLayout(LayoutKind.Sequential)]
         internal struct Options
         {
             public IntPtr Server, Name, Room, Team, Token, CaFile, Fingerprint;
@@ -17,6 +18,7 @@ namespace Homing
             public SnapshotEncoding Encoding;
             public uint NoPrediction;
             public float LatencyMs, JitterMs, LossPercent;
+            private readonly ulong reserved;
             public IntPtr Mode;
         }
 
