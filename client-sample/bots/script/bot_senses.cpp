@@ -93,7 +93,7 @@ int bot_objects(lua_State* lua) {
                                 (kind.empty() || entry->traits.kind == kind);
                        });
   if (const auto own = client.newest_own_ship()) {
-    std::ranges::stable_sort(objects, {}, [&](const ShipView& object) {
+    std::ranges::sort(objects, {}, [&](const ShipView& object) {
       return glm::distance(own->pose.position, object.pose.position);
     });
   }
