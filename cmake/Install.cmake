@@ -114,7 +114,7 @@ if(PROJECT_IS_TOP_LEVEL)
   # SDL client draws text with.
   set(recommended ca-certificates libglm-dev libhwy-dev libssl-dev)
   if(HOMING_SERVER)
-    list(APPEND recommended libcpp-httplib-dev libhttp-parser-dev libspdlog-dev libtomlplusplus-dev
+    list(APPEND recommended libcurl4-openssl-dev libhttp-parser-dev libspdlog-dev libtomlplusplus-dev
          libutf8proc-dev libzstd-dev liblua5.4-dev pkgconf prometheus-cpp-dev)
   endif()
   if(HOMING_VIEWER)

@@ -1,13 +1,13 @@
 #include "ops/admin.hpp"
 
 #include <fmt/format.h>
-#include <httplib.h>
 #include <spdlog/spdlog.h>
 
 #include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "ops/admin_input.hpp"
+#include "ops/http_client.hpp"
 #include "ops/log.hpp"
 #include "ops/metrics.hpp"
 #include "world/value_json.hpp"
@@ -334,16 +334,15 @@ std::optional<std::string> health_problem(const ServerSettings& settings) {
   const bool listens_everywhere = settings.admin_bind == "::" || settings.admin_bind == "0.0.0.0";
   const std::string host = listens_everywhere ? "127.0.0.1" : settings.admin_bind;
 
-  httplib::Client client(host, settings.admin_port);
-  client.set_connection_timeout(kProbePatience);
-  client.set_read_timeout(kProbePatience);
-
-  const httplib::Result reply = client.Get("/healthz");
-  if (!reply) {
+  const std::string in_url = host.find(':') != std::string::npos ? "[" + host + "]" : host;
+  const HttpOutcome reply =
+      call_http({.url = fmt::format("http://{}:{}/healthz", in_url, settings.admin_port),
+                 .time_limit = kProbePatience});
+  if (!reply.error.empty()) {
     return fmt::format("no server answers on admin port {} of {}", settings.admin_port, host);
   }
-  if (reply->status != 200) {
-    return fmt::format("the server is not ticking (HTTP {})", reply->status);
+  if (reply.status != 200) {
+    return fmt::format("the server is not ticking (HTTP {})", reply.status);
   }
   return std::nullopt;
 }

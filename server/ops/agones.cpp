@@ -1,6 +1,5 @@
 #include "ops/agones.hpp"
 
-#include <httplib.h>
 #include <spdlog/spdlog.h>
 
 #include <charconv>
@@ -9,6 +8,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "ops/http_client.hpp"
 #include "ops/log.hpp"
 #include "settings/load.hpp"
 
@@ -27,48 +27,33 @@ constexpr std::chrono::seconds kReadyRetry{2};
 /// Calls to the sidecar's REST interface. Each path's failure is logged once, until it mends.
 class SidecarCalls {
  public:
-  SidecarCalls(int port, std::chrono::milliseconds patience) : client_("localhost", port) {
-    client_.set_connection_timeout(patience);
-    client_.set_read_timeout(patience);
-    client_.set_write_timeout(patience);
-  }
+  SidecarCalls(int port, std::chrono::milliseconds patience, std::stop_token stop = {})
+      : port_(port), patience_(patience), stop_(std::move(stop)) {}
 
   /// The reply's body, or nothing if the call failed.
-  std::optional<std::string> call(const char* method, const std::string& path,
+  std::optional<std::string> call(const std::string& method, const std::string& path,
                                   const nlohmann::json& body = nlohmann::json::object()) {
-    if (cancelled_) {
-      return std::nullopt;
-    }
-    httplib::Request request;
-    request.method = method;
-    request.path = path;
-    if (request.method != "GET") {
-      request.body = body.dump();
-      request.set_header("Content-Type", "application/json");
-    }
-
-    const httplib::Result reply = client_.send(request);
-    if (reply && reply->status == 200) {
+    const HttpOutcome reply = call_http({.method = method,
+                                         .url = fmt::format("http://localhost:{}{}", port_, path),
+                                         .json = method != "GET" ? body.dump() : "",
+                                         .time_limit = patience_},
+                                        stop_);
+    if (reply.error.empty() && reply.status == 200) {
       failing_.erase(path);
-      return reply->body;
+      return reply.body;
     }
-    if (failing_.insert(path).second && !cancelled_) {
+    if (failing_.insert(path).second && !stop_.stop_requested()) {
       spdlog::warn("Agones: {} {} failed: {}", method, path,
-                   reply ? quote_for_log(reply->body) : "the sidecar does not answer");
+                   reply.error.empty() ? quote_for_log(reply.body) : "the sidecar does not answer");
     }
     return std::nullopt;
   }
 
-  /// From any thread.
-  void cancel() {
-    cancelled_ = true;
-    client_.stop();
-  }
-
  private:
-  httplib::Client client_;
+  int port_;
+  std::chrono::milliseconds patience_;
+  std::stop_token stop_;
   std::set<std::string> failing_;
-  std::atomic<bool> cancelled_ = false;
 };
 
 /// Sets the label agones.dev/sdk-available. The allocation's selectors pass over a "false".
@@ -284,9 +269,8 @@ void AgonesLink::report_now() {
 
 void AgonesLink::report_until_stopped(const std::stop_token& stop, int sidecar_port,
                                       const AgonesSettings& settings, const Monitor& monitor) {
-  SidecarCalls sidecar(sidecar_port, kSidecarPatience);
+  SidecarCalls sidecar(sidecar_port, kSidecarPatience, stop);
   AgonesReporter reporter(sidecar, settings, monitor);
-  const std::stop_callback on_stop(stop, [&sidecar] { sidecar.cancel(); });
 
   while (!stop.stop_requested()) {
     reporter.run_round();

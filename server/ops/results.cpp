@@ -10,10 +10,11 @@
 #include <random>
 #include <thread>
 
+#include "ops/http_client.hpp"
 #include "ops/log.hpp"
-#include "ops/result_backend.hpp"
 #include "ops/result_folder.hpp"
 #include "settings/load.hpp"
+#include "settings/text.hpp"
 #include "world/value_json.hpp"
 
 namespace homing {
@@ -51,6 +52,36 @@ std::string result_body(const std::string& id, const std::string& room, const Ma
                   {"players", std::move(players)},
                   {"result", outcome_json(match.result)}};
   return body.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+HttpCall call_to_backend(const ResultsSettings& settings, const ResultLimits& limits) {
+  if (const std::optional<std::string> problem = url_problem(settings.url)) {
+    throw SettingsError("results.url " + *problem);
+  }
+  if (!settings.ca_file.empty() && !holds_authorities(settings.ca_file)) {
+    throw SettingsError("results.ca_file: cannot read a PEM certificate from " +
+                        quote_text(settings.ca_file));
+  }
+  if (!is_printable_text(settings.token)) {
+    throw SettingsError("results.token must be one line of text");
+  }
+  HttpCall call{.method = "POST",
+                .url = settings.url,
+                .ca_file = settings.ca_file,
+                .time_limit = limits.try_time};
+  if (!settings.token.empty()) {
+    call.headers.push_back("Authorization: Bearer " + settings.token);
+  }
+  return call;
+}
+
+/// Without the answer's body, which may repeat the credential.
+std::string why_refused(const HttpOutcome& outcome) {
+  if (outcome.status < 300) {
+    return quote_text(outcome.error);
+  }
+  return fmt::format("HTTP {}{}", outcome.status,
+                     outcome.status < 400 ? ", and no redirect is followed" : "");
 }
 
 struct WaitingResult {
@@ -106,7 +137,7 @@ class ResultPoster::Queue {
         ServerCounters& counters, const ResultLimits& limits)
       : limits_(limits),
         counters_(counters),
-        backend_(settings, limits.try_time),
+        call_(call_to_backend(settings, limits)),
         folder_(open_result_folder(state_directory, limits)),
         thread_([this](const std::stop_token& stop) { run(stop); }) {}
 
@@ -118,12 +149,12 @@ class ResultPoster::Queue {
       return give_up(result, "results come faster than they can be stored");
     }
     arrivals_.push(std::move(result));
-    backend_.wake();
+    client_.wake();
   }
 
  private:
   void run(const std::stop_token& stop) {
-    const std::stop_callback on_stop(stop, [this] { backend_.wake(); });
+    const std::stop_callback on_stop(stop, [this] { client_.wake(); });
     for (Time next_adoption{}; !stop.stop_requested();) {
       if (Time::clock::now() >= next_adoption) {
         adopt_abandoned();
@@ -177,7 +208,7 @@ class ResultPoster::Queue {
   /// Those that have failed least go first, so that no number of bad ones keeps a new one back.
   template <typename IsReady>
   void start_tries(const IsReady& is_ready) {
-    while (backend_.tries_under_way() < limits_.tries_at_once) {
+    while (client_.calls_under_way() < limits_.tries_at_once) {
       WaitingResult* best = nullptr;
       for (WaitingResult& result : waiting_.results) {
         if (!result.is_being_tried && is_ready(result) &&
@@ -190,13 +221,16 @@ class ResultPoster::Queue {
       }
       best->is_being_tried = true;
       best->had_last_try = is_stopping_;
-      backend_.start(best->id, best->body);
+      HttpCall call = call_;
+      call.json = best->body;
+      call.headers.push_back("Idempotency-Key: " + best->id);
+      client_.start(best->id, call);
     }
   }
 
   [[nodiscard]] Time next_due() const {
     Time earliest = Time::max();
-    if (backend_.tries_under_way() < limits_.tries_at_once) {
+    if (client_.calls_under_way() < limits_.tries_at_once) {
       for (const WaitingResult& result : waiting_.results) {
         earliest = result.is_being_tried ? earliest : std::min(earliest, result.due);
       }
@@ -206,18 +240,20 @@ class ResultPoster::Queue {
 
   void wait_until(Time time) {
     const auto patience = std::chrono::ceil<std::chrono::milliseconds>(time - Time::clock::now());
-    for (const auto& outcome : backend_.wait(std::max(patience, std::chrono::milliseconds(0)))) {
-      const auto result = std::ranges::find(waiting_.results, outcome.id, &WaitingResult::id);
+    for (const HttpOutcome& outcome :
+         client_.wait(std::max(patience, std::chrono::milliseconds(0)))) {
+      const auto result = std::ranges::find(waiting_.results, outcome.tag, &WaitingResult::id);
       if (result == waiting_.results.end()) {
         continue;  // It was dropped meanwhile.
       }
-      if (outcome.problem.empty()) {
+      // The status counts, however the rest of the answer went.
+      if (outcome.status / 100 == 2) {
         forget(waiting_.take(result));
-        spdlog::info("posted result {}", outcome.id);
+        spdlog::info("posted result {}", outcome.tag);
         --counters_.results_waiting;
         ++counters_.results_posted;
       } else {
-        note_failure(*result, outcome.problem);
+        note_failure(*result, why_refused(outcome));
       }
     }
   }
@@ -243,7 +279,7 @@ class ResultPoster::Queue {
     const Time deadline = Time::clock::now() + limits_.shutdown_time;
     while (Time::clock::now() < deadline) {
       start_tries([](const WaitingResult& each) { return !each.had_last_try; });
-      if (backend_.tries_under_way() == 0) {
+      if (client_.calls_under_way() == 0) {
         return;
       }
       wait_until(deadline);
@@ -293,7 +329,8 @@ class ResultPoster::Queue {
 
   const ResultLimits limits_;
   ServerCounters& counters_;
-  ResultBackend backend_;
+  const HttpCall call_;  ///< What every try has in common.
+  HttpClient client_;
 
   std::mutex mutex_;
   ResultList arrivals_;

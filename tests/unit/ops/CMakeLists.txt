@@ -1,5 +1,6 @@
 find_package(nlohmann_json REQUIRED)
 find_package(spdlog REQUIRED)
+pkg_check_modules(httplib REQUIRED IMPORTED_TARGET GLOBAL cpp-httplib)
 
 # scripts/install-packages puts it in build/tools where Debian has no package for it alone.
 find_program(PROMTOOL promtool HINTS ${PROJECT_SOURCE_DIR}/build/tools)
