@@ -323,13 +323,6 @@ HttpServer serve_admin_port(const Settings& settings, const Monitor& monitor, Co
       settings.server, {answer, settings.admin.token.empty() ? error_as_text : error_as_json});
 }
 
-HttpServer serve_admin_port(const ServerSettings& settings, const Monitor& monitor) {
-  const auto answer = [&monitor](const HttpRequest& request, const HttpServer::Respond& respond) {
-    respond(answer_read_only(monitor, request));
-  };
-  return listen_on_admin_port(settings, {answer, error_as_text});
-}
-
 std::optional<std::string> health_problem(const ServerSettings& settings) {
   const bool listens_everywhere = settings.admin_bind == "::" || settings.admin_bind == "0.0.0.0";
   const std::string host = listens_everywhere ? "127.0.0.1" : settings.admin_bind;

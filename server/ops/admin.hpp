@@ -15,9 +15,6 @@ namespace homing {
 /// std::runtime_error if it cannot listen.
 HttpServer serve_admin_port(const Settings& settings, const Monitor& monitor, Control& control);
 
-/// The same without a token.
-HttpServer serve_admin_port(const ServerSettings& settings, const Monitor& monitor);
-
 /// Asks the local server with these settings whether it ticks. Gives the reason if it does not.
 std::optional<std::string> health_problem(const ServerSettings& settings);
 

@@ -27,8 +27,7 @@ struct HttpError {
 /// Answers one HTTP/1 request on each connection, from one thread of its own, while it lives.
 ///
 /// That thread never waits for a caller or an answer, so slow ones delay neither the others nor the
-/// destructor. A server with a pool of threads stalls once as many callers
-/// are idle.
+/// destructor. A server with a pool of threads stalls once as many callers are idle.
 class HttpServer {
  public:
   /// One more closes the oldest, so idle callers cannot keep a new one out.
