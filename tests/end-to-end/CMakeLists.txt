@@ -35,6 +35,18 @@ homing_test(admission
 
 homing_test(recording_end_to_end SOURCES recording_test.cpp LIBRARIES end_to_end_support)
 
+homing_test(matchmaker
+  SOURCES matchmaker_test.cpp party.cpp
+  LIBRARIES homing_client ops_peers GTest::gmock)
+
+if(TARGET homing-client)
+  find_package(nlohmann_json REQUIRED)
+  homing_test(served_replay
+    SOURCES served_replay_test.cpp
+    LIBRARIES end_to_end_support GTest::gmock nlohmann_json::nlohmann_json)
+  add_dependencies(served_replay_tests homing-client)
+endif()
+
 add_test(NAME EnumMirrors.AMissedOneFailsTheBuild
          COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
                  -DSCRATCH=${CMAKE_CURRENT_BINARY_DIR}/enum-mirrors
