@@ -67,3 +67,13 @@ groups:
         expr: increase(homing_results_dropped_total[10m]) > 0
         annotations:
           summary: A result was given up or found damaged. Recover it from the log.
+
+      - alert: HomingScriptStopped
+        expr: increase(homing_script_stops_total[10m]) > 0
+        annotations:
+          summary: A script was stopped, and its room closed. The log says why.
+
+      - alert: HomingReloadRefused
+        expr: increase(homing_reload_failures_total[10m]) > 0
+        annotations:
+          summary: A reload found a bad file. Mend it, or the server may not start again.

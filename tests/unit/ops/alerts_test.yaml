@@ -102,3 +102,13 @@ tests:
         exp_alerts:
           - exp_labels: {instance: lossy}
             exp_annotations: {summary: A result was given up or found damaged. Recover it from the log.}
+
+  - name: a script is stopped and a reload is refused, and both alerts pass in time
+    interval: 1m
+    input_series:
+      - {series: 'homing_build_info{version="1"}', values: 1x25}
+      - {series: 'homing_script_stops_total', values: 0x4 1x20}
+      - {series: 'homing_reload_failures_total', values: 0x4 1x20}
+    promql_expr_test:
+      - {expr: 'count(ALERTS)', eval_time: 6m, exp_samples: [{labels: '{}', value: 2}]}
+      - {expr: 'count(ALERTS)', eval_time: 20m, exp_samples: []}
