@@ -6,9 +6,9 @@ scenario {
   thresholds = { "outcomes.hit>0", "shots.unanswered==0" },
 }
 
-local function fly_to(bot, kind)
+local function fly_to(bot, kind, offset)
   local object = bot:objects(kind)[1]
-  return object and bot:fly_to(object.position)
+  return object and bot:fly_to(object.position + (offset or vector(0, 0, 0)))
 end
 
 local function play(bot)
@@ -27,7 +27,7 @@ local function play(bot)
   local enemy = bot:nearest_enemy()
   local point = bot:objects("point")[1]
   if point and (point.distance or 0) > 5 then
-    fly_to(bot, "point")
+    fly_to(bot, "point", bot:random_point():normalized() * 4) -- so as not to bunch up
   elseif enemy and bot:lock(enemy) then
     bot:steer {}
     bot:fire(enemy)
