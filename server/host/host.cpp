@@ -131,11 +131,7 @@ Host::ScheduledRoom& Host::open_room(const std::string& name, std::string_view m
 
   const std::uint64_t number = rooms_opened_++;
   RoomOptions options = options_for(name, *mode, number);
-  std::shared_ptr<const GameSettings> game = mode->game;
-  if (options_.make_settings) {
-    game = options_.make_settings(name);
-    options.obstacles = options_.obstacles->index_of(game->room.level);
-  }
+  const std::shared_ptr<const GameSettings>& game = mode->game;
   const TickSchedule schedule(first_tick_of(number, game->room.snapshot_rate, epoch_, now),
                               game->room.tick_rate, options.playback ? options.playback->speed : 1);
 

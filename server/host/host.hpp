@@ -33,9 +33,6 @@ struct HostOptions {
   RulesFactory make_rules;
   std::function<std::unique_ptr<MatchObserver>(const std::string&)> make_observer;
 
-  /// A room's own settings, in place of its mode's.
-  std::function<std::shared_ptr<const GameSettings>(const std::string&)> make_settings;
-
   /// Hosts whose options are copies of each other share the indexes of equal levels.
   std::shared_ptr<ObstacleCache> obstacles = std::make_shared<ObstacleCache>();
 

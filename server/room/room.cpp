@@ -126,7 +126,7 @@ void Room::obey_rules() {
     close({CloseReason::room_closed, *orders.closing_reason});
   } else if (orders.next_mode) {
     next_mode_ = orders.next_mode;
-  } else if (live.closes_at && arena().tick() >= *live.closes_at) {
+  } else if (!next_mode_ && live.closes_at && arena().tick() >= *live.closes_at) {
     close({CloseReason::finished,
            live.match.is_playback() ? "the recording has ended" : "the match has finished"});
   }

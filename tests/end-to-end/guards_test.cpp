@@ -35,8 +35,9 @@ void send_datagram(const Descriptor& socket, Bytes datagram) {
 TEST(Guards, ABadHelloIsRefusedInWords) {
   const ServerProcess server(patient_server("name_length = 8"));
   const auto answer_to = [&](const Hello& hello) { return RawClient(server.port()).join(hello); };
-  expect_refusal(server, answer_to({.versions = {.oldest = {.protocol = 2}}, .name = "a"}),
-                 "bad_version");
+  expect_refusal(
+      server, answer_to({.versions = {.oldest = {.protocol = kProtocolVersion + 1}}, .name = "a"}),
+      "bad_version");
   expect_refusal(server, answer_to({.name = "ninechars"}), "bad_name");
   expect_refusal(server, answer_to({.name = "a\x1B[2J"}), "bad_name");
   expect_refusal(server, answer_to({.resume_session = SessionId{7}}), "cannot_resume");

@@ -288,12 +288,13 @@ std::vector<std::string> play_through_chaos(std::uint64_t seed) {
     simulation.run_for(dice.up_to(1s));
   }
 
-  log.is_talking = false;
   for (Contestant& contestant : contestants) {
     contestant.player.path = {.faults = {.latency = 20ms}};
     contestant.pilot.fires = false;
   }
-  simulation.run_for(2s);
+  // The game goes on for a while, so that no resume or restart hides a mistake by starting afresh.
+  simulation.run_for(4s);
+  log.is_talking = false;
   simulation.run_until([&] { return std::ranges::all_of(contestants, &Contestant::has_converged); },
                        kLongestHealing);
   for (Contestant& contestant : contestants) {

@@ -187,18 +187,16 @@ TEST(Joining, ANameTooLongForAShipIsRefusedAndNeverMakesASpectator) {
 
 TEST(Rooms, OfOneHostPlayByTheirOwnSettingsAndShareAnEqualLevel) {
   const Settings settings = range_with_ten_thousand_boxes();
-  const auto make_settings = [&](const std::string& room) {
-    auto game = std::make_shared<GameSettings>(settings.game);
-    if (room == "slow") {
-      game->room.tick_rate = 30;
-      game->room.snapshot_rate = 10;
-      game->room.weapons[0].speed = 12;
-    }
-    return game;
-  };
-  Simulation simulation(settings, 1, {.make_settings = make_settings});
+  Settings other_settings = settings;
+  other_settings.game.mode = "slow";
+  other_settings.game.room.tick_rate = 30;
+  other_settings.game.room.snapshot_rate = 10;
+  other_settings.game.room.weapons[0].speed = 12;
+  ObstacleCache levels;
+  const std::vector modes{Mode(settings, levels), Mode(other_settings, levels)};
+  Simulation simulation(settings, 1, {.modes = std::make_shared<Modes>(modes)});
   Player& usual = simulation.join();
-  Player& slow = simulation.join({.room = "slow"});
+  Player& slow = simulation.join({.room = "slow", .mode = "slow"});
   expect_a_hit(simulation, usual);
   expect_a_hit(simulation, slow);
   EXPECT_EQ(slow.core.room().weapons[0].speed, 12);
