@@ -46,6 +46,7 @@ class Match {
   ShipId join(const std::string& name, TeamIndex team, const Value& claims = ValueTable{},
               ShipId keep = ShipId::none);
   void leave(ShipId ship);
+  void set_claims(ShipId player, const Value& claims) { game_.set_claims(player, claims); }
 
   /// Holds until the next call for that ship, through death and respawn.
   void steer(ShipId ship, Stick stick);
@@ -76,6 +77,9 @@ class Match {
 
   /// What the last step applied. Another arena given the same commands reaches the same bits.
   [[nodiscard]] std::span<const Command> commands() const { return commands_; }
+
+  /// What the next step would apply.
+  [[nodiscard]] std::span<const Command> staged_commands() const { return game_.commands(); }
 
  private:
   const TickReport& step_by_rules();

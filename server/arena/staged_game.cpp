@@ -242,7 +242,7 @@ ShipId StagedGame::add_player(std::string_view name, TeamIndex team, const Value
                            .is_player = true,
                            .spec = settings_.room.ship});
   if (ship != ShipId::none) {
-    claims_[ship] = claims;
+    set_claims(ship, claims);
   }
   return ship;
 }

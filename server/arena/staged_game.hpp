@@ -66,7 +66,7 @@ class StagedGame final : public Game {
   Rejection send(ShipId to, std::string_view kind, std::string_view data) override;
   Rejection set_property(std::string_view key, const Value& value) override;
   Rejection set_ship_property(ShipId ship, std::string_view key, const Value& value,
-                              Audience audience) override;
+                              std::optional<Audience> audience) override;
   [[nodiscard]] const Value& ship_property(ShipId ship, std::string_view key) const override;
   void forbid(std::string_view reason) override;
   void kick(ShipId ship, std::string_view reason) override;
@@ -77,6 +77,7 @@ class StagedGame final : public Game {
 
   // What only the match may do.
   ShipId add_player(std::string_view name, TeamIndex team, const Value& claims, ShipId keep);
+  void set_claims(ShipId player, const Value& claims) { claims_[player] = claims; }
   void remove_any(ShipId ship);
   void set_stick(ShipId ship, Stick stick);
   void answer(const FireOrder& order, ShotId shot, Refusal refusal, std::string reason = {});
@@ -95,6 +96,8 @@ class StagedGame final : public Game {
 
   /// Lets added and removed ships enter and leave the list. Call it after every hook.
   void settle();
+
+  [[nodiscard]] std::span<const Command> commands() const { return commands_; }
 
   /// Replaces `commands` with those staged since the last call.
   void take_commands(std::vector<Command>& commands);

@@ -50,9 +50,15 @@ Rejection StagedGame::set_property(std::string_view key, const Value& value) {
 }
 
 Rejection StagedGame::set_ship_property(ShipId ship, std::string_view key, const Value& value,
-                                        Audience audience) {
-  return find(ship) != nullptr ? stage_property({ship, std::string(key), value, audience})
-                               : Rejection::no_ship;
+                                        std::optional<Audience> audience) {
+  if (find(ship) == nullptr) {
+    return Rejection::no_ship;
+  }
+  const PropertyStore::ByKey& owned = properties_.of(ship);
+  const auto present = owned.find(key);
+  return stage_property(
+      {ship, std::string(key), value,
+       audience.value_or(present != owned.end() ? present->second.audience : Audience::all)});
 }
 
 Rejection StagedGame::stage_property(command::SetProperty command) {

@@ -64,6 +64,7 @@ struct Host::ScheduledRoom : Room {
   Time waits_until = Time::min();      ///< For its players, while it is empty.
   Time may_change_mode_at = Time::min();
   bool had_a_client = false;
+  bool match_had_a_client = false;
 };
 
 RoomStatus Host::ScheduledRoom::status() const {
@@ -180,6 +181,7 @@ void Host::restart(ScheduledRoom& room, std::shared_ptr<const Modes> modes,
   }
   pass_on_result(room);
   room.restart(mode->game, options_for(room.name(), *mode, room.number), now);
+  room.match_had_a_client = !room.sessions().empty();
   room.mode = mode;
   room.modes = std::move(modes);
   output_.room_started(room.name(), mode);
@@ -243,7 +245,7 @@ void Host::admit(const Ticket& ticket, Time now) {
     seat.room->resume(*seat.session, std::move(arrival), now);
   } else if (has_seat) {
     ids_.erase(seat.session);
-    seat.session = &seat.room->take_over(*seat.session, std::move(arrival), now);
+    seat.session = &seat.room->take_over(*seat.session, std::move(arrival), ticket.claims, now);
   } else {
     seat.room = &open_room(ticket.room, ticket.mode, now);
     seat.room->had_a_client = true;
@@ -251,6 +253,7 @@ void Host::admit(const Ticket& ticket, Time now) {
         seat.room->match().is_finished()) {
       restart(*seat.room, options_.modes, {}, now);  // It lingers for nobody.
     }
+    seat.room->match_had_a_client = true;
     const Entrant player{ticket.name, seat.room->mode->team_named(ticket.team), ticket.claims};
     seat.session = &seat.room->join(std::move(arrival),
                                     ticket.spectator ? std::nullopt : std::optional(player), now);
@@ -353,7 +356,10 @@ void Host::remove_ended_sessions(ScheduledRoom& room) {
 }
 
 void Host::pass_on_result(ScheduledRoom& room) const {
-  if (std::optional<MatchResult> result = room.take_result(); result && options_.on_result) {
+  // The default room plays on when it is empty, and nobody has asked for those matches.
+  const bool is_wanted = room.match_had_a_client || room.name() != kDefaultRoomName;
+  std::optional<MatchResult> result = room.take_result();
+  if (result && is_wanted && options_.on_result) {
     options_.on_result(room.name(), *std::move(result));
   }
 }

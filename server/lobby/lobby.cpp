@@ -78,6 +78,7 @@ Admission Lobby::join(ConnectionId connection, const Hello& hello, WallTime now)
   }
   const auto* applicant = std::get_if<Applicant>(&identified);
   if (Admitted* seat = applicant != nullptr ? seat_to_take_over(*applicant) : nullptr) {
+    seat->ticket.claims = applicant->claims;
     return hand_over(*seat, connection, Ticket::Kind::take_over);
   }
   if (draining_) {
@@ -110,6 +111,12 @@ std::optional<ControlError> Lobby::problem_opening(const std::string& room,
 
 std::optional<Goodbye> Lobby::wrong_mode_or_team(const Applicant& applicant) const {
   std::vector<std::shared_ptr<const Mode>> played;
+  // Where tokens choose, naming a mode's own room must not be a way round them.
+  const bool is_unchosen = !settings_.auth.secret.empty() && applicant.mode.empty() &&
+                           applicant.claims["room"].text_or({}).empty();
+  if (const auto problem = is_unchosen ? problem_opening(applicant.room, {}) : std::nullopt) {
+    return Goodbye{CloseReason::bad_name, problem->text + ", which the token does not name"};
+  }
   if (const auto room = rooms_.find(applicant.room); room != rooms_.end()) {
     played = room->second.played;
   } else if (const auto problem = problem_opening(applicant.room, applicant.mode)) {
@@ -146,8 +153,9 @@ std::variant<int, ControlError> Lobby::reserve_room(const std::string& name,
   if (const std::optional<std::string> problem = name_problem(name)) {
     return ControlError{bad_name, "the room's name " + *problem};
   }
-  if (rooms_.contains(name)) {
-    return ControlError{room_exists, "a room of that name is open"};
+  if (const auto room = rooms_.find(name); room != rooms_.end()) {
+    return ControlError{room_exists, "a room of that name is open, in the mode " +
+                                         room->second.played.back()->name()};
   }
   if (std::optional<ControlError> problem = problem_opening(name, mode)) {
     return *std::move(problem);

@@ -83,7 +83,7 @@ void Room::tick(Time now, bool is_server_late) {
     session->send(writer_, is_server_late, now);
     session->check_timeouts(now);
   }
-  obey_rules();
+  obey_rules(is_snapshot_tick);
 }
 
 void Room::settle_shots(const TickReport& report) {
@@ -111,7 +111,7 @@ void Room::post_messages() {
   });
 }
 
-void Room::obey_rules() {
+void Room::obey_rules(bool is_snapshot_tick) {
   LiveMatch& live = *live_;
   const RoomOrders& orders = live.match.orders();
   for (const Kick& order : orders.kicks) {
@@ -126,7 +126,8 @@ void Room::obey_rules() {
     close({CloseReason::room_closed, *orders.closing_reason});
   } else if (orders.next_mode) {
     next_mode_ = orders.next_mode;
-  } else if (!next_mode_ && live.closes_at && arena().tick() >= *live.closes_at) {
+  } else if (is_snapshot_tick && !next_mode_ && live.closes_at &&
+             arena().tick() >= *live.closes_at) {
     close({CloseReason::finished,
            live.match.is_playback() ? "the recording has ended" : "the match has finished"});
   }
@@ -135,16 +136,31 @@ void Room::obey_rules() {
 bool Room::kick(ShipId ship, std::string_view reason) {
   Session* pilot = pilot_of(ship);
   if (pilot != nullptr) {
-    pilot->end({CloseReason::kicked, reason.empty() ? "you were kicked" : to_reason(reason)});
+    send_away(*pilot,
+              {CloseReason::kicked, reason.empty() ? "you were kicked" : to_reason(reason)});
   }
   return pilot != nullptr;
 }
 
 void Room::close(const Goodbye& why) {
-  closed_ = closed_.value_or(why);
-  for (const auto& session : sessions_) {
-    session->end(why);
+  if (!closed_) {
+    closed_ = why;
+    was_cut_short_ = !live_->match.is_finished();
   }
+  for (const auto& session : sessions_) {
+    send_away(*session, why);
+  }
+}
+
+// Rules often send a message with the kick or the closing, and no later tick will carry it.
+void Room::send_away(Session& session, const Goodbye& why) {
+  post_messages();
+  session.send_last_news(writer_);
+  session.end(why);
+}
+
+std::optional<MatchResult> Room::take_result() {
+  return was_cut_short_ ? std::nullopt : live_->match.take_result();
 }
 
 Session* Room::pilot_of(ShipId ship) const {
@@ -192,11 +208,15 @@ void Room::resume(Session& session, Arrival arrival, Time now) {
   welcome(session, std::move(arrival), now);
 }
 
-Session& Room::take_over(Session& session, Arrival arrival, Time now) {
+Session& Room::take_over(Session& session, Arrival arrival, const Value& claims, Time now) {
   const auto place = std::ranges::find(sessions_, &session, &std::unique_ptr<Session>::get);
   assert(place != sessions_.end());
   session.deliver_messages(live_->match);
   session.end({CloseReason::replaced, "the same player has joined on another connection"});
+  if (std::optional<Entrant>& player = session.profile().player) {
+    player->claims = claims;
+    live_->match.set_claims(session.ship(), claims);
+  }
   *place = make_session(session.ship(), session.profile().player);
   welcome(**place, std::move(arrival), now);
   return **place;
@@ -245,6 +265,8 @@ Welcome Room::welcome_for(const Session& session, const Versions& versions,
 }
 
 void Room::restart(std::shared_ptr<const GameSettings> game, RoomOptions options, Time now) {
+  // The old match takes no more steps, so what its rules have said since the last goes now.
+  messages_.record(arena().tick(), live_->match.staged_commands());
   post_messages();
   options.name = name_;
   options.first = live_->match.counts();

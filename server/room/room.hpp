@@ -52,7 +52,8 @@ class Room {
   void resume(Session& session, Arrival arrival, Time now);
 
   /// A client that knows nothing of `session` gets its ship, in a new session that replaces it.
-  Session& take_over(Session& session, Arrival arrival, Time now);
+  /// `claims` are from its own token.
+  Session& take_over(Session& session, Arrival arrival, const Value& claims, Time now);
 
   /// Call it `tick_rate` times a second. While the server is late, no client is blamed for delays.
   void tick(Time now, bool is_server_late = false);
@@ -64,7 +65,8 @@ class Room {
   /// False if no player has that ship.
   bool kick(ShipId ship, std::string_view reason);
 
-  /// Ends every session, and refuses any that would begin.
+  /// Ends every session, and refuses any that would begin. A match that is cut short in this way
+  /// has no result, whatever its rules make of the players' leaving.
   void close(const Goodbye& why);
 
   /// By close(), by its rules, or because its match has finished. Its owner should then forget it.
@@ -75,7 +77,7 @@ class Room {
 
   /// Given once for a match that has finished. A player's leaving may finish one, so ask after
   /// take_ended().
-  std::optional<MatchResult> take_result() { return live_->match.take_result(); }
+  std::optional<MatchResult> take_result();
 
   /// The mode that the rules want the room restarted in.
   std::optional<std::string> take_next_mode() { return std::exchange(next_mode_, std::nullopt); }
@@ -110,7 +112,8 @@ class Room {
                                     std::uint64_t known_room) const;
   void settle_shots(const TickReport& report);
   void post_messages();
-  void obey_rules();
+  void obey_rules(bool is_snapshot_tick);
+  void send_away(Session& session, const Goodbye& why);
   [[nodiscard]] Session* pilot_of(ShipId ship) const;
 
   std::string name_;
@@ -121,6 +124,7 @@ class Room {
   Tick restarted_{};
   std::optional<std::string> next_mode_;
   std::optional<Goodbye> closed_;
+  bool was_cut_short_ = false;
 
   std::vector<std::unique_ptr<Session>> sessions_;
   tsl::robin_map<ShipId, Session*> pilots_;

@@ -18,6 +18,9 @@ constexpr double kMaxBacklogBytes = 8 << 20;
 /// Messages are never dropped, so a client that falls this far behind them has to go.
 constexpr std::size_t kMaxMessageBacklogBytes = 2 << 20;
 
+/// A client that is further behind than this when it is sent away misses the rest.
+constexpr std::size_t kMaxLastNewsBytes = 64 << 10;
+
 /// An answer rides with the snapshot that holds its launch, unless snapshots are rarer than this.
 constexpr int kSnapshotRateToCarryAnswers = 20;
 
@@ -103,6 +106,18 @@ void Session::drop(CloseReason reason, Time now) {
     counters_.drops++;
     dropped_at_ = now;
     dropped_for_ = reason;
+  }
+}
+
+void Session::send_last_news(UpdateWriter& writer) {
+  if (!connection_) {
+    return;
+  }
+  outbox_.resend_all();
+  for (std::size_t sent = 0; outbox_.peek() && sent < kMaxLastNewsBytes;) {
+    writer.begin();
+    writer.add_parcels(outbox_, Lane::stream, connection_->heard_at);
+    sent += connection_->link->send(writer.finish(arena_->tick(), std::nullopt), Lane::stream);
   }
 }
 

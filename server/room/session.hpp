@@ -61,6 +61,9 @@ class Session {
   /// The connection is gone, and the client may come back.
   void drop(CloseReason reason, Time now);
 
+  /// Sends on the stream, at once, what the client may still lack. Only before end().
+  void send_last_news(UpdateWriter& writer);
+
   /// Says goodbye, if there is a connection to say it on.
   void end(const Goodbye& goodbye);
   void notify(std::string_view text);

@@ -27,6 +27,11 @@ class GameTest : public testing::Test {
                     std::string_view data) override {
       test.heard.emplace_back(data);
     }
+    void on_leave(Game& playing, const ShipStatus& /*ship*/) override {
+      if (test.ends_by_forfeit) {
+        playing.finish("forfeit");
+      }
+    }
     GameTest& test;
   };
 
@@ -56,11 +61,16 @@ class GameTest : public testing::Test {
   }
 
   Game* game = nullptr;
+  bool ends_by_forfeit = false;
+  std::vector<MatchResult> results;
   std::string forbidding;
   std::vector<std::string> heard;
-  Simulation simulation{two_teams(), 1, {.make_rules = [this](const std::string& /*room*/) {
-                          return std::make_unique<Hands>(*this);
-                        }}};
+  Simulation simulation{
+      two_teams(),
+      1,
+      {.make_rules = [this](const std::string& /*room*/) { return std::make_unique<Hands>(*this); },
+       .on_result = [this](const std::string& /*room*/,
+                           const MatchResult& result) { results.push_back(result); }}};
 };
 
 TEST_F(GameTest, MessagesArriveOnceAndInOrderThroughLossFallbackResumingAndDeath) {
@@ -228,6 +238,36 @@ TEST_F(GameTest, AKickedPlayerIsToldWhyAndLosesItsShip) {
   EXPECT_EQ(player.core.status().close_reason, "kicked");
   EXPECT_EQ(player.core.status().message, "no camping");
   EXPECT_EQ(simulation.arena().find(player.ship()), nullptr);
+}
+
+TEST_F(GameTest, AMessageSentWithAKickArrivesInWhicheverTick) {
+  for (int phase = 0; phase < 6; phase++) {
+    const Player& player = simulation.join({}, {.faults = {.latency = 75ms, .loss = 0.2}});
+    simulation.run_for(phase * 17ms);
+    game->send(player.ship(), "announce", "bye");
+    game->kick(player.ship(), "");
+    simulation.run_for(3s);
+    EXPECT_EQ(data_of(player.messages), std::vector<std::string>{"bye"}) << phase;
+  }
+}
+
+TEST_F(GameTest, AForfeitGivesAResultButClosingTheRoomDoesNot) {
+  ends_by_forfeit = true;
+  simulation.join();
+  simulation.join();
+  game->close_room("maintenance");
+  simulation.run_for(2s);
+  EXPECT_TRUE(results.empty());
+
+  simulation.join().core.leave();
+  simulation.run_for(1s);
+  EXPECT_EQ(results.size(), 1);
+}
+
+TEST_F(GameTest, TheDefaultRoomGivesNoResultForAMatchThatNobodyCameTo) {
+  game->finish({});
+  simulation.run_for(1s);
+  EXPECT_TRUE(results.empty());
 }
 
 TEST_F(GameTest, AFinishedMatchDeliversItsLastNewsTakesNoPlayersAndThenCloses) {

@@ -97,6 +97,9 @@ TEST(Restart, TheRulesLastMessageComesThroughAndTheirPropertiesDoNot) {
                           if (!has_asked) {
                             game.set_property("round", 1);
                           }
+                          if (count(game.tick()) == 201) {
+                            game.send(ShipId::none, "announce", "too late to stop it");
+                          }
                           if (count(game.tick()) == 200) {
                             has_asked = game.change_mode(game.settings().mode);
                             game.send(ShipId::none, "announce", "next map");
@@ -106,7 +109,9 @@ TEST(Restart, TheRulesLastMessageComesThroughAndTheirPropertiesDoNot) {
   EXPECT_EQ(player.core.property("round"), Value(1));
   simulation.run_for(4s);
   EXPECT_EQ(player.core.status().restarts, 1);
-  EXPECT_EQ(player.messages, (std::vector<GameMessage>{{Tick{201}, "announce", "next map"}}));
+  EXPECT_EQ(player.messages,
+            (std::vector<GameMessage>{{Tick{201}, "announce", "next map"},
+                                      {Tick{201}, "announce", "too late to stop it"}}));
   EXPECT_TRUE(player.core.properties().empty());
 }
 

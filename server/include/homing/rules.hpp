@@ -198,8 +198,11 @@ class Game {
   virtual Rejection set_property(std::string_view /*key*/, const Value& /*value*/) {
     return Rejection::unsupported;
   }
+
+  /// Without an audience it keeps the one that it has, and a new one is for all.
   virtual Rejection set_ship_property(ShipId /*ship*/, std::string_view /*key*/,
-                                      const Value& /*value*/, Audience /*audience*/) {
+                                      const Value& /*value*/,
+                                      std::optional<Audience> /*audience*/) {
     return Rejection::unsupported;
   }
 

@@ -161,6 +161,17 @@ TEST(Properties, AreReadBackAtOnceAndGoWithTheirShip) {
   EXPECT_EQ(stage.game().set_ship_property(ship, "ammo", 3, Audience::all), Rejection::no_ship);
 }
 
+TEST(Properties, KeepTheirAudienceUnlessAnotherIsNamed) {
+  Stage stage;
+  const ShipId ship = stage.place({0, 0, 0});
+  stage.game().set_ship_property(ship, "card", 1, Audience::owner);
+  stage.game().set_ship_property(ship, "card", 2, std::nullopt);
+  stage.game().set_ship_property(ship, "flag", 3, std::nullopt);
+  stage.step();
+  EXPECT_EQ(stage.arena().properties().of(ship),
+            (PropertyStore::ByKey{{"card", {2, Audience::owner}}, {"flag", {3, Audience::all}}}));
+}
+
 TEST(Properties, EachLimitHasItsOwnRejection) {
   Stage stage;
   Game& game = stage.game();

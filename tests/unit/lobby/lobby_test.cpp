@@ -333,6 +333,7 @@ TEST_F(LobbyTest, WithTokensOnlyATokenChoosesTheMode) {
   EXPECT_EQ(refusal({.token = for_a_duel, .mode = "flags"}), "the token is for another mode");
   EXPECT_EQ(outcome({.token = token({.name = "bo"}), .mode = "flags"}), "bad_token");
   EXPECT_EQ(outcome({.room = "default-flags", .token = token({.name = "bo"})}), "bad_name");
+  EXPECT_EQ(outcome({.room = "default-duel", .token = token({.name = "bo"})}), "bad_name");
   EXPECT_EQ(outcome({.token = token({.name = "bo", .mode = "ranked"})}), "bad_name");
 }
 
@@ -364,8 +365,9 @@ TEST_F(LobbyTest, ATokensNameIsShownWhileItsSubjectKeysTheSeat) {
   drop(first);
   EXPECT_EQ(enter({.token = token({.name = "id-2", .shown_name = "Ada"})}).ticket.kind,
             Ticket::Kind::join);
-  EXPECT_EQ(enter({.token = token({.name = "id-1", .shown_name = "Lovelace"})}).ticket.kind,
-            Ticket::Kind::take_over);
+  const Ticket again = enter({.token = token({.name = "id-1", .shown_name = "Lovelace"})}).ticket;
+  EXPECT_EQ(again.kind, Ticket::Kind::take_over);
+  EXPECT_EQ(again.claims["name"].text_or(""), "Lovelace");
   EXPECT_EQ(enter({.token = token({.name = "id-3", .shown_name = "a\nb"})}).ticket.name, "id-3");
 }
 
