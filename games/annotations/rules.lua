@@ -308,7 +308,7 @@ function game:set_property(key, value) end
 ---@param ship ShipRef
 ---@param key string
 ---@param value PropertyValue nil removes it.
----@param audience? "all"|"team"|"owner"
+---@param audience? "all"|"team"|"owner" Without one it keeps its own, and a new one is for all.
 function game:set_ship_property(ship, key, value, audience) end
 
 ---@param key string

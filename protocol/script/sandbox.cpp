@@ -214,6 +214,13 @@ void Sandbox::check(lua_State* lua) {
   }
 }
 
+bool Sandbox::pardon() {
+  if (stopped_.ends_with(limits_.out_of_time)) {
+    stopped_.clear();
+  }
+  return !is_stopped();
+}
+
 void Sandbox::stop(lua_State* lua, const std::string& reason) {
   note_stop(lua, reason);
   raise_error(lua, "stopped");

@@ -18,7 +18,7 @@ struct lua_Debug;
 
 namespace homing::script {
 
-/// A script that passes one is stopped for good. No pcall can catch that.
+/// A script that passes one is stopped. No pcall can catch that.
 struct Limits {
   std::size_t memory_bytes = 0;
   std::size_t string_bytes = 0;  ///< Bounds the work that one comparison or conversion can be.
@@ -73,6 +73,10 @@ class Sandbox {
 
   [[nodiscard]] const Outside& outside() const { return outside_; }
   [[nodiscard]] bool is_stopped() const { return !stopped_.empty(); }
+
+  /// Lets a script run again that was stopped for time, once it has been given more. False if
+  /// another limit stopped it.
+  bool pardon();
 
   /// Compiles a file without running it. Throws ScriptError.
   void check_syntax(const Source& source);

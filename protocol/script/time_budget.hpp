@@ -18,6 +18,9 @@ class TimeBudget {
   void stop();
   [[nodiscard]] bool is_running() const { return is_running_; }
 
+  /// As of the last stop().
+  [[nodiscard]] Duration left() const { return left_; }
+
   /// Cheap enough to ask every few microseconds.
   [[nodiscard]] bool is_spent();
 

@@ -260,7 +260,10 @@ int game_set_property(lua_State* lua) {
 int game_set_ship_property(lua_State* lua) {
   constexpr const char* kAudiences[] = {"all", "team", "owner", nullptr};
   Game& game = to_change(lua);
-  const auto audience = static_cast<Audience>(luaL_checkoption(lua, 5, "all", kAudiences));
+  std::optional<Audience> audience;
+  if (!lua_isnoneornil(lua, 5)) {
+    audience = static_cast<Audience>(luaL_checkoption(lua, 5, nullptr, kAudiences));
+  }
   return raise_if_rejected(lua, "set_ship_property",
                            game.set_ship_property(check_ship_id(lua, 2), check_text(lua, 3),
                                                   check_value(lua, 4), audience));

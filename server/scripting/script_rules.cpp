@@ -28,6 +28,16 @@ constexpr std::chrono::milliseconds kMostSavedTime{50};
 /// For the top level and on_start together, which a trial match has already seen to end.
 constexpr std::chrono::milliseconds kTimeToStart{200};
 
+/// A player chooses what on_message works on, so each may use only half of the script's time.
+constexpr double kSendersShareOfTick = kShareOfTick / 2;
+constexpr Duration kMostSendersDebt = kMostSavedTime / 2;
+
+/// No sound script is slow on a message this short, so its sender is not to blame.
+constexpr std::size_t kBlamelessMessageBytes = 64;
+
+/// The script gets back the time that a kicked sender took, but no more often than this.
+constexpr double kSecondsBetweenRefunds = 0.25;
+
 constexpr std::size_t kMaxChangesPerTick = 32768;
 
 Limits rules_limits() {
@@ -135,6 +145,7 @@ void ScriptRules::on_join(Game& game, const ShipStatus& ship) {
 
 void ScriptRules::on_leave(Game& game, const ShipStatus& ship) {
   call_hook(game, Hook::on_leave, ignore_results, ship);
+  senders_.erase(ship.id);
   attempt([&](lua_State* lua) { release_ship_table(lua, ship); });
 }
 
@@ -172,7 +183,37 @@ void ScriptRules::on_missile_end(Game& game, const Event& end) {
 
 void ScriptRules::on_message(Game& game, const ShipStatus& ship, std::string_view kind,
                              std::string_view data) {
+  Sender& sender = senders_[ship.id];
+  if (sender.is_kicked) {
+    return;
+  }
+  keep_up_with(game);
+  const Duration time_before = sandbox_.time().left();
+  may_blame_sender_ = data.size() > kBlamelessMessageBytes;
   call_hook(game, Hook::on_message, ignore_results, ship, kind, data);
+  if (std::exchange(may_blame_sender_, false) && !is_closed_) {
+    charge(sender, ship, time_before - sandbox_.time().left());
+  }
+}
+
+void ScriptRules::charge(Sender& sender, const ShipStatus& ship, Duration cost) {
+  const auto ticks = static_cast<double>(tick_ - std::exchange(sender.reckoned_at, tick_));
+  const double repaid = ticks / game_->settings().room.tick_rate * kSendersShareOfTick;
+  sender.debt = from_seconds(std::max(to_seconds(sender.debt) - repaid, 0.0)) + cost;
+  if (sender.debt <= kMostSendersDebt && sandbox_.time().left() >= Duration::zero()) {
+    return;
+  }
+
+  sender.is_kicked = true;
+  game_->kick(ship.id, "your messages took too much of the rules' time");
+  log_.error(fmt::format("{}:1: on_message is too slow for the messages of {}, who was kicked",
+                         main_.path, ship.name),
+             seconds());
+  // Or one who kept coming back could take the whole worker.
+  if (seconds() >= next_refund_) {
+    next_refund_ = seconds() + kSecondsBetweenRefunds;
+    sandbox_.time().reset(kMostSavedTime);
+  }
 }
 
 void ScriptRules::on_new_round(Game& game) {
@@ -252,7 +293,7 @@ void ScriptRules::attempt(const std::function<void(lua_State*)>& body) {
       sandbox_.call(body);
     }
   } catch (const std::exception& error) {
-    if (sandbox_.is_stopped()) {
+    if (sandbox_.is_stopped() && !(may_blame_sender_ && sandbox_.pardon())) {
       close(error.what());
     } else {
       log_.error(error.what(), seconds());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
@@ -64,6 +65,14 @@ class ScriptRules final : public StandardRules {
                     const std::function<void(Game&)>& body);
 
  private:
+  /// What one player's messages have cost the script lately.
+  struct Sender {
+    Duration debt{};
+    Tick reckoned_at{};
+    bool is_kicked = false;
+  };
+
+  void charge(Sender& sender, const ShipStatus& ship, Duration cost);
   void open(Game& game);
   void check_hook_names();
   void keep_up_with(Game& game);
@@ -88,6 +97,9 @@ class ScriptRules final : public StandardRules {
   std::size_t changes_ = 0;  ///< In this tick.
   std::optional<Hook> hook_;
   bool has_run_standard_ = false;  ///< In this hook.
+  std::map<ShipId, Sender> senders_;
+  double next_refund_ = 0;
+  bool may_blame_sender_ = false;
   bool is_closed_ = false;
 };
 

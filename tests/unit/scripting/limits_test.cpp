@@ -120,6 +120,26 @@ TEST_F(ScriptLimits, HoardingStopsTheScriptButGarbageDoesNot) {
   EXPECT_HAS(stopped, "main.lua:2: a string may take at most 1 MB");
 }
 
+TEST_F(ScriptLimits, AMessageThatTakesAllTheTimeCostsItsSenderAndNotTheRoom) {
+  start(
+      "function on_message(game, ship, kind, data)\n"
+      "  print(ship.name, (data:match('^%s*(.-)%s*.-%s*!$')))\n"
+      "end");
+  const ShipId pest = match->join("pest", 0);
+  ada = match->join("ada", 0);
+  for (int sent = 0; sent < 4; sent++) {
+    match->deliver(pest, {.kind = "chat", .data = std::string(4000, ' ')});
+  }
+  match->deliver(ada, {.kind = "chat", .data = "hello"});
+  match->step();
+
+  EXPECT_EQ(stopped, "");
+  EXPECT_HAS(errors, "main.lua:2: the script is out of time");
+  EXPECT_HAS(printed, "ada");
+  ASSERT_EQ(match->orders().kicks.size(), 1);
+  EXPECT_EQ(match->orders().kicks[0].ship, pest);
+}
+
 TEST_F(ScriptLimits, WhatTheRoomMustHoldIsLimitedToo) {
   run_in_hook("for score = 1, 40000 do game:set_score(1, score) end");
   EXPECT_HAS(stopped, "main.lua:2: the script ");
