@@ -11,6 +11,8 @@ namespace {
 
 using Json = nlohmann::json;
 
+constexpr int kSnapshotTicks = 3;
+
 constexpr const char* kGossipScript = R"(
 local ticks = 0
 function on_tick(game)
@@ -106,6 +108,22 @@ TEST_F(ServedReplay, GivesASpectatorEveryPublicMessageAndNothingPrivate) {
   EXPECT_THAT(output, testing::Not(testing::HasSubstr("secret")));
   EXPECT_GT(messages_in(recorded).size(), 5U);
   EXPECT_EQ(messages_in(lines_by_tick(output)), messages_in(recorded));
+}
+
+TEST_F(ServedReplay, ShowsASpectatorThePublicPartOfTheRecordingBitForBit) {
+  for (const auto& [speed, from] : {std::pair{"1", 0}, {"4", 0}, {"0.5", 61}}) {
+    SCOPED_TRACE(speed);
+    const std::map<int, Json> watched = lines_by_tick(watch(speed, from));
+    ASSERT_GT(watched.size(), 10U);
+    EXPECT_GT(watched.begin()->first, from);
+    ASSERT_LT(watched.begin()->first, from + 30);
+    for (const auto& [tick, line] : recorded) {
+      if (tick >= watched.begin()->first && tick % kSnapshotTicks == 0) {
+        ASSERT_TRUE(watched.contains(tick)) << tick;
+        ASSERT_EQ(watched.at(tick), public_part_of(line));
+      }
+    }
+  }
 }
 
 }  // namespace

@@ -306,9 +306,11 @@ void ClientCore::handle_datagram(const InboundDatagram& datagram, Time now) {
 
 void ClientCore::advance(Time now) {
   state_->link.advance(now);
-  // With no frames there is no render clock for the scoreboard to wait for.
+  // With no frames there is no render clock for the scoreboard to wait for. But a listener
+  // is owed the first snapshot as it was.
   if (std::optional<LiveMatch>& live = state_->live;
-      live && !live->scene.is_being_drawn(live->clock(now))) {
+      live && !live->scene.is_being_drawn(live->clock(now)) &&
+      !(state_->snapshot_listener && live->scene.reached() == Tick{})) {
     live->received.apply_through(state_->play->tick_received);
     state_->play->messages_due = state_->play->tick_received;
   }

@@ -71,7 +71,8 @@ const World& Scene::sample(Time now, const SnapshotListener& listener) {
     return world_;
   }
 
-  const Smoother::Frame frame = advance_render_clock(now);
+  // A spectator that listens is keeping a record, so it waits for a late snapshot.
+  const Smoother::Frame frame = advance_render_clock(now, !listener || own_id_ != ShipId::none);
   const Tick tick = tick_before(frame.render);
   if (listener) {
     pass_snapshot_ticks(listener);
@@ -106,12 +107,13 @@ void Scene::take_shot_news() {
   }
 }
 
-Smoother::Frame Scene::advance_render_clock(Time now) {
+Smoother::Frame Scene::advance_render_clock(Time now, bool may_guess) {
   const bool was_running = render_clock_.is_running();
   const TickTime before = render_clock_.time();
-  const bool jumped = render_clock_.advance(
-      now, std::max(arrivals_.arriving(now) - arrivals_.delay(), 1.0),
-      time_of(arrivals_.newest_snapshot()) + kLongestExtrapolationSeconds * room_.tick_rate);
+  const bool jumped =
+      render_clock_.advance(now, std::max(arrivals_.arriving(now) - arrivals_.delay(), 1.0),
+                            time_of(arrivals_.newest_snapshot()) +
+                                (may_guess ? kLongestExtrapolationSeconds * room_.tick_rate : 0));
 
   const TickTime render = render_clock_.time();
   const double seconds = to_seconds(now - std::exchange(sampled_at_, now));

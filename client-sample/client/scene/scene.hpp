@@ -34,7 +34,7 @@ class Scene {
 
  private:
   void take_shot_news();
-  Smoother::Frame advance_render_clock(Time now);
+  Smoother::Frame advance_render_clock(Time now, bool may_guess);
   void pass_snapshot_ticks(const SnapshotListener& listener);
   void release_events(Tick tick, bool has_listener);
   void label_own_missiles();

@@ -98,6 +98,7 @@ class Client {
 
   /// Called within sample() for each snapshot tick that the render clock has passed, with the
   /// world at that tick unpredicted and unsmoothed: the server's own, unless data is missing.
+  /// A spectator that listens waits for a late snapshot, where it would otherwise extrapolate.
   void on_snapshot(std::function<void(const World&)> listener);
 
   /// Called within poll() after this client has received something or changed state, so that a
