@@ -64,7 +64,8 @@ int draw_random(lua_State* lua) {
   const std::uint64_t width = static_cast<std::uint64_t>(high) - first;
   luaL_argcheck(lua, width < std::uint64_t{1} << 53U, last, "interval is too large");
   const auto offset = static_cast<std::uint64_t>(draw() * static_cast<double>(width + 1));
-  lua_pushinteger(lua, static_cast<lua_Integer>(first + offset));
+  const std::uint64_t drawn = first + offset;
+  lua_pushinteger(lua, static_cast<lua_Integer>(drawn));
   return 1;
 }
 
@@ -284,7 +285,7 @@ void open_library(lua_State* lua, std::size_t string_bytes) {
       lua_pushnil(lua);
     } else {
       lua_getfield(lua, -1, name);
-      lua_pushinteger(lua, static_cast<lua_Integer>(2 * string_bytes));
+      lua_pushinteger(lua, 2 * static_cast<lua_Integer>(string_bytes));
       lua_pushcclosure(lua, function, 2);
     }
     lua_setfield(lua, -2, name);

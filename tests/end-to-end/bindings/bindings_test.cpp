@@ -150,7 +150,7 @@ void expect_chat_to_work(const std::string& script) {
              "'whole' => 9007199254740993n }, ship Map(1) { 'ammo' => 3n }"))
       << chat.output() << chat.log();
   ASSERT_TRUE(prints("message 'welcome' 'typescript'"));
-  keyboard << input << "/mode brief" << std::endl;
+  keyboard << input << "/mode brief\n" << std::flush;
   EXPECT_EQ(chat.wait(), 0) << chat.log();
 
   const std::string output = chat.output();

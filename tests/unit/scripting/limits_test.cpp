@@ -53,8 +53,8 @@ TEST_F(ScriptLimits, WorkOfEveryKindRunsOutOfTime) {
            "table.insert(" + endless + ", 1, 0)",
            "table.remove(" + endless + ", 1)",
            "table.concat(setmetatable({}, {__index = table.concat}), '', 1, 1 << 60)",
-           "table.sort(setmetatable({}, {__len = function() return 1 << 30 end, "
-           "__index = rawlen, __newindex = rawequal}))",
+           ("table.sort(setmetatable({}, {__len = function() return 1 << 30 end, "
+            "__index = rawlen, __newindex = rawequal}))"),
            "local a, b = ('\\0'):rep(1 << 19), ('\\0'):rep(1 << 19) while a <= b do end",
            "local s = ('é'):rep(400000) while true do utf8.len(s) end",
            "while true do choose_spawn(game, ship) end",
