@@ -61,6 +61,7 @@
 ---@field weapon integer From 1.
 ---@field aim Vector
 ---@field target? integer
+---@field target_missile? integer In place of `target`, if the weapon intercepts.
 
 ---@class LaunchResult
 ---@field order FireOrder
@@ -74,6 +75,8 @@
 ---@field owner integer Who may have left since.
 ---@field team integer Its owner's when it was fired.
 ---@field target? integer
+---@field target_missile? integer What it chases in place of a ship.
+---@field ancestor? integer For a child of `next`: the missile that was fired.
 ---@field pose Pose
 ---@field position Vector
 ---@field velocity Vector
@@ -87,14 +90,15 @@
 ---@field position Vector Of the explosion.
 ---@field direct boolean False if the ship was only within the blast.
 ---@field team integer That the missile was fired for.
+---@field strength number The share of the weapon's damage that its blast_falloff leaves.
 
 ---@class MissileEnd
----@field type "hit"|"expired"|"blocked"|"detonated"
+---@field type "hit"|"expired"|"blocked"|"detonated"|"split"|"intercepted"|"decoyed"
 ---@field missile integer
 ---@field weapon integer From 1.
 ---@field tick integer
 ---@field by integer Its owner.
----@field ship? integer The one that it hit.
+---@field ship? integer The one that it hit, or whose missile intercepted or decoyed it.
 ---@field position Vector
 ---@field offset Vector For a hit, from the ship's centre.
 
@@ -102,6 +106,13 @@
 ---@field position Vector Of the ball's centre.
 ---@field distance number
 ---@field ship? integer nil for an obstacle.
+
+---@class NextStage
+---@field weapon string Empty if the missile becomes nothing.
+---@field count integer
+---@field spread number
+---@field after_seconds number
+---@field within number
 
 ---The keys of a [[weapons]] table.
 ---@class Weapon
@@ -124,6 +135,20 @@
 ---@field spread number
 ---@field blast_radius number
 ---@field navigation_gain number
+---@field muzzles Vector[]
+---@field inherit_velocity number
+---@field gravity number
+---@field aim_offset Vector
+---@field spiral_radius number
+---@field seeker_angle number
+---@field arming_seconds number
+---@field passes_teammates boolean
+---@field blast_falloff number
+---@field blast_shelter boolean
+---@field intercepts boolean
+---@field decoy_range number
+---@field decoy_chance number
+---@field next NextStage
 
 ---@class SpawnPoint
 ---@field position Vector
@@ -269,7 +294,7 @@ function game:set_score(ship, score) end
 function game:set_team(ship, team) end
 
 ---Fires free of cooldown and lock limits. Unless told, it is the first weapon, along the nose.
----@param order {ship: ShipRef, weapon: (integer|string)?, aim: Point?, target: ShipRef?}
+---@param order {ship: ShipRef, weapon: (integer|string)?, aim: Point?, target: ShipRef?, target_missile: integer?}
 function game:launch(order) end
 
 ---Within on_fire: forbids the shot, and tells the shooter why.
@@ -398,6 +423,25 @@ function on_launch(game, result) end
 ---@param event MissileEnd
 function on_missile_end(game, event) end
 
+---A missile has become its weapon's `next`. The children's ids are consecutive.
+---@param game Game
+---@param event MissileEnd
+---@param first_child integer
+---@param children integer
+function on_split(game, event, first_child, children) end
+
+---A missile was shot down by `interceptor`, which event.ship fired.
+---@param game Game
+---@param event MissileEnd
+---@param interceptor integer
+function on_intercepted(game, event, interceptor) end
+
+---A missile has left event.ship for that ship's flare, and flies on.
+---@param game Game
+---@param event MissileEnd
+---@param flare integer
+function on_decoyed(game, event, flare) end
+
 ---A player, alive or dead, has sent a message. Trust nothing in it.
 ---@param game Game
 ---@param ship Ship
@@ -450,6 +494,25 @@ function standard.on_launch(game, result) end
 ---@param game Game
 ---@param event MissileEnd
 function standard.on_missile_end(game, event) end
+
+---Does nothing.
+---@param game Game
+---@param event MissileEnd
+---@param first_child integer
+---@param children integer
+function standard.on_split(game, event, first_child, children) end
+
+---Does nothing.
+---@param game Game
+---@param event MissileEnd
+---@param interceptor integer
+function standard.on_intercepted(game, event, interceptor) end
+
+---Does nothing.
+---@param game Game
+---@param event MissileEnd
+---@param flare integer
+function standard.on_decoyed(game, event, flare) end
 
 ---Does nothing.
 ---@param game Game

@@ -27,7 +27,7 @@ local function side_score(ship)
 end
 
 function on_hit(game, impact)
-  local damage = room.weapons[impact.weapon].damage
+  local damage = room.weapons[impact.weapon].damage * impact.strength
   local victim = game:find(impact.ship)
   if damage == 0 or round_is_over or not victim or not victim.alive or is_protected(victim) then
     return

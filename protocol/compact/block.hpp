@@ -7,8 +7,11 @@
 // apply in this order:
 //
 //   restart, evictions
-//   for each tick (a `step`, from 0):  tracks, retargets, flight, ends, expiry, launches
+//   for each tick (a `step`, from 0):  tracks, retargets, flight, ends, splits, expiry, launches,
+//                                      relocks
 //   full_states, checksum
+//
+// Layout 2 is layout 1 with what is marked for it here.
 
 #include <optional>
 #include <vector>
@@ -56,6 +59,11 @@ struct BlockLaunch {
   WeaponIndex weapon = 0;
   Aim aim{};
 
+  // Layout 2.
+  TrackPoint muzzle{0};
+  TrackPoint owner_step{0};  ///< Sent like `origin`. Zero for a weapon that inherits nothing.
+  MissileId target_missile = MissileId::none;
+
   bool operator==(const BlockLaunch&) const = default;
 };
 
@@ -63,17 +71,30 @@ struct BlockRetarget {
   MissileId id = MissileId::none;
   int step = 0;
   Slot target = Slot::none;
+  MissileId flare = MissileId::none;  ///< Only in a relock, in place of `target`.
 
   bool operator==(const BlockRetarget&) const = default;
 };
 
-/// A hit, blocked or detonated missile. Expiry follows from the launch, and is not sent.
+/// The client makes the children from the parent's own state.
+struct BlockSplit {
+  MissileId id = MissileId::none;
+  int step = 0;
+  MissileId first_child = MissileId::none;
+  int children = 0;
+
+  bool operator==(const BlockSplit&) const = default;
+};
+
+/// A hit, blocked, detonated or, in layout 2, intercepted missile. Expiry follows from the launch,
+/// and is not sent.
 struct BlockEnd {
   MissileId id = MissileId::none;
   int step = 0;
   EventType type = EventType::hit;
   Slot ship = Slot::none;  ///< The one that was hit.
   glm::ivec3 place{0};     ///< For a hit, its offset in offset units. Otherwise a track point.
+  ShipId interceptor = ShipId::none;  ///< The owner of the missile that intercepted it.
 
   bool operator==(const BlockEnd&) const = default;
 };
@@ -90,6 +111,10 @@ struct Block {
   std::vector<BlockLaunch> launches;
   std::vector<Missile> full_states;       ///< Already in flight, as they are at the block's end.
   std::optional<std::uint32_t> checksum;  ///< Of all the client's missiles, at the block's end.
+
+  // Layout 2.
+  std::vector<BlockSplit> splits;
+  std::vector<BlockRetarget> relocks;  ///< Retargets at the end of their tick.
 
   bool operator==(const Block&) const = default;
 

@@ -1,4 +1,4 @@
-// Layout 1 of a block. Each function runs for writing and for reading: see bits.hpp.
+// The layouts of a block. Each function runs for writing and for reading: see bits.hpp.
 
 #include <cassert>
 #include <glm/ext/vector_int4.hpp>
@@ -6,6 +6,7 @@
 #include "compact/bits.hpp"
 #include "compact/block.hpp"
 #include "wire/convert.hpp"
+#include "world/weapon_fields.hpp"
 
 namespace homing {
 namespace {
@@ -14,6 +15,8 @@ constexpr int kLargestOrder = 31;
 constexpr int kAbsoluteOrder = 14;
 constexpr int kShipIdOrder = 6;
 constexpr int kAgeOrder = 8;
+constexpr int kMuzzleOrder = 9;
+constexpr int kNearIdOrder = 10;
 
 /// A good order for codes that add up to `sum`.
 int order_for(std::uint64_t sum, std::size_t codes) {
@@ -44,7 +47,7 @@ class BlockLayout {
  public:
   BlockLayout(Bits& bits, const BlockShape& shape, Block& block)
       : bits_(bits), shape_(shape), block_(block) {
-    assert(shape.layout == 1);
+    assert(shape.layout >= 1 && shape.layout <= kLayoutVersion);
   }
 
   void tracks() {
@@ -75,6 +78,10 @@ class BlockLayout {
     ends();
     launches();
     by_id(block_.full_states, [&](Missile& missile) { full_state(missile); });
+    if (shape_.layout >= 2) {
+      splits();
+      relocks();
+    }
 
     bool has_checksum = block_.checksum.has_value();
     bits_.fixed(has_checksum, 1);
@@ -135,6 +142,10 @@ class BlockLayout {
       bool blocked = end.type == EventType::blocked;
       bits_.fixed(blocked, 1);
       end.type = blocked ? EventType::blocked : EventType::detonated;
+      if (!blocked && is_added(end.interceptor != ShipId::none)) {
+        end.type = EventType::intercepted;
+        bits_.natural(end.interceptor, kShipIdOrder);
+      }
       vector(end.place, kAbsoluteOrder);
     });
   }
@@ -153,10 +164,37 @@ class BlockLayout {
       if (launch.owner_slot == Slot::none) {
         bits_.natural(launch.owner, kShipIdOrder);
         vector(launch.origin, kAbsoluteOrder);
+        added_vector(launch.owner_step, kAbsoluteOrder / 2);
       }
       optional_slot(launch.target);
       below(launch.weapon, shape_.weapons);
       bits_.fixed(launch.aim, 32);
+      added_vector(launch.muzzle, kMuzzleOrder);
+      if (launch.target == Slot::none) {
+        added_id(launch.target_missile, launch.id);
+      }
+    });
+  }
+
+  void splits() {
+    // Children are numbered as they are made, so those of one block are near each other.
+    MissileId near = block_.launches.empty() ? MissileId::none : block_.launches.front().id;
+    by_id(block_.splits, [&](BlockSplit& split) {
+      below(split.step, shape_.steps);
+      id_near(split.first_child, near, 4);
+      bits_.natural(split.children, 1);
+      near = split.first_child;
+      expect(split.children >= 0 && split.children <= kMaxChildren);
+    });
+  }
+
+  void relocks() {
+    by_id(block_.relocks, [&](BlockRetarget& relock) {
+      below(relock.step, shape_.steps);
+      optional_slot(relock.target);
+      if (relock.target == Slot::none) {
+        added_id(relock.flare, relock.id);
+      }
     });
   }
 
@@ -173,11 +211,51 @@ class BlockLayout {
     glm::vec3& p = missile.pose.position;
     glm::quat& q = missile.pose.rotation;
     for (float* part : {&p.x, &p.y, &p.z, &q.x, &q.y, &q.z, &q.w}) {
-      auto raw = std::bit_cast<std::uint32_t>(*part);
-      bits_.fixed(raw, 32);
-      *part = std::bit_cast<float>(raw);
+      exact(*part);
     }
-    expect(is_plausible(missile.pose));
+    if (is_added(missile.speed != 0)) {
+      exact(missile.speed);
+    }
+    if (missile.target == Slot::none) {
+      added_id(missile.target_missile, missile.id);
+    }
+    added_id(missile.ancestor, missile.id);
+    expect(is_plausible(missile.pose) && missile.speed >= 0 && missile.speed <= kFastestMissile);
+  }
+
+  void exact(float& value) {
+    auto raw = std::bit_cast<std::uint32_t>(value);
+    bits_.fixed(raw, 32);
+    value = std::bit_cast<float>(raw);
+  }
+
+  /// Layout 2 puts a bit before each thing that it adds, which says whether that follows.
+  bool is_added(bool follows) {
+    assert(Bits::kReads || shape_.layout >= 2 || !follows);
+    if (shape_.layout >= 2) {
+      bits_.fixed(follows, 1);
+    }
+    return follows;
+  }
+
+  void added_vector(TrackPoint& value, int code_order) {
+    if (is_added(value != TrackPoint(0))) {
+      vector(value, code_order);
+    }
+  }
+
+  void added_id(MissileId& id, MissileId near) {
+    if (is_added(id != MissileId::none)) {
+      id_near(id, near, kNearIdOrder);
+    }
+  }
+
+  void id_near(MissileId& id, MissileId near, int code_order) {
+    const auto from = static_cast<std::uint64_t>(near);
+    std::uint64_t code = zigzag(static_cast<std::int64_t>(static_cast<std::uint64_t>(id) - from));
+    bits_.natural(code, code_order);
+    id = MissileId{from + static_cast<std::uint64_t>(unzigzag(code))};
+    expect(id != MissileId::none && bit_width(static_cast<std::uint64_t>(id)) <= kMaxFieldBits);
   }
 
   /// A list in rising order of id: the first id whole, and then the gaps.
@@ -283,6 +361,8 @@ void Block::clear() {
   launches.clear();
   full_states.clear();
   checksum.reset();
+  splits.clear();
+  relocks.clear();
 }
 
 std::size_t write_block(Block& block, const BlockShape& shape, std::vector<std::uint8_t>& bytes) {

@@ -139,6 +139,36 @@ HWY_INLINE Mask passed_inside_turn(const Vectors& nose, const Vectors& line, Flo
                  scaled_range * scaled_range < (chord * chord) * dot(aside, aside));
 }
 
+/// Turns the nose along the shortest arc onto a velocity that was `before` along it, has gained
+/// `fall` along -Y, and is now `after` long. One that has just reversed turns to its right.
+HWY_INLINE Rotations droop(const Rotations& rotation, const Vectors& nose, Floats before,
+                           Floats after, Floats fall) {
+  const Rotations arc{nose.z * fall, all(0), hn::Neg(nose.x * fall),
+                      after + (before - nose.y * fall)};
+  const Floats squared = dot(arc, arc);
+  const Vectors up = up_of(rotation);
+  const Rotations turn = choose(squared > all(1e-8F) * (fall * fall),
+                                arc * (all(1) / hn::Sqrt(squared)), {up.x, up.y, up.z, all(0)});
+  return renormalised(turn * rotation);
+}
+
+/// The sine of an angle of 0 or more whole turns, to about 2e-5: a series around each half turn.
+HWY_INLINE Floats sine_of_turns(Floats turns) {
+  const Floats fraction = turns - hn::ConvertTo(kFloats, hn::ConvertTo(kInts, turns));
+  const Floats x = all(1) - (fraction + fraction);
+  const Floats squared = x * x;
+  return x * (all(1) - squared) *
+         polynomial(squared, 3.14159265F, -2.02612013F, 0.52404391F, -0.07522062F, 0.00650043F);
+}
+
+/// In a missile's own axes: leans its nose by about `lean` radians, to the side that is `turns`
+/// around it.
+HWY_INLINE Rotations spiral_lean(Floats lean, Floats turns) {
+  const Floats half = lean * all(0.5F);
+  return {half * sine_of_turns(turns), half * sine_of_turns(turns + all(0.25F)), all(0),
+          polynomial(half * half, 1.0F, -0.5F, -0.125F, -0.0625F)};
+}
+
 }  // namespace homing::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "motion/trig.hpp"
+
 namespace homing {
 namespace {
 
@@ -19,18 +21,29 @@ bool has_flown(Tick launched, Tick tick, int ticks) {
              static_cast<std::uint64_t>(ticks);
 }
 
+/// Null for a column that is not kept.
+auto* from_row(auto& rare_column, std::size_t row) {
+  return rare_column ? rare_column->data() + row : nullptr;
+}
+
 }  // namespace
 
 template <typename Visit>
 void MissileBatch::for_each_column(Visit visit) {
   const auto each = [&](auto&... columns) { (visit(columns), ...); };
   each(x_, y_, z_, qx_, qy_, qz_, qw_, targets_, launched_low_, launched_, ids_, owners_, teams_);
+  const auto each_kept = [&](auto&... columns) { ((columns ? visit(*columns) : void()), ...); };
+  each_kept(speeds_, chases_, ancestors_);
 }
 
 MissileBatch::MissileBatch(const WeaponSpec& weapon, WeaponIndex index, int tick_rate)
     : guidance_(weapon, tick_rate),
       weapon_(index),
-      lifetime_ticks_(lifetime_ticks(weapon, tick_rate)) {}
+      lifetime_ticks_(lifetime_ticks(weapon, tick_rate)) {
+  if (guidance_.stores_speed) {
+    speeds_.emplace();
+  }
+}
 
 void MissileBatch::merge(std::span<const Missile> missiles) {
   const auto added =
@@ -67,17 +80,17 @@ void MissileBatch::merge(std::span<const Missile> missiles) {
 void MissileBatch::lose_targets(const std::bitset<kMaxSlots>& slots,
                                 std::vector<MissileId>& orphans) {
   for (std::size_t row = first_; row < end_; ++row) {
-    if (targets_[row] >= 0 && slots[targets_[row]]) {
+    if (static_cast<std::uint32_t>(targets_[row]) < kMaxSlots && slots[targets_[row]]) {
       targets_[row] = kNoTarget;
       orphans.push_back(ids_[row]);
     }
   }
 }
 
-bool MissileBatch::retarget(MissileId id, Slot target) {
+bool MissileBatch::retarget(MissileId id, Slot target, MissileId target_missile) {
   const auto row = row_of(id);
   if (row) {
-    targets_[*row] = stored_target(target);
+    set_target(*row, target, target_missile);
   }
   return row.has_value();
 }
@@ -115,16 +128,61 @@ void MissileBatch::clear() {
   resize(0);
 }
 
-FlownRows MissileBatch::fly(std::size_t tile, Tick tick, const Targets& targets,
-                            TileVectors& from) {
+void MissileBatch::sight_missiles(std::span<const MissileBatch> batches, Tick tick,
+                                  std::vector<MissileId>& orphans) {
+  if (!chases_) {
+    return;
+  }
+  for_each_chaser(targets_.data(), end_, [&](std::size_t row) {
+    if (Chase& chase = (*chases_)[row]; find_chased(batches, chase)) {
+      chase.seen = batches[chase.weapon].heading_for(chase.row, tick);
+    } else {
+      targets_[row] = kNoTarget;
+      orphans.push_back(ids_[row]);
+    }
+  });
+}
+
+bool MissileBatch::find_chased(std::span<const MissileBatch> batches, Chase& chase) {
+  const MissileBatch& last = batches[chase.weapon];
+  if (chase.row < last.end_ && last.ids_[chase.row] == chase.missile &&
+      last.targets_[chase.row] != kRemovedRow) {
+    return true;
+  }
+  for (std::size_t tried = 0; tried < batches.size(); ++tried) {
+    const MissileBatch& batch = batches[(chase.weapon + tried) % batches.size()];
+    if (const std::optional<std::size_t> row = batch.row_of(chase.missile)) {
+      chase.weapon = batch.weapon_;
+      chase.row = static_cast<std::uint32_t>(*row);
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Its state before `tick`, carried straight through it. So no chaser's flight depends on whether
+/// the missile that it chases has flown yet.
+Targets::Entry MissileBatch::heading_for(std::size_t row, Tick tick) const {
+  const auto age = static_cast<float>(static_cast<std::uint32_t>(tick) - launched_low_[row]);
+  float speed = speeds_
+                    ? (*speeds_)[row]
+                    : std::min(guidance_.speed + guidance_.speed_gain * age, guidance_.top_speed);
+  speed = guidance_.hovers && targets_[row] == kNoTarget ? 0 : speed;
+  const glm::vec3 velocity = nose_of(glm::quat(qw_[row], qx_[row], qy_[row], qz_[row])) * speed;
+  return {{glm::vec3(x_[row], y_[row], z_[row]) + velocity * guidance_.dt}, {velocity}};
+}
+
+FlownRows MissileBatch::fly(std::size_t tile, Tick tick, const Targets& targets, TileVectors& from,
+                            std::vector<MissileId>& blinded) {
   const std::size_t begin = first_aligned() + tile * kTileRows;
-  fly_tile(
+  const float longest_step = fly_tile(
       guidance_, tick, targets,
       {std::min(kTileRows, ids_.size() - begin), &x_[begin], &y_[begin], &z_[begin], &qx_[begin],
-       &qy_[begin], &qz_[begin], &qw_[begin], &targets_[begin], &launched_low_[begin]},
-      from);
+       &qy_[begin], &qz_[begin], &qw_[begin], &targets_[begin], &launched_low_[begin], &ids_[begin],
+       from_row(speeds_, begin), from_row(chases_, begin)},
+      from, blinded);
   return {rows(begin, std::min(begin + kTileRows, end_)), from.x.data(), from.y.data(),
-          from.z.data()};
+          from.z.data(), longest_step};
 }
 
 std::optional<Missile> MissileBatch::find(MissileId id) const {
@@ -146,7 +204,10 @@ MissileRows MissileBatch::rows(std::size_t begin, std::size_t end) const {
           .ids = ids_.data() + begin,
           .owners = owners_.data() + begin,
           .launched = launched_.data() + begin,
-          .teams = teams_.data() + begin};
+          .teams = teams_.data() + begin,
+          .speeds = from_row(speeds_, begin),
+          .chases = from_row(chases_, begin),
+          .ancestors = from_row(ancestors_, begin)};
 }
 
 std::optional<std::size_t> MissileBatch::row_of(MissileId id) const {
@@ -176,12 +237,33 @@ void MissileBatch::write(std::size_t row, const Missile& missile) {
   qy_[row] = rotation.y;
   qz_[row] = rotation.z;
   qw_[row] = rotation.w;
-  targets_[row] = stored_target(missile.target);
+  set_target(row, missile.target, missile.target_missile);
   launched_low_[row] = static_cast<std::uint32_t>(missile.launched);
   launched_[row] = missile.launched;
   ids_[row] = missile.id;
   owners_[row] = missile.owner;
   teams_[row] = missile.team;
+  if (speeds_) {
+    (*speeds_)[row] = missile.speed;
+  }
+  if (!ancestors_ && missile.ancestor != MissileId::none) {
+    ancestors_.emplace(ids_.size());
+  }
+  if (ancestors_) {
+    (*ancestors_)[row] = missile.ancestor;
+  }
+}
+
+void MissileBatch::set_target(std::size_t row, Slot target, MissileId target_missile) {
+  if (target_missile == MissileId::none) {
+    targets_[row] = stored_target(target);
+    return;
+  }
+  if (!chases_) {
+    chases_.emplace(ids_.size());
+  }
+  targets_[row] = kChasesMissile;
+  (*chases_)[row] = {.missile = target_missile};
 }
 
 void MissileBatch::move_rows(std::size_t begin, std::size_t end, std::size_t to) {

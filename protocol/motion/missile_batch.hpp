@@ -21,13 +21,19 @@ class MissileBatch {
   void merge(std::span<const Missile> missiles);
 
   void lose_targets(const std::bitset<kMaxSlots>& slots, std::vector<MissileId>& orphans);
-  bool retarget(MissileId id, Slot target);
+  bool retarget(MissileId id, Slot target, MissileId target_missile);
   std::optional<Missile> remove(MissileId id);
   void expire(Tick tick, std::vector<Missile>& expired);
   void clear();
 
-  /// Flies tile number `tile`, whose earlier positions are kept in `from`.
-  FlownRows fly(std::size_t tile, Tick tick, const Targets& targets, TileVectors& from);
+  /// Before `tick`: looks among `batches`, by weapon, for the missiles that these chase. Appends
+  /// those whose targets are gone.
+  void sight_missiles(std::span<const MissileBatch> batches, Tick tick,
+                      std::vector<MissileId>& orphans);
+
+  /// Flies tile number `tile`, as fly_tile does.
+  FlownRows fly(std::size_t tile, Tick tick, const Targets& targets, TileVectors& from,
+                std::vector<MissileId>& blinded);
 
   [[nodiscard]] std::size_t tiles() const {
     return size_ == 0 ? 0 : (end_ - first_aligned() + kTileRows - 1) / kTileRows;
@@ -55,15 +61,22 @@ class MissileBatch {
   template <typename T>
   using Column = std::vector<T, CacheLineAllocator<T>>;
 
+  /// A column that is not kept until a missile needs it, so that other weapons do not pay for it.
+  template <typename T>
+  using RareColumn = std::optional<Column<T>>;
+
   template <typename Visit>
   void for_each_column(Visit visit);
 
   [[nodiscard]] std::size_t first_aligned() const { return first_ / kRowPadding * kRowPadding; }
   [[nodiscard]] MissileRows rows(std::size_t begin, std::size_t end) const;
   [[nodiscard]] std::optional<std::size_t> row_of(MissileId id) const;
+  [[nodiscard]] Targets::Entry heading_for(std::size_t row, Tick tick) const;
+  static bool find_chased(std::span<const MissileBatch> batches, Chase& chase);
 
   void resize(std::size_t rows);
   void write(std::size_t row, const Missile& missile);
+  void set_target(std::size_t row, Slot target, MissileId target_missile);
   void move_rows(std::size_t begin, std::size_t end, std::size_t to);
   void mark_removed(std::size_t row);
   void tidy();
@@ -86,6 +99,9 @@ class MissileBatch {
   Column<MissileId> ids_;
   Column<ShipId> owners_;
   Column<std::optional<TeamIndex>> teams_;
+  RareColumn<float> speeds_;
+  RareColumn<Chase> chases_;
+  RareColumn<MissileId> ancestors_;
 };
 
 }  // namespace homing

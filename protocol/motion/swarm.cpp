@@ -58,9 +58,19 @@ void Swarm::lose_targets(std::span<const Slot> slots, std::vector<MissileId>& or
   std::ranges::sort(std::span(orphans).subspan(earlier));
 }
 
-void Swarm::retarget(MissileId id, Slot target) {
+void Swarm::sight_missiles(Tick tick, std::vector<MissileId>& orphans) {
+  const std::size_t earlier = orphans.size();
   for (MissileBatch& batch : batches_) {
-    if (batch.retarget(id, target)) {
+    batch.sight_missiles(batches_, tick, orphans);
+  }
+  if (orphans.size() > earlier) {
+    std::ranges::sort(orphans);
+  }
+}
+
+void Swarm::retarget(MissileId id, Slot target, MissileId target_missile) {
+  for (MissileBatch& batch : batches_) {
+    if (batch.retarget(id, target, target_missile)) {
       return;
     }
   }

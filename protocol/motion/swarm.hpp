@@ -30,8 +30,12 @@ class Swarm {
   /// rising order.
   void lose_targets(std::span<const Slot> slots, std::vector<MissileId>& orphans);
 
-  /// Does nothing to an unknown id.
-  void retarget(MissileId id, Slot target);
+  /// Shows each missile that chases another where that is going in `tick`. Those whose targets are
+  /// gone are left without one, and join `orphans`, which stay in rising order.
+  void sight_missiles(Tick tick, std::vector<MissileId>& orphans);
+
+  /// Does nothing to an unknown id. A `target_missile` is not seen until sight_missiles.
+  void retarget(MissileId id, Slot target, MissileId target_missile = MissileId::none);
 
   /// Steers and moves every missile through `tick`. A slot that was never set is at the origin.
   void fly(Tick tick, const Targets& targets);
@@ -41,12 +45,16 @@ class Swarm {
   template <typename Visit>
   void fly(Tick tick, const Targets& targets, Visit&& visit) {
     TileVectors from;
+    blinded_.clear();
     for (MissileBatch& batch : batches_) {
       for (std::size_t tile = 0; tile < batch.tiles(); ++tile) {
-        visit(batch.fly(tile, tick, targets, from));
+        visit(batch.fly(tile, tick, targets, from, blinded_));
       }
     }
   }
+
+  /// Those whose targets left their seekers' cones in the latest flight, by weapon and then by id.
+  [[nodiscard]] std::span<const MissileId> blinded() const { return blinded_; }
 
   std::optional<Missile> remove(MissileId id);
 
@@ -70,6 +78,7 @@ class Swarm {
 
  private:
   std::vector<MissileBatch> batches_;  ///< By weapon.
+  std::vector<MissileId> blinded_;
 };
 
 }  // namespace homing

@@ -7,4 +7,4 @@ homing_library(wire
   room_spec.cpp
   round_trip.cpp
   simulated_link.cpp)
-target_link_libraries(homing_wire PUBLIC homing_world homing_schema)
+target_link_libraries(homing_wire PUBLIC homing_motion homing_schema)

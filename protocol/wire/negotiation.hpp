@@ -22,6 +22,10 @@ constexpr VersionRange kThisBuild{kFirstVersions, kNewestVersions};
 /// The oldest versions that can carry the features that the room uses.
 Versions versions_needed(const RoomSpec& room);
 
+/// From those up. A newer layout only adds to an older one, so a room offers just the one that it
+/// needs: that takes the fewest bytes, and is encoded once.
+VersionRange versions_offered(const RoomSpec& room);
+
 struct Agreement {
   Versions versions;
   std::string notice;  ///< Says why, if the client asked for compact and gets plain.

@@ -4,6 +4,8 @@
 #include <cassert>
 #include <type_traits>
 
+#include "motion/missile.hpp"
+#include "motion/stages.hpp"
 #include "wire/convert.hpp"
 #include "wire/message.hpp"
 #include "wire/negotiation.hpp"
@@ -64,6 +66,56 @@ Offset<fb::WeaponOption> write_option(FlatBufferBuilder& builder, const char* na
 bool read_option(const fb::WeaponOption& option, const WeaponField& /*field*/, std::string& text) {
   text = text_of(option.text());
   return true;
+}
+
+Offset<fb::WeaponOption> write_option(FlatBufferBuilder& builder, const char* name,
+                                      const std::vector<glm::vec3>& points) {
+  std::vector<float> numbers;
+  for (const glm::vec3& point : points) {
+    numbers.insert(numbers.end(), {point.x, point.y, point.z});
+  }
+  return fb::CreateWeaponOptionDirect(builder, name, &numbers);
+}
+
+bool read_option(const fb::WeaponOption& option, const WeaponField& field,
+                 std::vector<glm::vec3>& points) {
+  const flatbuffers::Vector<float>* numbers = option.numbers();
+  bool sound = numbers != nullptr && numbers->size() % 3 == 0 && numbers->size() <= 3 * kMaxMuzzles;
+  points.resize(sound ? numbers->size() / 3 : 0);
+  for (int index = 0; sound && index < 3 * std::ssize(points); ++index) {
+    sound = read_number(numbers->Get(index), field, points[index / 3][index % 3]);
+  }
+  return sound;
+}
+
+Offset<fb::WeaponOption> write_option(FlatBufferBuilder& builder, const char* name,
+                                      glm::vec3 point) {
+  return write_option(builder, name, std::vector{point});
+}
+
+bool read_option(const fb::WeaponOption& option, const WeaponField& field, glm::vec3& point) {
+  std::vector<glm::vec3> points;
+  const bool sound = read_option(option, field, points) && points.size() == 1;
+  point = sound ? points.front() : point;
+  return sound;
+}
+
+Offset<fb::WeaponOption> write_option(FlatBufferBuilder& builder, const char* name,
+                                      const NextStage& next) {
+  const std::vector numbers{static_cast<float>(next.count), next.spread, next.after_seconds,
+                            next.within};
+  return fb::CreateWeaponOptionDirect(builder, name, &numbers, next.weapon.c_str());
+}
+
+bool read_option(const fb::WeaponOption& option, const WeaponField& field, NextStage& next) {
+  const flatbuffers::Vector<float>* numbers = option.numbers();
+  next.weapon = text_of(option.text());
+  return numbers != nullptr && numbers->size() >= 4 &&
+         read_number(numbers->Get(0), field, next.count) &&
+         read_number(numbers->Get(1), field, next.spread) &&
+         read_number(numbers->Get(2), field, next.after_seconds) &&
+         read_number(numbers->Get(3), field, next.within) && next.count >= 1 &&
+         next.count <= kMaxChildren;
 }
 
 // ---- A weapon. The first rows of weapon_fields.def are the fields of the schema's Weapon table,
@@ -143,7 +195,7 @@ std::uint32_t motion_needed(const WeaponSpec& weapon) {
   static_assert(kEnumCount<Law> == 4 && kEnumCount<OnTargetLost> == 4,
                 "A new way to fly needs the next motion version: return it here when it is used");
   const WeaponSpec defaults;
-  std::uint32_t motion = kFirstVersions.motion;
+  std::uint32_t motion = slows_down(weapon) ? 2 : kFirstVersions.motion;
   for_each_weapon_field([&](const WeaponField& field, auto member) {
     assert(field.motion <= kMotionVersion);
     if (weapon.*member != defaults.*member) {
@@ -194,12 +246,16 @@ bool is_playable(const RoomSpec& room) {
     return is_plausible(Pose{box.centre, box.rotation}) &&
            are_magnitudes({box.size.x, box.size.y, box.size.z});
   };
+  const auto sound_stages = [&room](const WeaponSpec& weapon) {
+    return fault_in_stages(room, weapon).empty();
+  };
   const Level& level = room.level;
   return room.snapshot_rate >= 1 && room.snapshot_rate <= room.tick_rate &&
          room.tick_rate <= kMaxTickRate && room.tick_rate % room.snapshot_rate == 0 &&
          level.size > 0 && level.size <= kMaxArenaSize &&
          are_magnitudes({room.ship.radius, room.ship.speed, room.ship.turn_rate}) &&
          !room.weapons.empty() && room.weapons.size() <= kMaxWeapons &&
+         std::all_of(room.weapons.begin(), room.weapons.end(), sound_stages) &&
          std::all_of(level.spheres.begin(), level.spheres.end(), sound_sphere) &&
          std::all_of(level.boxes.begin(), level.boxes.end(), sound_box);
 }
@@ -258,7 +314,13 @@ Versions versions_needed(const RoomSpec& room) {
   for (const WeaponSpec& weapon : room.weapons) {
     needed.motion = std::max(needed.motion, motion_needed(weapon));
   }
+  needed.layout = needed.motion >= 2 ? 2 : kFirstVersions.layout;
   return needed;
+}
+
+VersionRange versions_offered(const RoomSpec& room) {
+  const Versions needed = versions_needed(room);
+  return {needed, {kProtocolVersion, needed.layout, kMotionVersion}};
 }
 
 }  // namespace homing

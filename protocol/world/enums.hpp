@@ -66,6 +66,12 @@ constexpr std::string_view spelling(EventType type) {
       return "won";
     case EventType::draw:
       return "draw";
+    case EventType::split:
+      return "split";
+    case EventType::intercepted:
+      return "intercepted";
+    case EventType::decoyed:
+      return "decoyed";
   }
   return {};
 }
@@ -149,8 +155,11 @@ constexpr bool ends_missile(EventType type) {
     case EventType::expired:
     case EventType::blocked:
     case EventType::detonated:
+    case EventType::split:
+    case EventType::intercepted:
       return true;
     case EventType::launch:
+    case EventType::decoyed:
     case EventType::left_view:
     case EventType::spawned:
     case EventType::destroyed:

@@ -10,7 +10,16 @@
 namespace homing {
 
 /// The parts of a tick in which events happen, in order.
-enum class TickPhase : std::uint8_t { view, commands, lost_targets, contacts, expiry, launches };
+enum class TickPhase : std::uint8_t {
+  view,
+  commands,
+  lost_targets,
+  contacts,
+  splits,
+  expiry,
+  launches,
+  relocks
+};
 
 constexpr TickPhase phase_of(EventType type) {
   switch (type) {
@@ -25,7 +34,12 @@ constexpr TickPhase phase_of(EventType type) {
       return TickPhase::lost_targets;
     case EventType::hit:
     case EventType::blocked:
+    case EventType::intercepted:
       return TickPhase::contacts;
+    case EventType::split:
+      return TickPhase::splits;
+    case EventType::decoyed:
+      return TickPhase::relocks;
     case EventType::expired:
       return TickPhase::expiry;
     case EventType::launch:

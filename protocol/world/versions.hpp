@@ -23,13 +23,13 @@ struct Versions {
 
 constexpr Versions kFirstVersions{.protocol = 1, .layout = 1, .motion = 1};
 
-/// The first protocol with messages, properties and restarts.
+/// The first protocol with messages, properties, restarts, and the events from `draw` on.
 constexpr std::uint32_t kGameProtocol = 2;
 
 // What this build knows, along with every version before them.
 constexpr std::uint32_t kProtocolVersion = 2;
-constexpr std::uint32_t kLayoutVersion = 1;
-constexpr std::uint32_t kMotionVersion = 1;
+constexpr std::uint32_t kLayoutVersion = 2;
+constexpr std::uint32_t kMotionVersion = 2;
 constexpr Versions kNewestVersions{kProtocolVersion, kLayoutVersion, kMotionVersion};
 
 }  // namespace homing

@@ -9,6 +9,9 @@
 
 namespace homing {
 
+constexpr std::size_t kMaxMuzzles = 64;
+constexpr int kMaxChildren = 256;
+
 struct WeaponField {
   std::string_view name;
   std::string_view help;

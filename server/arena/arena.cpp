@@ -5,6 +5,10 @@
 #include <glm/geometric.hpp>
 #include <utility>
 
+#include "arena/split_triggers.hpp"
+#include "motion/stages.hpp"
+#include "motion/trig.hpp"
+
 namespace homing {
 namespace {
 
@@ -35,7 +39,9 @@ Arena::Arena(std::shared_ptr<const RoomSpec> room, int missiles_per_room, FirstC
       stepper_(room_, kUsualBurst),
       next_missile_(first.missile),
       report_{.tick = first.tick},
-      collisions_(room_, obstacles_) {
+      collisions_(room_, obstacles_),
+      interceptions_(room_, fleet_),
+      decoys_(room_, fleet_) {
   assert(obstacles_.level().size == room_.level.size &&
          obstacles_.level().spheres.size() == room_.level.spheres.size() &&
          obstacles_.level().boxes.size() == room_.level.boxes.size());
@@ -57,19 +63,12 @@ const TickReport& Arena::step(std::span<const Command> commands) {
                        handle_lost_targets(orphans, commands);
                      },
                  .move_targets = [&](Targets& targets) { fly_ships(targets); },
-                 .find_contacts = [&](const FlownRows& rows) { collisions_.test(rows); },
-                 .end = [&] { end_collided_missiles(); },
-                 .launch = [&] { launch_missiles(commands); }});
+                 .find_contacts = [&](const FlownRows& rows) { find_contacts(rows); },
+                 .end = [&] { end_missiles(); },
+                 .launch = [&] { launch_missiles(commands); },
+                 .relock = [&](auto blinded) { relock_missiles(blinded); }});
   report_missile_ends();
   return report_;
-}
-
-TeamIndex Arena::team_of(const Missile& missile) const {
-  if (missile.team) {
-    return *missile.team;
-  }
-  const Ship* owner = room_.teams.empty() ? nullptr : find(missile.owner);
-  return owner != nullptr ? owner->entry.team : 0;
 }
 
 MissileView Arena::view_of(const Missile& missile) const {
@@ -78,16 +77,25 @@ MissileView Arena::view_of(const Missile& missile) const {
                          tick());
 }
 
+Event Arena::event_of(const Launch& launch) const {
+  const Ship* target = in_slot(launch.target);
+  return homing::event_of(launch, tick(), target != nullptr ? target->entry.id : ShipId::none);
+}
+
 void Arena::begin_report() {
   report_.tick = report_.tick + 1;
   report_.ended_tracks.clear();
   report_.retargets.clear();
   report_.missile_ends.clear();
   report_.harmful_ends.clear();
+  report_.interceptions.clear();
+  report_.splits.clear();
   report_.launches.clear();
   report_.shot_results.clear();
   report_.rules_shots.clear();
   report_.ship_events.clear();
+  report_.relocks.clear();
+  report_.decoyings.clear();
   report_.roster_changes.clear();
   report_.property_changes.clear();
 }
@@ -162,7 +170,7 @@ void Arena::handle_lost_targets(std::span<const MissileId> orphans,
   for (const Command& command : commands) {
     const auto* lose = std::get_if<command::LoseTarget>(&command);
     const auto missile = lose != nullptr ? missiles().find(lose->missile) : std::nullopt;
-    if (missile && missile->target == Slot::none) {
+    if (missile && !missile->has_target()) {
       handle_lost_target(*missile, missile->launched);
     }
   }
@@ -170,23 +178,27 @@ void Arena::handle_lost_targets(std::span<const MissileId> orphans,
 
 void Arena::handle_lost_target(const Missile& missile, Tick lost_at) {
   const auto directed = std::span(report_.retargets).first(directed_);
-  if (std::ranges::binary_search(directed, missile.id, {}, &Retarget::id)) {
-    return;
+  if (!std::ranges::binary_search(directed, missile.id, {}, &Retarget::id)) {
+    replace_target(missile, lost_at, report_.retargets);
   }
+}
 
+void Arena::replace_target(const Missile& missile, Tick lost_at, std::vector<Retarget>& retargets) {
   const OnTargetLost choice = room_.weapons[missile.weapon].on_target_lost;
   if (choice == OnTargetLost::detonate) {
     stepper_.end({missile.id, EventType::detonated, to_track(missile.pose.position)});
   } else if (choice == OnTargetLost::retarget) {
     if (const Slot target = nearest_enemy(missile, lost_at); target != Slot::none) {
-      stepper_.retarget(report_.retargets.emplace_back(Retarget{missile.id, target}));
+      stepper_.retarget(retargets.emplace_back(Retarget{missile.id, target}));
     }
   }
 }
 
 void Arena::fly_ships(Targets& targets) {
   fleet_.fly(tick(), obstacles_);
-  collisions_.begin(ships());
+  collisions_.begin(ships(), tick());
+  interceptions_.begin(missiles());
+  splitting_.clear();
   for (const Ship& ship : ships()) {
     if (ship.entry.alive) {
       targets.set(ship.slot, to_metres(ship.point), to_velocity(ship.step, room_.tick_rate));
@@ -194,8 +206,37 @@ void Arena::fly_ships(Targets& targets) {
   }
 }
 
-void Arena::end_collided_missiles() {
-  for (const Collisions::Contact& contact : collisions_.finish()) {
+void Arena::find_contacts(const FlownRows& rows) {
+  collisions_.test(rows);
+  interceptions_.add(rows);
+  if (const WeaponSpec& weapon = room_.weapons[rows.weapon]; !weapon.next.weapon.empty()) {
+    find_splitting(weapon, room_.tick_rate, tick(), stepper_.targets(), rows, splitting_);
+  }
+}
+
+/// A missile ends in the first of these that names it.
+void Arena::end_missiles() {
+  const std::span<const Collisions::Contact> collisions = collisions_.finish();
+  end_intercepted(interceptions_.finish(collisions));
+  end_collided(collisions);
+  split_missiles();
+}
+
+/// Victims go first, so that two missiles which shoot each other down are both `intercepted`.
+void Arena::end_intercepted(std::span<const Interceptions::Contact> contacts) {
+  for (const Interceptions::Contact& contact : contacts) {
+    stepper_.end({contact.victim, EventType::intercepted, to_track(contact.victim_position),
+                  contact.interceptor_owner});
+    report_.interceptions.push_back({stepper_.ended().back().event, contact.interceptor});
+  }
+  for (const Interceptions::Contact& contact : contacts) {
+    stepper_.end(
+        {contact.interceptor, EventType::detonated, to_track(contact.interceptor_position)});
+  }
+}
+
+void Arena::end_collided(std::span<const Collisions::Contact> contacts) {
+  for (const Collisions::Contact& contact : contacts) {
     const Ship* ship = contact.ship;
     if (ship == nullptr) {
       stepper_.end({contact.missile, EventType::blocked, to_track(contact.position)});
@@ -207,6 +248,24 @@ void Arena::end_collided_missiles() {
     stepper_.end({contact.missile, EventType::hit, ship->point, ship->entry.id,
                   round_offset(contact.position - at_contact)});
   }
+}
+
+/// A parent makes space for one child, so even in a full room a stage follows the one before it.
+void Arena::split_missiles() {
+  std::ranges::sort(splitting_);
+  for (const MissileId id : splitting_) {
+    const std::optional<Missile> parent = missiles().find(id);
+    if (!parent || !next_weapon(room_.weapons, room_.weapons[parent->weapon])) {
+      continue;
+    }
+    const auto wanted = static_cast<std::size_t>(room_.weapons[parent->weapon].next.count);
+    const auto children =
+        static_cast<int>(std::min(wanted, missile_limit_ - missiles().size() + 1));
+    stepper_.split({id, next_missile_, children});
+    report_.splits.push_back({stepper_.ended().back().event, next_missile_, children});
+    next_missile_ = next_missile_ + children;
+  }
+  report_.children.assign(stepper_.children().begin(), stepper_.children().end());
 }
 
 /// Players go first, so that drones cannot keep a full room to themselves.
@@ -236,13 +295,43 @@ void Arena::launch_missiles(std::span<const Command> commands) {
   }
 }
 
+void Arena::relock_missiles(std::span<const MissileId> blinded) {
+  report_.blinded.assign(blinded.begin(), blinded.end());
+  decoy_missiles();
+  for (const MissileId id : blinded) {
+    if (const std::optional<Missile> missile = missiles().find(id)) {
+      replace_target(*missile, tick(), report_.relocks);
+    }
+  }
+
+  // A child with no target to keep looks for one, as a mine that wakes does.
+  for (const Launch& child : report_.children) {
+    if (child.target == Slot::none && child.target_missile == MissileId::none &&
+        room_.weapons[child.weapon].on_target_lost == OnTargetLost::retarget) {
+      replace_target(*missiles().find(child.id), tick(), report_.relocks);
+    }
+  }
+}
+
+void Arena::decoy_missiles() {
+  decoys_.add(report_.children);
+  decoys_.add(report_.launches);
+  decoys_.draw_off(missiles(), report_.relocks);
+  for (const Retarget& relock : report_.relocks) {
+    const Missile missile = *missiles().find(relock.id);
+    report_.decoyings.push_back(
+        {decoy_event(missile, tick(), in_slot(missile.target)->entry.id), relock.target_missile});
+    stepper_.retarget(relock);
+  }
+}
+
 void Arena::report_missile_ends() {
   for (const auto& [missile, event] : stepper_.ended()) {
     const bool was_cleared = report_.missile_ends.size() < cleared_.size();
-    const bool has_blast =
-        event.type != EventType::expired && room_.weapons[event.weapon].blast_radius > 0;
+    const bool explodes = event.type == EventType::blocked || event.type == EventType::detonated;
+    const bool has_blast = explodes && room_.weapons[event.weapon].blast_radius > 0;
     if (!was_cleared && (event.type == EventType::hit || has_blast)) {
-      report_.harmful_ends.push_back({event, team_of(missile)});
+      report_.harmful_ends.push_back({event, team_of(missile), nose_of(missile.pose.rotation)});
     }
     report_.missile_ends.push_back(event);
   }
@@ -251,10 +340,13 @@ void Arena::report_missile_ends() {
 /// A ship whose life began as the target was lost is passed over: it may be that one, respawned.
 Slot Arena::nearest_enemy(const Missile& missile, Tick lost_at) const {
   const TeamIndex team = team_of(missile);
-  const float range = room_.weapons[missile.weapon].lock_range;
+  const WeaponSpec& weapon = room_.weapons[missile.weapon];
+  const float least_cosine =
+      weapon.seeker_angle < 180 ? cosine(to_radians(weapon.seeker_angle)) : -2;
+  const glm::vec3 nose = nose_of(missile.pose.rotation);
 
   Slot nearest = Slot::none;
-  float nearest_squared = range * range;
+  float nearest_squared = weapon.lock_range * weapon.lock_range;
   for (const Ship& ship : ships()) {
     const bool is_friend = ship.entry.id == missile.owner || (team != 0 && ship.entry.team == team);
     if (!ship.entry.alive || !ship.entry.traits.lockable || ship.born >= lost_at || is_friend) {
@@ -264,7 +356,8 @@ Slot Arena::nearest_enemy(const Missile& missile, Tick lost_at) const {
     const glm::vec3 centre = to_metres(ship.point);
     const glm::vec3 apart = centre - missile.pose.position;
     const float squared = glm::dot(apart, apart);
-    if (squared < nearest_squared && !obstacles_.sweep(missile.pose.position, centre, 0)) {
+    if (squared < nearest_squared && glm::dot(nose, apart) >= least_cosine * std::sqrt(squared) &&
+        !obstacles_.sweep(missile.pose.position, centre, 0)) {
       nearest = ship.slot;
       nearest_squared = squared;
     }
@@ -285,19 +378,29 @@ ShotResult Arena::launch(const command::Fire& fire) {
     return {.refusal = Refusal::too_many_missiles};
   }
 
-  const Ship* target = find(fire.target);
+  // A missile that has just ended is locked all the same, and is lost in the next tick.
+  const bool locks_missile = weapon.intercepts && fire.target_missile != MissileId::none &&
+                             fire.target_missile < next_missile_;
+  const Ship* target = locks_missile ? nullptr : find(fire.target);
   Launch launch{.owner = fire.ship,
                 .owner_slot = fire.origin ? Slot::none : owner->slot,
                 .target = target != nullptr && target != owner ? target->slot : Slot::none,
                 .origin = fire.origin ? *fire.origin : owner->point,
                 .weapon = fire.weapon,
-                .team = fire.team <= room_.teams.size() ? fire.team : std::nullopt};
+                .team = fire.team <= room_.teams.size() ? fire.team : std::nullopt,
+                .target_missile = locks_missile ? fire.target_missile : MissileId::none};
+  if (owner != nullptr && weapon.inherit_velocity != 0) {
+    launch.launcher_step = owner->step;
+  }
   const ShotResult result{.first_missile = next_missile_, .missiles = weapon.salvo};
 
   for (int index = 0; index < weapon.salvo; ++index) {
     launch.id = next_missile_;
     launch.aim = salvo_aim(weapon, fire.aim, index);
-    next_missile_ = MissileId{static_cast<std::uint64_t>(launch.id) + 1};
+    if (owner != nullptr && !weapon.muzzles.empty()) {
+      launch.muzzle = muzzle_offset(weapon, fire.muzzle + index, owner->pose.rotation);
+    }
+    next_missile_ = launch.id + 1;
     stepper_.launch(launch);
     report_.launches.push_back(launch);
   }

@@ -7,7 +7,9 @@
 #include "arena/arena_state.hpp"
 #include "arena/collisions.hpp"
 #include "arena/commands.hpp"
+#include "arena/decoys.hpp"
 #include "arena/fleet.hpp"
+#include "arena/interceptions.hpp"
 #include "arena/property_store.hpp"
 #include "arena/tick_report.hpp"
 #include "homing/game_settings.hpp"
@@ -52,10 +54,15 @@ class Arena {
   [[nodiscard]] const PropertyStore& properties() const { return properties_; }
 
   /// The team that it was fired for.
-  [[nodiscard]] TeamIndex team_of(const Missile& missile) const;
+  [[nodiscard]] TeamIndex team_of(const Missile& missile) const {
+    return room_.teams.empty() ? 0 : homing::team_of(missile.team, missile.owner, ships());
+  }
 
   /// A missile as clients and replays show it.
   [[nodiscard]] MissileView view_of(const Missile& missile) const;
+
+  /// For a launch of the last step.
+  [[nodiscard]] Event event_of(const Launch& launch) const;
 
   /// Reuses the storage of `state`.
   void save(ArenaState& state) const;
@@ -73,12 +80,19 @@ class Arena {
   void direct_missiles(std::span<const Command> commands);
   void handle_lost_targets(std::span<const MissileId> orphans, std::span<const Command> commands);
   void fly_ships(Targets& targets);
-  void end_collided_missiles();
+  void find_contacts(const FlownRows& rows);
+  void end_missiles();
   void launch_missiles(std::span<const Command> commands);
+  void relock_missiles(std::span<const MissileId> blinded);
   void report_missile_ends();
 
   void apply_to_properties(const Command& command);
   void handle_lost_target(const Missile& missile, Tick lost_at);
+  void replace_target(const Missile& missile, Tick lost_at, std::vector<Retarget>& retargets);
+  void end_intercepted(std::span<const Interceptions::Contact> contacts);
+  void end_collided(std::span<const Collisions::Contact> contacts);
+  void split_missiles();
+  void decoy_missiles();
   [[nodiscard]] Slot nearest_enemy(const Missile& missile, Tick lost_at) const;
   ShotResult launch(const command::Fire& fire);
 
@@ -92,6 +106,9 @@ class Arena {
   MissileId next_missile_;
   TickReport report_;
   Collisions collisions_;
+  Interceptions interceptions_;
+  Decoys decoys_;
+  std::vector<MissileId> splitting_;
 
   /// What a ClearMissiles ended in this step. They are the first of the stepper's ends.
   std::vector<Missile> cleared_;

@@ -101,7 +101,11 @@ bool has_sound_missiles(const ArenaState& state, const RoomSpec& room) {
         state.tick - lifetime_ticks(room.weapons[missile.weapon], room.tick_rate);
     const bool has_pose = std::isfinite(glm::dot(missile.pose.position, missile.pose.position)) &&
                           std::abs(glm::length(missile.pose.rotation) - 1) < 0.01F;
-    if (!in_flight || !has_pose) {
+    const bool has_links =
+        missile.target_missile < state.next_missile && missile.ancestor < missile.id &&
+        (missile.target == Slot::none || missile.target_missile == MissileId::none);
+    if (!in_flight || !has_pose || !has_links ||
+        !(missile.speed >= 0 && missile.speed <= kFastestMissile)) {
       return false;
     }
     previous = missile;

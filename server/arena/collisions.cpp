@@ -19,7 +19,10 @@ std::optional<float> first_touch(glm::vec3 from, glm::vec3 to, const Ship& ship,
   // In the ship's frame this is a ray against a sphere. Doubles keep a long ray's grazes exact.
   const glm::dvec3 start = glm::dvec3(from) - glm::dvec3(to_metres(ship.point - ship.step));
   const glm::dvec3 path = glm::dvec3(to) - glm::dvec3(to_metres(ship.point)) - start;
+  return first_touch(start, path, radius);
+}
 
+std::optional<float> first_touch(glm::dvec3 start, glm::dvec3 path, float radius) {
   const double outside = glm::dot(start, start) - double{radius} * radius;
   if (outside <= 0) {
     return 0.0F;
@@ -38,9 +41,10 @@ std::optional<float> first_touch(glm::vec3 from, glm::vec3 to, const Ship& ship,
 Collisions::Collisions(const RoomSpec& room, const Obstacles& obstacles)
     : room_(room), obstacles_(obstacles) {}
 
-void Collisions::begin(std::span<const Ship> ships) {
+void Collisions::begin(std::span<const Ship> ships, Tick tick) {
   ships_ = ships;
-  grid_weapon_.reset();
+  tick_ = tick;
+  grid_reach_.reset();
   contacts_.clear();
 }
 
@@ -60,16 +64,22 @@ std::span<const Collisions::Contact> Collisions::finish() {
 }
 
 void Collisions::test_ships(const FlownRows& rows) {
-  if (grid_weapon_ != rows.weapon) {
-    const WeaponSpec& weapon = room_.weapons[rows.weapon];
-    grid_.rebuild(ships_, weapon.radius + max_step(weapon, room_.tick_rate));
-    grid_weapon_ = rows.weapon;
+  const WeaponSpec& weapon = room_.weapons[rows.weapon];
+  const float reach = weapon.radius + rows.longest_step;
+  const bool is_worth_finer_cells =
+      rows.size > kTileRows / 2 && grid_reach_ > 2 * reach + room_.ship.radius;
+  if (!grid_reach_ || reach > *grid_reach_ || is_worth_finer_cells) {
+    // A little to spare lets tiles of other speeds and weapons share the grid.
+    const bool reaches_vary = rows.speeds != nullptr || room_.weapons.size() > 1;
+    grid_reach_ = reach + (reaches_vary ? rows.longest_step / 2 : 0);
+    grid_.rebuild(ships_, *grid_reach_);
   }
 
+  const int unarmed = arming_ticks(weapon, room_.tick_rate);
   OccupiedRows near;
   grid_.find_near(rows, near);
   for (const std::int32_t row : std::span(near.rows).first(near.count)) {
-    if (!rows.removed(row)) {
+    if (!rows.removed(row) && (unarmed == 0 || tick_ - rows.launched[row] > unarmed)) {
       test_cell(rows, row, near.cells[row]);
     }
   }
@@ -77,14 +87,18 @@ void Collisions::test_ships(const FlownRows& rows) {
 
 void Collisions::test_cell(const FlownRows& rows, std::size_t row, std::uint32_t cell) {
   const glm::vec3 to = rows.position(row);
+  const WeaponSpec& weapon = room_.weapons[rows.weapon];
+  const TeamIndex spared =
+      weapon.passes_teammates ? team_of(rows.teams[row], rows.owners[row], ships_) : 0;
   Contact first;
 
   grid_.for_each_body(cell, [&](const ShipGrid::Body& body) {
-    if (!body.may_be_hit(to, rows.owners[row])) {
+    if (!body.may_be_hit(to, rows.owners[row]) ||
+        (spared != 0 && body.ship->entry.team == spared)) {
       return;
     }
 
-    const float radius = body.ship->spec.radius + room_.weapons[rows.weapon].radius;
+    const float radius = body.ship->spec.radius + weapon.radius;
     const std::optional<float> share = first_touch(rows.from(row), to, *body.ship, radius);
     if (share && (first.ship == nullptr ||
                   std::tuple(*share, body.id) < std::tuple(first.share, first.ship->entry.id))) {

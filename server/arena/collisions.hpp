@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/ext/vector_double3.hpp>
 #include <optional>
 #include <span>
 #include <vector>
@@ -8,6 +9,10 @@
 #include "motion/missile_stepper.hpp"
 
 namespace homing {
+
+/// The share of `path`, from 0 to 1, at which a point that leaves `start` first comes within
+/// `radius` of the origin.
+std::optional<float> first_touch(glm::dvec3 start, glm::dvec3 path, float radius);
 
 /// The share of the tick, from 0 to 1, at which a missile first comes within `radius` of a ship's
 /// centre, with both moving in straight lines.
@@ -26,8 +31,8 @@ class Collisions {
   /// `room` and `obstacles` must outlive it.
   Collisions(const RoomSpec& room, const Obstacles& obstacles);
 
-  /// `ships` have flown, and stay as they are until the contacts have been used.
-  void begin(std::span<const Ship> ships);
+  /// `ships` have flown through `tick`, and stay as they are until the contacts have been used.
+  void begin(std::span<const Ship> ships, Tick tick);
   void test(const FlownRows& rows);
 
   /// At most one for each missile, earliest first.
@@ -41,8 +46,9 @@ class Collisions {
   const RoomSpec& room_;
   const Obstacles& obstacles_;
   std::span<const Ship> ships_;
+  Tick tick_{};
   ShipGrid grid_;
-  std::optional<WeaponIndex> grid_weapon_;  ///< Cells are sized for one weapon at a time.
+  std::optional<float> grid_reach_;  ///< That of the missiles that its cells are sized for.
   std::vector<RowContact> blocked_;
   std::vector<Contact> contacts_;
 };

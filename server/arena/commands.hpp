@@ -106,6 +106,9 @@ struct Fire {
   /// ship, which must be alive.
   std::optional<TrackPoint> origin;
 
+  std::uint8_t muzzle = 0;  ///< That of its first missile. The rest of a salvo take the next ones.
+  MissileId target_missile = MissileId::none;  ///< In place of `target`, if the weapon intercepts.
+
   bool operator==(const Fire&) const = default;
 };
 

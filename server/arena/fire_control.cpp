@@ -8,6 +8,24 @@
 #include "motion/trig.hpp"
 
 namespace homing {
+namespace {
+
+Refusal check_sight(const WeaponSpec& weapon, const ShipStatus& shooter, glm::vec3 position,
+                    const Game& game) {
+  const glm::vec3 line = position - shooter.pose.position;
+  const float distance = glm::length(line);
+  if (distance > weapon.lock_range) {
+    return Refusal::out_of_range;
+  }
+
+  const float ahead = glm::dot(nose_of(shooter.pose.rotation), line);
+  if (weapon.lock_angle < 180 && ahead < distance * cosine(to_radians(weapon.lock_angle))) {
+    return Refusal::out_of_angle;
+  }
+  return game.is_clear(shooter.pose.position, position, 0) ? Refusal::none : Refusal::obstructed;
+}
+
+}  // namespace
 
 FireControl::FireControl(const Arena& arena, float max_rewind_seconds)
     : arena_(arena),
@@ -37,6 +55,9 @@ Refusal FireControl::check(const FireRequest& request, const Game& game) const {
   }
   if (arena_.tick() + 1 < ready->second[request.weapon]) {
     return Refusal::cooldown;
+  }
+  if (request.target_missile != MissileId::none) {
+    return check_missile_lock(request, *shooter, game);
   }
   return request.target == ShipId::none ? Refusal::none : check_lock(request, *shooter, game);
 }
@@ -76,19 +97,28 @@ Refusal FireControl::check_lock(const FireRequest& request, const ShipStatus& sh
     return Refusal::unknown_target;
   }
 
+  return check_sight(arena_.room().weapons[request.weapon], shooter,
+                     position_seen(*target, request.seen), game);
+}
+
+/// A client draws a missile that chases it in the present, and any other in the past. So the lock
+/// holds if it is good at either time.
+Refusal FireControl::check_missile_lock(const FireRequest& request, const ShipStatus& shooter,
+                                        const Game& game) const {
   const WeaponSpec& weapon = arena_.room().weapons[request.weapon];
-  const glm::vec3 position = position_seen(*target, request.seen);
-  const glm::vec3 line = position - shooter.pose.position;
-  const float distance = glm::length(line);
-  if (distance > weapon.lock_range) {
-    return Refusal::out_of_range;
+  const std::optional<MissileStatus> target = game.find_missile(request.target_missile);
+  if (!weapon.intercepts || !target || target->owner == shooter.id ||
+      (shooter.team != 0 && target->team == shooter.team)) {
+    return Refusal::unknown_target;
+  }
+  if (check_sight(weapon, shooter, target->pose.position, game) == Refusal::none) {
+    return Refusal::none;
   }
 
-  const float ahead = glm::dot(nose_of(shooter.pose.rotation), line);
-  if (weapon.lock_angle < 180 && ahead < distance * cosine(to_radians(weapon.lock_angle))) {
-    return Refusal::out_of_angle;
-  }
-  return game.is_clear(shooter.pose.position, position, 0) ? Refusal::none : Refusal::obstructed;
+  const Tick seen = std::clamp(request.seen, arena_.tick() - max_rewind_ticks_, arena_.tick());
+  const float seconds =
+      static_cast<float>(arena_.tick() - seen) / static_cast<float>(arena_.room().tick_rate);
+  return check_sight(weapon, shooter, target->pose.position - target->velocity * seconds, game);
 }
 
 glm::vec3 FireControl::position_seen(const Ship& target, Tick seen) const {

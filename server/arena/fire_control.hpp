@@ -16,6 +16,7 @@ struct FireRequest {
   glm::vec3 aim{0};
   ShipId target = ShipId::none;
   Tick seen{};  ///< The shooter's render tick. The lock is judged against the target then.
+  MissileId target_missile = MissileId::none;
 };
 
 /// Judges players' shots. It holds their cooldowns, and the recent tracks that locks rewind to.
@@ -42,6 +43,8 @@ class FireControl {
  private:
   [[nodiscard]] Refusal check_lock(const FireRequest& request, const ShipStatus& shooter,
                                    const Game& game) const;
+  [[nodiscard]] Refusal check_missile_lock(const FireRequest& request, const ShipStatus& shooter,
+                                           const Game& game) const;
   [[nodiscard]] glm::vec3 position_seen(const Ship& target, Tick seen) const;
   [[nodiscard]] std::size_t history_index(Slot slot, Tick tick) const;
   void set_ready(ShipId ship, WeaponIndex weapon, Tick tick);

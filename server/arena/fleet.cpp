@@ -44,6 +44,14 @@ bool is_sound(const Ship& ship, const RoomSpec& room) {
 
 }  // namespace
 
+TeamIndex team_of(std::optional<TeamIndex> kept, ShipId owner, std::span<const Ship> ships) {
+  if (kept) {
+    return *kept;
+  }
+  const auto ship = place_of(ships, owner);
+  return ship != ships.end() && ship->entry.id == owner ? ship->entry.team : 0;
+}
+
 void Fleet::apply(const Command& command, TickReport& report) {
   if (const auto* added = std::get_if<command::AddShip>(&command)) {
     add(*added, report);

@@ -11,6 +11,10 @@ namespace homing {
 
 constexpr std::size_t kMaxShips = kMaxSlots;
 
+/// The team that a missile was fired for. One that does not keep its own follows its owner's.
+/// `ships` are by rising id.
+TeamIndex team_of(std::optional<TeamIndex> kept, ShipId owner, std::span<const Ship> ships);
+
 /// An arena's ships and the slots of their tracks.
 class Fleet {
  public:

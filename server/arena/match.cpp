@@ -1,5 +1,6 @@
 #include "arena/match.hpp"
 
+#include <algorithm>
 #include <cassert>
 #include <glm/geometric.hpp>
 #include <utility>
@@ -91,6 +92,7 @@ const TickReport& Match::step_by_rules() {
   fire_control_.remember_tracks();
 
   tell_rules_of_hits(report);
+  tell_rules_of_encounters(report);
   tell_rules_of_ends(report);
   tell_rules_of_launches();
   rules_->on_tick(game_);
@@ -106,7 +108,8 @@ void Match::judge_requests() {
 }
 
 void Match::judge(const FireRequest& request) {
-  const FireOrder order{request.ship, request.weapon, request.aim, request.target};
+  const FireOrder order{request.ship, request.weapon, request.aim, request.target,
+                        request.target_missile};
   if (const Refusal refusal = fire_control_.check(request, game_); refusal != Refusal::none) {
     game_.answer(order, request.shot, refusal);
     return;
@@ -127,7 +130,7 @@ void Match::judge(const FireRequest& request) {
 void Match::tell_rules_of_hits(const TickReport& report) {
   for (const HarmfulEnd& end : report.harmful_ends) {
     if (end.event.type == EventType::hit) {
-      tell_rules_of_hit(end, end.event.ship);
+      tell_rules_of_hit(end, end.event.ship, 1);
     }
     if (settings_->room.weapons[end.event.weapon].blast_radius > 0) {
       tell_rules_of_blast(end);
@@ -137,18 +140,31 @@ void Match::tell_rules_of_hits(const TickReport& report) {
 
 void Match::tell_rules_of_blast(const HarmfulEnd& end) {
   const Event& explosion = end.event;
-  const float blast_radius = settings_->room.weapons[explosion.weapon].blast_radius;
+  const WeaponSpec& weapon = settings_->room.weapons[explosion.weapon];
+  const TeamIndex spared = weapon.passes_teammates ? end.team : 0;
+
+  // A step back along its path, since an explosion on an obstacle may be rounded into it.
+  constexpr float kStepBack = 0.02F;
+  const glm::vec3 in_the_open = explosion.position - end.nose * kStepBack;
+
   for (const Ship& ship : arena_.ships()) {
     const glm::vec3 apart = to_metres(ship.point) - explosion.position;
-    const float reach = blast_radius + ship.spec.radius;
-    if (glm::dot(apart, apart) <= reach * reach && ship.entry.alive && ship.entry.traits.solid &&
-        ship.entry.id != explosion.ship && ship.entry.id != explosion.by) {
-      tell_rules_of_hit(end, ship.entry.id);
+    const float reach = weapon.blast_radius + ship.spec.radius;
+    const bool is_caught = glm::dot(apart, apart) <= reach * reach && ship.entry.alive &&
+                           ship.entry.traits.solid && ship.entry.id != explosion.ship &&
+                           ship.entry.id != explosion.by &&
+                           (spared == 0 || ship.entry.team != spared);
+    if (!is_caught ||
+        (weapon.blast_shelter && arena_.obstacles().sweep(in_the_open, to_metres(ship.point), 0))) {
+      continue;
     }
+    const float way_out = (glm::length(apart) - ship.spec.radius) / weapon.blast_radius;
+    tell_rules_of_hit(end, ship.entry.id,
+                      1 - weapon.blast_falloff * std::clamp(way_out, 0.0F, 1.0F));
   }
 }
 
-void Match::tell_rules_of_hit(const HarmfulEnd& end, ShipId ship) {
+void Match::tell_rules_of_hit(const HarmfulEnd& end, ShipId ship, float strength) {
   // An earlier hook of this tick may have removed the ship, or begun a new round.
   if (game_.find(ship) != nullptr && !game_.has_reset_weapons()) {
     rules_->on_hit(game_, {.missile = end.event.missile,
@@ -157,7 +173,23 @@ void Match::tell_rules_of_hit(const HarmfulEnd& end, ShipId ship) {
                            .ship = ship,
                            .position = end.event.position,
                            .direct = ship == end.event.ship,
-                           .team = end.team});
+                           .team = end.team,
+                           .strength = strength});
+    game_.settle();
+  }
+}
+
+void Match::tell_rules_of_encounters(const TickReport& report) {
+  for (const Encounter& interception : report.interceptions) {
+    rules_->on_intercepted(game_, interception.event, interception.other);
+    game_.settle();
+  }
+  for (const ReportedSplit& split : report.splits) {
+    rules_->on_split(game_, split.event, split.first_child, split.children);
+    game_.settle();
+  }
+  for (const Encounter& decoying : report.decoyings) {
+    rules_->on_decoyed(game_, decoying.event, decoying.other);
     game_.settle();
   }
 }

@@ -54,6 +54,9 @@ class Match {
   /// The next step's report has exactly one ShotResult for it, in the order of these calls.
   void fire(const FireRequest& request);
 
+  /// For a ship that another client takes over, which counts its shots from the first muzzle.
+  void reset_muzzles(ShipId ship) { game_.reset_muzzles(ship); }
+
   /// Gives the rules a player's message.
   void deliver(ShipId from, const GameMessage& message);
 
@@ -87,7 +90,8 @@ class Match {
   void judge(const FireRequest& request);
   void tell_rules_of_hits(const TickReport& report);
   void tell_rules_of_blast(const HarmfulEnd& end);
-  void tell_rules_of_hit(const HarmfulEnd& end, ShipId ship);
+  void tell_rules_of_hit(const HarmfulEnd& end, ShipId ship, float strength);
+  void tell_rules_of_encounters(const TickReport& report);
   void tell_rules_of_ends(const TickReport& report);
   void tell_rules_of_launches();
 

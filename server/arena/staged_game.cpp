@@ -76,12 +76,17 @@ void StagedGame::visit_missiles(glm::vec3 centre, float range,
   }
   for (std::size_t weapon = 0; weapon < arena_.missiles().weapon_count(); ++weapon) {
     const MissileRows rows = arena_.missiles().rows(static_cast<WeaponIndex>(weapon));
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      const glm::vec3 apart = rows.position(row) - centre;
-      if (glm::dot(apart, apart) <= range * range && !rows.removed(row)) {
+    const auto is_near = [&](std::size_t row) {
+      const float x = rows.x[row] - centre.x;
+      const float y = rows.y[row] - centre.y;
+      const float z = rows.z[row] - centre.z;
+      return x * x + y * y + z * z <= range * range;
+    };
+    for_each_row_if(rows.size, is_near, [&](std::size_t row) {
+      if (!rows.removed(row)) {
         visit(status_of(rows.at(row)));
       }
-    }
+    });
   }
 }
 
@@ -98,7 +103,9 @@ MissileStatus StagedGame::status_of(const Missile& missile) const {
           arena_.team_of(missile),
           view.target,
           view.pose,
-          nose_of(view.pose.rotation) * view.speed};
+          nose_of(view.pose.rotation) * view.speed,
+          view.target_missile,
+          view.ancestor};
 }
 
 std::optional<RayHit> StagedGame::cast_ray(glm::vec3 from, glm::vec3 to, float radius,
@@ -204,7 +211,7 @@ void StagedGame::launch(const FireOrder& order) {
   const Ship* shooter = lookup(order.ship).ship;
   if (shooter != nullptr && shooter->entry.alive && checked_aim(order.aim) &&
       order.weapon < settings_.room.weapons.size()) {
-    commands_.emplace_back(begin_shot(order, shooter));
+    commands_.emplace_back(begin_shot(order, shooter, false));
   }
 }
 
@@ -252,11 +259,17 @@ void StagedGame::remove_any(ShipId ship) {
     removed_.push_back(ship);
     properties_.remove_all_of(ship);
     claims_.erase(ship);
+    reset_muzzles(ship);
   }
 }
 
 void StagedGame::set_stick(ShipId ship, Stick stick) {
   stage(command::Steer{ship, stick});
+}
+
+void StagedGame::reset_muzzles(ShipId ship) {
+  std::erase_if(muzzle_turns_,
+                [ship](const auto& turn) { return std::get<0>(turn.first) == ship; });
 }
 
 void StagedGame::answer(const FireOrder& order, ShotId shot, Refusal refusal, std::string reason) {
@@ -266,9 +279,8 @@ void StagedGame::answer(const FireOrder& order, ShotId shot, Refusal refusal, st
     refusal = Refusal::not_alive;
   }
 
-  const command::Fire fire = begin_shot(order, refusal == Refusal::none ? shooter : nullptr);
+  const command::Fire fire = begin_shot(order, refusal == Refusal::none ? shooter : nullptr, true);
   commands_.emplace_back(command::AnswerShot{fire, shot, refusal, std::move(reason)});
-  shots_.back().is_players = true;
   shots_.back().is_allowed = is_allowed;
 }
 
@@ -337,8 +349,9 @@ void StagedGame::catch_up_ships() {
   }
 }
 
-command::Fire StagedGame::begin_shot(const FireOrder& order, const Ship* shooter) {
-  Shot& shot = shots_.emplace_back(Shot{.result = {order}, .command = commands_.size()});
+command::Fire StagedGame::begin_shot(const FireOrder& order, const Ship* shooter, bool is_players) {
+  Shot& shot = shots_.emplace_back(
+      Shot{.result = {order}, .is_players = is_players, .command = commands_.size()});
   command::Fire fire{order.ship, order.weapon, checked_aim(order.aim).value_or(Aim{})};
   if (shooter == nullptr) {
     return fire;
@@ -348,12 +361,27 @@ command::Fire StagedGame::begin_shot(const FireOrder& order, const Ship* shooter
   if (!settings_.room.teams.empty()) {
     fire.team = shooter->entry.team;
   }
+  const WeaponSpec& weapon = settings_.room.weapons[order.weapon];
+  shot.took_muzzles = !weapon.muzzles.empty();
+  fire.muzzle = shot.took_muzzles ? turn_muzzles(shot, weapon.salvo) : 0;
+  if (weapon.intercepts && order.target_missile != MissileId::none) {
+    fire.target_missile = order.target_missile;
+    return fire;
+  }
+
   const Ship* target = lookup(order.target).ship;
   if (target != nullptr && target != shooter && target->entry.alive) {
     fire.target = order.target;
     shot.target_life = target->life;
   }
   return fire;
+}
+
+std::uint8_t StagedGame::turn_muzzles(const Shot& shot, int missiles) {
+  const FireOrder& order = shot.result.order;
+  const auto muzzles = static_cast<int>(settings_.room.weapons[order.weapon].muzzles.size());
+  std::uint8_t& turn = muzzle_turns_[{order.ship, order.weapon, shot.is_players}];
+  return std::exchange(turn, (turn + missiles % muzzles + muzzles) % muzzles);
 }
 
 /// The arena fires after it has applied every other command. So a shot must itself carry what the
@@ -389,9 +417,11 @@ void StagedGame::settle_shot(Shot& shot, const ShotResult& result) {
   if (shot.is_players && shot.is_allowed && result.missiles == 0) {
     fire_control_.cancel_cooldown(order.ship, order.weapon);
   }
+  if (shot.took_muzzles && result.missiles == 0 && find(order.ship) != nullptr) {
+    turn_muzzles(shot, -settings_.room.weapons[order.weapon].salvo);
+  }
   for (int index = 0; shot.lost_target && index < result.missiles; ++index) {
-    commands_.emplace_back(
-        command::LoseTarget{MissileId{static_cast<std::uint64_t>(result.first_missile) + index}});
+    commands_.emplace_back(command::LoseTarget{result.first_missile + index});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <list>
 #include <map>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -25,6 +26,7 @@ class StagedGame final : public Game {
     glm::vec3 origin{0};      ///< Where its ship was.
     std::uint32_t target_life = 0;
     bool lost_target = false;  ///< A later call took its target away.
+    bool took_muzzles = false;
   };
 
   /// The three references must outlive it.
@@ -80,6 +82,7 @@ class StagedGame final : public Game {
   void set_claims(ShipId player, const Value& claims) { claims_[player] = claims; }
   void remove_any(ShipId ship);
   void set_stick(ShipId ship, Stick stick);
+  void reset_muzzles(ShipId ship);
   void answer(const FireOrder& order, ShotId shot, Refusal refusal, std::string reason = {});
   void note_message(ShipId from, const GameMessage& message);
 
@@ -137,7 +140,10 @@ class StagedGame final : public Game {
   void catch_up_ships();
 
   /// Notes a shot whose command is staged next. Null `shooter` is for one that will not launch.
-  command::Fire begin_shot(const FireOrder& order, const Ship* shooter);
+  command::Fire begin_shot(const FireOrder& order, const Ship* shooter, bool is_players);
+
+  /// Moves the turn on by `missiles`, or back, and returns where it was.
+  std::uint8_t turn_muzzles(const Shot& shot, int missiles);
   void protect_from_later_calls(Shot& shot);
   void settle_shot(Shot& shot, const ShotResult& result);
 
@@ -151,6 +157,10 @@ class StagedGame final : public Game {
   std::vector<Shot> taken_shots_;
   std::size_t last_displacement_ = 0;  ///< The last command that moved a ship or changed its life.
   bool has_reset_weapons_ = false;
+
+  /// The next muzzle, by ship, weapon and whether its player fires. A player's shots take turns of
+  /// their own, so that its client can tell which muzzle comes next.
+  std::map<std::tuple<ShipId, WeaponIndex, bool>, std::uint8_t> muzzle_turns_;
 
   /// The arena's ships with the staged commands applied. Their tracks are not kept up.
   std::vector<Ship> ships_;

@@ -48,6 +48,8 @@ command::Fire read_fire(const rec::Command& stored) {
   command::Fire fire{ShipId{stored.ship()}, stored.weapon(), Aim{stored.aim()},
                      ShipId{stored.other()}};
   fire.team = stored.shot_team();
+  fire.muzzle = stored.muzzle();
+  fire.target_missile = MissileId{stored.missile()};
   if (stored.origin() != nullptr) {
     fire.origin = from_stored(or_zeros(stored.origin()));
   }
@@ -170,6 +172,14 @@ ArenaState read_keyframe(const rec::Keyframe& stored) {
       state.missiles[i].team = static_cast<TeamIndex>(teams->Get(i));
     }
   }
+  auto missile = state.missiles.begin();
+  for_each_struct(stored.missile_extras(), [&](const rec::MissileExtra& extra) {
+    if (missile != state.missiles.end()) {
+      missile->target_missile = MissileId{extra.target_missile()};
+      missile->ancestor = MissileId{extra.ancestor()};
+      missile++->speed = extra.speed();
+    }
+  });
   return state;
 }
 

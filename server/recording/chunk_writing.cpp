@@ -169,6 +169,12 @@ class CommandWriter {
       const rec::Point origin = to_stored(*fire.origin);
       table_.add_origin(&origin);
     }
+    if (fire.muzzle != 0) {
+      table_.add_muzzle(fire.muzzle);
+    }
+    if (fire.target_missile != MissileId::none) {
+      table_.add_missile(static_cast<std::uint64_t>(fire.target_missile));
+    }
   }
 
   rec::CommandBuilder table_;
@@ -206,6 +212,21 @@ Offset<rec::Ship> write_ship(FlatBufferBuilder& builder, const Ship& ship) {
       static_cast<std::int32_t>(ship.slot), &pose, &point, &step, &stick, count(ship.born), traits);
 }
 
+std::vector<rec::MissileExtra> extras_of(std::span<const Missile> missiles) {
+  const auto has_extra = [](const Missile& missile) {
+    return missile.target_missile != MissileId::none || missile.ancestor != MissileId::none ||
+           missile.speed != 0;
+  };
+  std::vector<rec::MissileExtra> extras;
+  if (std::ranges::any_of(missiles, has_extra)) {
+    for (const Missile& missile : missiles) {
+      extras.emplace_back(static_cast<std::uint64_t>(missile.target_missile),
+                          static_cast<std::uint64_t>(missile.ancestor), missile.speed);
+    }
+  }
+  return extras;
+}
+
 Offset<rec::Keyframe> write_keyframe(FlatBufferBuilder& builder, const ArenaState& state) {
   std::vector<Offset<rec::Ship>> ships;
   ships.reserve(state.ships.size());
@@ -233,9 +254,10 @@ Offset<rec::Keyframe> write_keyframe(FlatBufferBuilder& builder, const ArenaStat
   }
 
   const auto properties = write_commands(builder, state.properties);
-  return rec::CreateKeyframeDirect(builder, count(state.tick),
-                                   static_cast<std::uint64_t>(state.next_missile), &ships, &slots,
-                                   &missiles, has_teams ? &teams : nullptr, &properties);
+  const std::vector<rec::MissileExtra> extras = extras_of(state.missiles);
+  return rec::CreateKeyframeDirect(
+      builder, count(state.tick), static_cast<std::uint64_t>(state.next_missile), &ships, &slots,
+      &missiles, has_teams ? &teams : nullptr, &properties, extras.empty() ? nullptr : &extras);
 }
 
 Offset<rec::Header> write_header(FlatBufferBuilder& builder, const RecordingHeader& header) {

@@ -26,11 +26,12 @@ class MissileStory {
     float hit_radius;
   };
 
-  void tell_start(const Arena& arena, const Missile& missile);
-  void tell_new_target(const Arena& arena, const Missile& missile);
+  void tell_start(const Arena& arena, const TickReport& report, const Missile& missile);
+  void tell_new_target(const Arena& arena, const TickReport& report, const Missile& missile);
   bool tell_rules_target(const Arena& arena, std::span<const Command> commands);
+  void tell_of_decoys(const Arena& arena, const TickReport& report);
   void tell_position(const Arena& arena, const Missile& missile);
-  void tell_end(const Arena& arena, const Event& end, std::span<const Command> commands);
+  void tell_end(const Arena& arena, const Event& end, const std::string& outcome);
   void tell_closest_approach();
   void note_approach(const Arena& arena, Slot target, glm::vec3 position);
   void keep_if_closest(const Arena& arena, const Ship& ship, float metres);

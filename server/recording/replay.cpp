@@ -69,10 +69,13 @@ class WorldPrinter {
     std::vector<Event>& events = world_.events;
     events.insert(events.end(), report.ship_events.begin(), report.ship_events.end());
     events.insert(events.end(), report.missile_ends.begin(), report.missile_ends.end());
-    for (const Launch& launch : report.launches) {
-      const Ship* target = arena.in_slot(launch.target);
-      events.push_back(
-          event_of(launch, report.tick, target != nullptr ? target->entry.id : ShipId::none));
+    for (const std::vector<Launch>* launches : {&report.children, &report.launches}) {
+      for (const Launch& launch : *launches) {
+        events.push_back(arena.event_of(launch));
+      }
+    }
+    for (const Encounter& decoying : report.decoyings) {
+      events.push_back(decoying.event);
     }
   }
 

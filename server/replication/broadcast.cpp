@@ -30,7 +30,8 @@ bool Broadcast::record(const TickReport& report) {
     return false;
   }
   smooth(missile_events_,
-         static_cast<double>(log_.block().launches.size() + log_.missile_ends().size()));
+         static_cast<double>(log_.block().launches.size() + log_.missile_ends().size() +
+                             log_.derived_events().size()));
   return true;
 }
 
@@ -108,18 +109,22 @@ const Broadcast::WholeBlock& Broadcast::whole_block(std::uint32_t layout) {
   return whole;
 }
 
-Parcels Broadcast::whole_missile_events() {
-  if (is_stale(whole_missile_events_)) {
+Parcels Broadcast::whole_missile_events(std::uint32_t protocol) {
+  assert(protocol >= 1 && protocol <= whole_missile_events_.size());
+  Made& made = whole_missile_events_[protocol - 1];
+  if (is_stale(made)) {
     events_.clear();
     for (const BlockLaunch& launch : log_.block().launches) {
       events_.push_back(to_wire(log_.event_of(launch)));
     }
-    for (const Event& end : log_.missile_ends()) {
-      events_.push_back(to_wire(end));
+    for (const std::span<const Event> events : {log_.derived_events(), log_.missile_ends()}) {
+      for (const Event& event : events) {
+        add_missile_event(event, protocol, events_);
+      }
     }
-    append(whole_missile_events_, packer_.pack(events_));
+    append(made, packer_.pack(events_));
   }
-  return whole_missile_events_.parcels;
+  return made.parcels;
 }
 
 const PlainSnapshot& Broadcast::whole_snapshot() {

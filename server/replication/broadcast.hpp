@@ -38,7 +38,7 @@ class Broadcast {
   /// Changes to the roster, and what happened to ships. Every client gets these.
   Parcels common_news();
   Parcels whole_roster();
-  Parcels whole_missile_events();
+  Parcels whole_missile_events(std::uint32_t protocol);
   const PlainSnapshot& whole_snapshot();
   const MissileIndex& index();
 
@@ -63,8 +63,8 @@ class Broadcast {
 
   Made common_news_;
   Made whole_roster_;
-  std::array<WholeBlock, kLayoutVersion> whole_blocks_;  ///< By layout, from 1.
-  Made whole_missile_events_;
+  std::array<WholeBlock, kLayoutVersion> whole_blocks_;      ///< By layout, from 1.
+  std::array<Made, kProtocolVersion> whole_missile_events_;  ///< By protocol, from 1.
   Made snapshot_made_;
   PlainSnapshot snapshot_;
 

@@ -20,7 +20,7 @@ void Feed::set_versions(const Versions& versions) {
   assert(is_starting());
   versions_ = versions;
   encoder_ = versions.is_compact() ? make_compact_encoder(versions.layout, packer_)
-                                   : make_plain_encoder(packer_);
+                                   : make_plain_encoder(versions.protocol, packer_);
 }
 
 const PlainSnapshot* Feed::post(Broadcast& broadcast, double bytes_per_second, ViewNews& scratch,

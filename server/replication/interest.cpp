@@ -155,8 +155,9 @@ class Interest::Chooser {
 
   /// A missile that the client has may cost nothing more, so it stays if there is space.
   void keep_the_rest() {
-    for (const Entry entry : marks_.touched()) {
-      if (is_of_interest(entry)) {
+    // By number, since taking a missile may touch the one that it chases.
+    for (std::size_t touched = 0; touched < marks_.touched().size(); ++touched) {
+      if (const Entry entry = marks_.touched()[touched]; is_of_interest(entry)) {
         take(entry, Share::rotating);
       }
     }
@@ -207,15 +208,32 @@ class Interest::Chooser {
            (known || fits(choice_.newcomers.size(), capacity_.newcomers));
   }
 
-  // A missile comes with its target, without which the client could not fly it.
+  // A missile comes with its target, ship or missile, without which the client could not fly it.
   void take(Entry entry, Share share) {
     const Missile& missile = index_.missiles()[entry];
     const bool known = marks_.has(entry, kKnown);
     if (!marks_.has(entry, kTaken) && has_space(share, known) &&
         choice_.ships.insert(missile.target, capacity_.ships)) {
-      marks_.add(entry, kTaken);
-      (known ? choice_.kept : choice_.newcomers).push_back(missile.id);
+      std::optional<Entry> next = entry;
+      while (next && !marks_.has(*next, kTaken)) {
+        next = take_and_find_chased(*next);
+      }
     }
+  }
+
+  std::optional<Entry> take_and_find_chased(Entry entry) {
+    const std::span<const Missile> all = index_.missiles();
+    const Missile& missile = all[entry];
+    choice_.ships.insert(missile.target);
+    marks_.add(entry, kTaken);
+    (marks_.has(entry, kKnown) ? choice_.kept : choice_.newcomers).push_back(missile.id);
+    if (missile.target_missile == MissileId::none) {
+      return std::nullopt;
+    }
+    const auto chased = std::ranges::lower_bound(all, missile.target_missile, {}, &Missile::id);
+    return chased != all.end() && chased->id == missile.target_missile
+               ? std::optional(static_cast<Entry>(chased - all.begin()))
+               : std::nullopt;
   }
 
   Interest& interest_;

@@ -24,6 +24,7 @@ bool IntervalLog::record(const Arena& arena, const TickReport& report) {
     }
   }
   record_missiles(arena, report, step);
+  record_splits_and_relocks(arena, report, step);
   ship_events_.insert(ship_events_.end(), report.ship_events.begin(), report.ship_events.end());
   roster_changes_.insert(roster_changes_.end(), report.roster_changes.begin(),
                          report.roster_changes.end());
@@ -33,6 +34,7 @@ bool IntervalLog::record(const Arena& arena, const TickReport& report) {
   }
   shape_.last_tick = report.tick;
   close();
+  list_pursuits(arena.missiles());
   return true;
 }
 
@@ -40,6 +42,8 @@ void IntervalLog::open() {
   block_.clear();
   missile_ends_.clear();
   ship_events_.clear();
+  derived_events_.clear();
+  std::swap(pursuits_, next_pursuits_);
   roster_changes_.clear();
 
   for (OpenTrack& track : tracks_) {
@@ -83,8 +87,9 @@ void IntervalLog::record_missiles(const Arena& arena, const TickReport& report, 
     if (end.type == EventType::hit) {
       block_.ends.push_back({end.missile, step, end.type, arena.find(end.ship)->slot,
                              glm::ivec3(end.offset * kOffsetUnitsPerMetre)});
-    } else if (end.type != EventType::expired) {
-      block_.ends.push_back({end.missile, step, end.type, Slot::none, to_track(end.position)});
+    } else if (end.type != EventType::expired && end.type != EventType::split) {
+      block_.ends.push_back(
+          {end.missile, step, end.type, Slot::none, to_track(end.position), end.ship});
     }
   }
 
@@ -97,7 +102,44 @@ void IntervalLog::record_missiles(const Arena& arena, const TickReport& report, 
       tracks_[index_of(launch.target)].launches_at.push_back(position);
     }
     block_.launches.push_back({launch.id, step, launch.owner_slot, launch.owner, launch.origin,
-                               launch.target, launch.weapon, launch.aim});
+                               launch.target, launch.weapon, launch.aim, launch.muzzle,
+                               launch.launcher_step, launch.target_missile});
+    if (launch.target_missile != MissileId::none) {
+      pursuits_.push_back({launch.id, launch.target_missile});
+    }
+  }
+}
+
+void IntervalLog::record_splits_and_relocks(const Arena& arena, const TickReport& report,
+                                            int step) {
+  for (const ReportedSplit& split : report.splits) {
+    block_.splits.push_back({split.event.missile, step, split.first_child, split.children});
+  }
+  for (const Launch& child : report.children) {
+    derived_events_.push_back(arena.event_of(child));
+    if (child.target_missile != MissileId::none) {
+      pursuits_.push_back({child.id, child.target_missile});
+    }
+  }
+
+  for (const Retarget& relock : report.relocks) {
+    block_.relocks.push_back({relock.id, step, relock.target, relock.target_missile});
+  }
+  for (const Encounter& decoying : report.decoyings) {
+    derived_events_.push_back(decoying.event);
+    pursuits_.push_back({decoying.event.missile, decoying.other});
+  }
+}
+
+void IntervalLog::list_pursuits(const Swarm& missiles) {
+  next_pursuits_.clear();
+  for (std::size_t weapon = 0; weapon < missiles.weapon_count(); ++weapon) {
+    const MissileRows rows = missiles.rows(static_cast<WeaponIndex>(weapon));
+    if (rows.chases != nullptr) {
+      for_each_chaser(rows.targets, rows.size, [&](std::size_t row) {
+        next_pursuits_.push_back({rows.ids[row], rows.chases[row].missile});
+      });
+    }
   }
 }
 
@@ -133,9 +175,13 @@ void IntervalLog::close() {
     }
   }
 
-  std::ranges::sort(block_.retargets, {}, [](const BlockRetarget& retarget) {
+  const auto id_then_step = [](const BlockRetarget& retarget) {
     return std::tuple(retarget.id, retarget.step);
-  });
+  };
+  std::ranges::sort(block_.retargets, {}, id_then_step);
+  std::ranges::sort(block_.relocks, {}, id_then_step);
+  std::ranges::sort(block_.splits, {}, &BlockSplit::id);
+  std::ranges::sort(derived_events_, {}, &Event::missile);
   std::ranges::sort(block_.ends, {}, &BlockEnd::id);
   std::ranges::sort(missile_ends_, {}, &Event::missile);
   std::ranges::sort(roster_changes_);
@@ -165,10 +211,13 @@ std::span<const std::uint32_t> IntervalLog::launches_at(Slot target) const {
 
 Event IntervalLog::event_of(const BlockLaunch& launch) const {
   const TrackRun* target = run_in(launch.target);
-  return homing::event_of(
-      {.id = launch.id, .owner = launch.owner, .origin = launch.origin, .weapon = launch.weapon},
-      shape_.last_tick - (shape_.steps - 1 - launch.step),
-      target != nullptr ? target->before.ship : ShipId::none);
+  return homing::event_of({.id = launch.id,
+                           .owner = launch.owner,
+                           .origin = launch.origin,
+                           .weapon = launch.weapon,
+                           .muzzle = launch.muzzle},
+                          shape_.last_tick - (shape_.steps - 1 - launch.step),
+                          target != nullptr ? target->before.ship : ShipId::none);
 }
 
 }  // namespace homing

@@ -11,6 +11,12 @@ namespace homing {
 /// Gathers all that happens between two snapshot ticks. Every client's news is cut from it.
 class IntervalLog {
  public:
+  /// One missile that chased another for some of the interval.
+  struct Pursuit {
+    MissileId chaser = MissileId::none;
+    MissileId chased = MissileId::none;
+  };
+
   explicit IntervalLog(const RoomSpec& room);
 
   /// Call after every step. True if that step closed an interval: the rest is valid only then.
@@ -29,6 +35,13 @@ class IntervalLog {
   /// Expired ones too, by missile id.
   [[nodiscard]] std::span<const Event> missile_ends() const { return missile_ends_; }
   [[nodiscard]] std::span<const Event> ship_events() const { return ship_events_; }
+
+  /// What a compact client derives from splits and relocks: children's launches, and decoyings. By
+  /// missile id.
+  [[nodiscard]] std::span<const Event> derived_events() const { return derived_events_; }
+
+  /// In no set order.
+  [[nodiscard]] std::span<const Pursuit> pursuits() const { return pursuits_; }
 
   /// By id, each once.
   [[nodiscard]] std::span<const ShipId> roster_changes() const { return roster_changes_; }
@@ -52,7 +65,9 @@ class IntervalLog {
   void open();
   void record_ship(const Ship& ship, int step);
   void record_missiles(const Arena& arena, const TickReport& report, int step);
+  void record_splits_and_relocks(const Arena& arena, const TickReport& report, int step);
   void close();
+  void list_pursuits(const Swarm& missiles);
   [[nodiscard]] Slot track_of_owner(const Arena& arena, const Launch& launch, int step) const;
   [[nodiscard]] const OpenTrack* track_in(Slot slot) const;
 
@@ -62,6 +77,9 @@ class IntervalLog {
   std::vector<OpenTrack> tracks_;  ///< By slot.
   std::vector<Event> missile_ends_;
   std::vector<Event> ship_events_;
+  std::vector<Event> derived_events_;
+  std::vector<Pursuit> pursuits_;
+  std::vector<Pursuit> next_pursuits_;  ///< Those under way when the interval closed.
   std::vector<ShipId> roster_changes_;
 };
 

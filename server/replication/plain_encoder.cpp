@@ -9,26 +9,33 @@ namespace {
 /// Missiles leave this much of their part of the payload to events.
 constexpr double kEventsShare = 0.2;
 
+bool links_missiles(const WeaponSpec& weapon) {
+  return weapon.intercepts || weapon.decoy_range > 0 || !weapon.next.weapon.empty();
+}
+
 class PlainEncoder final : public Encoder {
  public:
-  explicit PlainEncoder(ParcelPacker& packer) : packer_(packer) {}
+  PlainEncoder(std::uint32_t protocol, ParcelPacker& packer)
+      : protocol_(protocol), packer_(packer) {}
 
   Plan plan(Broadcast& broadcast, const View& view, double payload, double backlog) override {
     constexpr double kPerShip = sizeof(fb::ShipState);
-    constexpr double kPerMissile = sizeof(fb::MissileState);
     constexpr double kPerEvent = sizeof(fb::Event);
+    const bool has_links = std::ranges::any_of(broadcast.room().weapons, links_missiles);
+    const double per_missile =
+        sizeof(fb::MissileState) + (has_links ? sizeof(fb::MissileLinks) : 0.0);
 
     const auto all_ships = static_cast<double>(broadcast.log().block().runs.size());
     const auto all_missiles = static_cast<double>(broadcast.arena().missiles().size());
-    const double whole_share = (all_ships * kPerShip + all_missiles * kPerMissile +
+    const double whole_share = (all_ships * kPerShip + all_missiles * per_missile +
                                 broadcast.missile_events_per_interval() * kPerEvent) /
                                payload;
     const std::size_t ships =
         whole_share <= 1 ? kMaxSlots : how_many(payload * kShipsShare, kPerShip, 2);
 
     const double for_missiles = payload - static_cast<double>(view.ships().size()) * kPerShip;
-    const std::size_t missiles = how_many(for_missiles * (1 - kEventsShare), kPerMissile, 2);
-    const double unspent = for_missiles - static_cast<double>(view.missiles().size()) * kPerMissile;
+    const std::size_t missiles = how_many(for_missiles * (1 - kEventsShare), per_missile, 2);
+    const double unspent = for_missiles - static_cast<double>(view.missiles().size()) * per_missile;
     return {.capacity = {.ships = ships, .missiles = missiles, .newcomers = missiles},
             .allowance = {unspent - backlog / 2, 2 * kPerEvent, kPerEvent},
             .whole_room_share = whole_share};
@@ -37,7 +44,7 @@ class PlainEncoder final : public Encoder {
   [[nodiscard]] bool is_incremental() const override { return false; }
 
   const PlainSnapshot* post_whole(Broadcast& broadcast, Outbox& outbox) override {
-    outbox.post(broadcast.whole_missile_events());
+    outbox.post(broadcast.whole_missile_events(protocol_));
     return &broadcast.whole_snapshot();
   }
 
@@ -61,8 +68,10 @@ class PlainEncoder final : public Encoder {
     for (const BlockLaunch& launch : news.block.launches) {
       events_.push_back(to_wire(log.event_of(launch)));
     }
-    for (const Event& end : news.missile_ends) {
-      events_.push_back(to_wire(end));
+    for (const std::vector<Event>* events : {&news.derived_events, &news.missile_ends}) {
+      for (const Event& event : *events) {
+        add_missile_event(event, protocol_, events_);
+      }
     }
   }
 
@@ -78,6 +87,7 @@ class PlainEncoder final : public Encoder {
     }
   }
 
+  std::uint32_t protocol_;
   ParcelPacker& packer_;
   std::vector<fb::Event> events_;
   PlainSnapshot snapshot_;
@@ -85,8 +95,8 @@ class PlainEncoder final : public Encoder {
 
 }  // namespace
 
-std::unique_ptr<Encoder> make_plain_encoder(ParcelPacker& packer) {
-  return std::make_unique<PlainEncoder>(packer);
+std::unique_ptr<Encoder> make_plain_encoder(std::uint32_t protocol, ParcelPacker& packer) {
+  return std::make_unique<PlainEncoder>(protocol, packer);
 }
 
 }  // namespace homing

@@ -7,6 +7,9 @@
 namespace homing {
 namespace {
 
+/// The length and the offset of a vector of links, and its padding.
+constexpr std::size_t kLinksOverheadBytes = 16;
+
 /// Those of `items` that fall in [first, last), when the first of them is number `offset`.
 template <typename Item>
 std::span<const Item> numbered(const std::vector<Item>& items, std::size_t offset,
@@ -19,10 +22,24 @@ std::span<const Item> numbered(const std::vector<Item>& items, std::size_t offse
 
 }  // namespace
 
+void add_missile_event(Event event, std::uint32_t protocol, std::vector<fb::Event>& events) {
+  if (protocol < kGameProtocol) {
+    if (event.type == EventType::decoyed) {
+      return;
+    }
+    if (event.type == EventType::split || event.type == EventType::intercepted) {
+      event.type = EventType::detonated;
+      event.ship = ShipId::none;
+    }
+  }
+  events.push_back(to_wire(event));
+}
+
 void PlainSnapshot::begin(Tick tick) {
   tick_ = tick;
   ships_.clear();
   missiles_.clear();
+  links_.clear();
 }
 
 void PlainSnapshot::add(const ShipView& ship) {
@@ -36,15 +53,28 @@ void PlainSnapshot::add(const MissileView& missile) {
                          static_cast<std::uint32_t>(missile.target), to_wire(missile.pose.position),
                          to_wire(missile.pose.rotation), missile.speed,
                          static_cast<std::uint16_t>(tick_ - missile.launched), missile.weapon);
+  if (!links_.empty() || missile.target_missile != MissileId::none ||
+      missile.ancestor != MissileId::none) {
+    links_.resize(missiles_.size());
+    links_.back() = {static_cast<std::uint64_t>(missile.target_missile),
+                     static_cast<std::uint64_t>(missile.ancestor)};
+  }
+}
+
+std::size_t PlainSnapshot::entities_per_part() const {
+  return links_.empty() ? kMaxParcelPayloadBytes / sizeof(fb::MissileState)
+                        : (kMaxParcelPayloadBytes - kLinksOverheadBytes) /
+                              (sizeof(fb::MissileState) + sizeof(fb::MissileLinks));
 }
 
 std::size_t PlainSnapshot::parts() const {
   const std::size_t entities = std::max<std::size_t>(ships_.size() + missiles_.size(), 1);
-  return (entities + kEntitiesPerPart - 1) / kEntitiesPerPart;
+  return (entities + entities_per_part() - 1) / entities_per_part();
 }
 
 std::size_t PlainSnapshot::wire_bytes(std::size_t part) const {
-  return ships_in(part).size_bytes() + missiles_in(part).size_bytes() + kParcelOverheadBytes;
+  return ships_in(part).size_bytes() + missiles_in(part).size_bytes() + kParcelOverheadBytes +
+         (links_.empty() ? 0 : links_in(part).size_bytes() + kLinksOverheadBytes);
 }
 
 flatbuffers::Offset<fb::Snapshot> PlainSnapshot::write(flatbuffers::FlatBufferBuilder& builder,
@@ -53,18 +83,25 @@ flatbuffers::Offset<fb::Snapshot> PlainSnapshot::write(flatbuffers::FlatBufferBu
     using Offset = decltype(builder.CreateVectorOfStructs(items.data(), items.size()));
     return items.empty() ? Offset() : builder.CreateVectorOfStructs(items.data(), items.size());
   };
+  const auto links = write_any(links_in(part));
   const auto missiles = write_any(missiles_in(part));
   const auto ships = write_any(ships_in(part));
   return fb::CreateSnapshot(builder, count(tick_), static_cast<std::uint32_t>(part),
-                            static_cast<std::uint32_t>(parts()), ships, missiles);
+                            static_cast<std::uint32_t>(parts()), ships, missiles, links);
 }
 
 std::span<const fb::ShipState> PlainSnapshot::ships_in(std::size_t part) const {
-  return numbered(ships_, 0, part * kEntitiesPerPart, (part + 1) * kEntitiesPerPart);
+  return numbered(ships_, 0, part * entities_per_part(), (part + 1) * entities_per_part());
 }
 
 std::span<const fb::MissileState> PlainSnapshot::missiles_in(std::size_t part) const {
-  return numbered(missiles_, ships_.size(), part * kEntitiesPerPart, (part + 1) * kEntitiesPerPart);
+  return numbered(missiles_, ships_.size(), part * entities_per_part(),
+                  (part + 1) * entities_per_part());
+}
+
+std::span<const fb::MissileLinks> PlainSnapshot::links_in(std::size_t part) const {
+  return numbered(links_, ships_.size(), part * entities_per_part(),
+                  (part + 1) * entities_per_part());
 }
 
 }  // namespace homing

@@ -7,6 +7,10 @@
 
 namespace homing {
 
+/// Appends a missile's event as a client of `protocol` knows it. Protocol 1 has no word for a split
+/// or an interception, so its clients see a detonation, and they are not told of a decoying.
+void add_missile_event(Event event, std::uint32_t protocol, std::vector<fb::Event>& events);
+
 /// Poses as floats, cut into parts that each fit in a datagram and are of use alone.
 class PlainSnapshot {
  public:
@@ -25,15 +29,17 @@ class PlainSnapshot {
 
  private:
   /// Ships come first, and share a part with the first missiles.
-  static constexpr std::size_t kEntitiesPerPart = kMaxParcelPayloadBytes / sizeof(fb::MissileState);
+  [[nodiscard]] std::size_t entities_per_part() const;
   static_assert(sizeof(fb::ShipState) <= sizeof(fb::MissileState));
 
   [[nodiscard]] std::span<const fb::ShipState> ships_in(std::size_t part) const;
   [[nodiscard]] std::span<const fb::MissileState> missiles_in(std::size_t part) const;
+  [[nodiscard]] std::span<const fb::MissileLinks> links_in(std::size_t part) const;
 
   Tick tick_{};
   std::vector<fb::ShipState> ships_;
   std::vector<fb::MissileState> missiles_;
+  std::vector<fb::MissileLinks> links_;  ///< Beside `missiles_`, or empty if none has any.
 };
 
 /// The parts of the newest snapshot that one client has yet to be sent. They go round from wherever

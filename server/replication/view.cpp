@@ -9,6 +9,11 @@ namespace {
 /// Launches may not spend this share of an allowance while missiles in flight await their turn.
 constexpr double kNewcomersShare = 1.0 / 8;
 
+/// How far what cannot wait for the next choice may take a view past its capacity.
+std::size_t slack_of(const Capacity& capacity) {
+  return capacity.missiles / 8 + 2;
+}
+
 /// Calls `visit` for each of `items` whose id is in `ids`, walking the shorter of the two.
 template <typename Item, typename Visit>
 void for_each_among(std::span<const Item> items, MissileId Item::* id,
@@ -67,8 +72,11 @@ void View::follow(const Arena& arena, const IntervalLog& log, const Viewpoint& v
 
   take_spawned_ships(log, viewpoint, capacity);
   take_launches(log, viewpoint, capacity, allowance, block);
+  take_children(log, capacity, block);
+  find_strays(log, block);
   follow_missiles(log, news);
   take_newcomers(arena, capacity, allowance, block);
+  mend_pursuits(arena, allowance.per_full_state, block);
   cut_tracks(log, block);
 }
 
@@ -93,7 +101,7 @@ void View::take_launches(const IntervalLog& log, const Viewpoint& viewpoint,
   // What concerns the client goes past its allowance and capacity by a little, so that it need not
   // wait for the next choice. The allowances that follow pay for it.
   const auto take = [&](std::span<const std::uint32_t> launches, bool urgent, bool skip_threats) {
-    const std::size_t slack = urgent ? capacity.missiles / 8 + 2 : 0;
+    const std::size_t slack = urgent ? slack_of(capacity) : 0;
     for (const std::uint32_t position : launches) {
       const BlockLaunch& launch = log.block().launches[position];
       if (allowance.bytes + (urgent ? 2 * allowance.per_launch : 0) < allowance.per_launch ||
@@ -123,19 +131,67 @@ void View::take_launches(const IntervalLog& log, const Viewpoint& viewpoint,
   }
 }
 
+// A child may split within the interval too. Its id is above its parent's, so its turn comes later.
+void View::take_children(const IntervalLog& log, const Capacity& capacity, Block& block) {
+  const std::size_t most = capacity.missiles + slack_of(capacity);
+  for (BlockSplit split : log.block().splits) {
+    if (!has(split.id)) {
+      continue;
+    }
+    const std::size_t others = missiles_.size() - block.splits.size() - 1;
+    const std::size_t space = others < most ? most - others : 1;
+    split.children = static_cast<int>(std::min<std::size_t>(split.children, space));
+    block.splits.push_back(split);
+
+    auto child = missiles_.insert(std::ranges::lower_bound(missiles_, split.first_child),
+                                  split.children, MissileId::none);
+    for (int index = 0; index < split.children; ++index) {
+      *child++ = split.first_child + index;
+    }
+  }
+}
+
+// A missile strays if it chases one that the client lacks or that strays, or if its parent strayed.
+void View::find_strays(const IntervalLog& log, const Block& block) {
+  strays_.clear();
+  const auto is_stray = [&](MissileId id) { return std::ranges::binary_search(strays_, id); };
+  do {
+    scratch_.clear();
+    for (const auto& [chaser, chased] : log.pursuits()) {
+      if (has(chaser) && !is_stray(chaser) && (!has(chased) || is_stray(chased))) {
+        scratch_.push_back(chaser);
+      }
+    }
+    for (const BlockSplit& split : block.splits) {
+      for (int index = 0; is_stray(split.id) && index < split.children; ++index) {
+        if (!is_stray(split.first_child + index)) {
+          scratch_.push_back(split.first_child + index);
+        }
+      }
+    }
+    strays_.insert(strays_.end(), scratch_.begin(), scratch_.end());
+    std::ranges::sort(strays_);
+  } while (!scratch_.empty());
+}
+
 // A ship that one of the view's missiles turns on, or hits, enters the view whatever it costs.
 void View::follow_missiles(const IntervalLog& log, ViewNews& news) {
   const Block& whole = log.block();
-  for_each_among<BlockRetarget>(whole.retargets, &BlockRetarget::id, missiles_,
-                                [&](const BlockRetarget& retarget) {
-                                  ships_.insert(retarget.target);
-                                  news.block.retargets.push_back(retarget);
-                                });
+  for (const auto list : {&Block::retargets, &Block::relocks}) {
+    for_each_among<BlockRetarget>(whole.*list, &BlockRetarget::id, missiles_,
+                                  [&](const BlockRetarget& retarget) {
+                                    ships_.insert(retarget.target);
+                                    (news.block.*list).push_back(retarget);
+                                  });
+  }
   for_each_among<BlockEnd>(whole.ends, &BlockEnd::id, missiles_, [&](const BlockEnd& end) {
     ships_.insert(end.ship);
     news.block.ends.push_back(end);
   });
 
+  news.derived_events.clear();
+  for_each_among(log.derived_events(), &Event::missile, missiles_,
+                 [&](const Event& event) { news.derived_events.push_back(event); });
   news.missile_ends.clear();
   for_each_among(log.missile_ends(), &Event::missile, missiles_,
                  [&](const Event& end) { news.missile_ends.push_back(end); });
@@ -154,8 +210,7 @@ void View::take_newcomers(const Arena& arena, const Capacity& capacity, Allowanc
   while (next_newcomer_ < choice_.newcomers.size() && savings_ >= allowance.per_full_state) {
     const std::optional<Missile> missile =
         arena.missiles().find(choice_.newcomers[next_newcomer_++]);
-    if (missile && !std::ranges::binary_search(missiles_, missile->id) &&
-        ships_.insert(missile->target, capacity.ships)) {
+    if (missile && !has(missile->id) && ships_.insert(missile->target, capacity.ships)) {
       savings_ -= allowance.per_full_state;
       block.full_states.push_back(*missile);
     }
@@ -175,6 +230,35 @@ void View::take_newcomers(const Arena& arena, const Capacity& capacity, Allowanc
   }
   scratch_.insert(scratch_.end(), known, missiles_.end());
   std::swap(missiles_, scratch_);
+}
+
+// Strays are sent whole, and so is each missile that the view lacks and one of its own chases. So
+// the client is exact again at the end of every block. The allowances that follow pay for it.
+void View::mend_pursuits(const Arena& arena, double bytes_each, Block& block) {
+  std::vector<Missile>& states = block.full_states;
+  const std::size_t newcomers = states.size();
+  const auto send = [&](MissileId id) {
+    const std::optional<Missile> missile = arena.missiles().find(id);
+    if (missile) {
+      ships_.insert(missile->target);
+      states.push_back(*missile);
+      savings_ -= bytes_each;
+    }
+    return missile.has_value();
+  };
+
+  strays_.erase(std::unique(strays_.begin(), strays_.end()), strays_.end());
+  std::ranges::for_each(strays_, send);
+  // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
+  for (std::size_t index = 0; index < states.size(); ++index) {
+    const MissileId chased = states[index].target_missile;
+    if (chased != MissileId::none && !has(chased) && send(chased)) {
+      missiles_.insert(std::ranges::lower_bound(missiles_, chased), chased);
+    }
+  }
+  if (states.size() > newcomers) {
+    std::ranges::sort(states, {}, &Missile::id);
+  }
 }
 
 void View::cut_tracks(const IntervalLog& log, Block& block) {

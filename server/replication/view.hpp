@@ -11,6 +11,7 @@ namespace homing {
 struct ViewNews {
   Block block;  ///< Without its checksum. Ordered as a Block must be.
   std::vector<Event> missile_ends;
+  std::vector<Event> derived_events;
   std::vector<std::uint8_t> bytes;  ///< For encoding the block.
 };
 
@@ -50,9 +51,13 @@ class View {
                           const Capacity& capacity);
   void take_launches(const IntervalLog& log, const Viewpoint& viewpoint, const Capacity& capacity,
                      Allowance& allowance, Block& block);
+  void take_children(const IntervalLog& log, const Capacity& capacity, Block& block);
+  void find_strays(const IntervalLog& log, const Block& block);
   void follow_missiles(const IntervalLog& log, ViewNews& news);
   void take_newcomers(const Arena& arena, const Capacity& capacity, Allowance allowance,
                       Block& block);
+  void mend_pursuits(const Arena& arena, double bytes_each, Block& block);
+  [[nodiscard]] bool has(MissileId id) const { return std::ranges::binary_search(missiles_, id); }
   void cut_tracks(const IntervalLog& log, Block& block);
 
   Interest interest_;
@@ -64,6 +69,7 @@ class View {
   SlotSet ships_sent_;  ///< The tracks that the client has; `ships_` is what it should have.
   std::vector<MissileId> missiles_;
   std::vector<MissileId> evictions_;
+  std::vector<MissileId> strays_;  ///< Those that the client flies wrongly in this interval.
   std::vector<MissileId> scratch_;
 };
 

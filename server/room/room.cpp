@@ -39,7 +39,7 @@ void refuse(Session& session, Link& link, const Goodbye& why) {
 Room::LiveMatch::LiveMatch(const std::shared_ptr<const GameSettings>& game, RoomOptions options,
                            ParcelPacker& packer)
     : digest(digest_of(options.name, game->room)),
-      versions{versions_needed(game->room), kNewestVersions},
+      versions(versions_offered(game->room)),
       linger_seconds(options.linger_seconds),
       speed(options.playback ? options.playback->speed : 1),
       match(game, std::move(options.rules), on_a_snapshot_tick(options.first, game->room),
@@ -87,6 +87,11 @@ void Room::tick(Time now, bool is_server_late) {
 }
 
 void Room::settle_shots(const TickReport& report) {
+  for (const ReportedSplit& split : report.splits) {
+    if (Session* pilot = pilot_of(split.event.by)) {
+      pilot->shots().on_split(split);
+    }
+  }
   for (const Event& end : report.missile_ends) {
     if (Session* pilot = pilot_of(end.by)) {
       pilot->shots().on_missile_end(end);
@@ -217,6 +222,7 @@ Session& Room::take_over(Session& session, Arrival arrival, const Value& claims,
     player->claims = claims;
     live_->match.set_claims(session.ship(), claims);
   }
+  live_->match.reset_muzzles(session.ship());
   *place = make_session(session.ship(), session.profile().player);
   welcome(**place, std::move(arrival), now);
   return **place;

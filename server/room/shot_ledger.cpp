@@ -23,7 +23,13 @@ bool ShotLedger::receive(const fb::Commands& commands) {
     const bool is_next = shot.id() == static_cast<std::uint64_t>(received_) + 1;
     if ((is_next || kPlantedFault == Fault::shots_fired_twice) && waiting_.size() < kMaxWaiting) {
       received_ = ShotId{shot.id()};
-      waiting_.push_back(shot);
+      waiting_.push_back({shot});
+    }
+  });
+  for_each_struct(commands.shot_locks(), [&](const fb::ShotLock& lock) {
+    const std::uint64_t from_back = static_cast<std::uint64_t>(received_) - lock.shot();
+    if (ShotId{lock.shot()} > before && from_back < waiting_.size()) {
+      waiting_[waiting_.size() - 1 - from_back].target_missile = MissileId{lock.missile()};
     }
   });
   return received_ != before;
@@ -36,7 +42,7 @@ void ShotLedger::fire_due(Match& match) {
   };
 
   for (; !waiting_.empty(); waiting_.pop_front()) {
-    const fb::Shot& shot = waiting_.front();
+    const auto& [shot, target_missile] = waiting_.front();
     const std::int64_t early = or_next(Tick{shot.tick()}) - next;
     if (early > 0 && early <= InputQueue::kLongestLead) {
       return;
@@ -49,7 +55,7 @@ void ShotLedger::fire_due(Match& match) {
       on_result({.shot = id, .refusal = Refusal::stale});
     } else {
       match.fire({ship_, id, shot.weapon(), from_wire(shot.aim()), ShipId{shot.target()},
-                  or_next(Tick{shot.seen_tick()})});
+                  or_next(Tick{shot.seen_tick()}), target_missile});
     }
   }
 }
@@ -63,30 +69,46 @@ void ShotLedger::on_result(const ShotResult& result) {
       static_cast<std::uint64_t>(result.shot), static_cast<std::uint64_t>(result.first_missile),
       static_cast<std::uint16_t>(result.missiles), static_cast<fb::Refusal>(result.refusal));
   if (result.refusal == Refusal::none) {
-    open_.push_back({result.first_missile, result.shot, result.missiles, result.missiles});
+    open_.push_back({.first_missile = result.first_missile,
+                     .missiles = result.missiles,
+                     .flying = result.missiles,
+                     .shot = result.shot});
+  }
+}
+
+ShotLedger::Brood* ShotLedger::brood_of(MissileId missile) {
+  // Missiles expire in order, so the oldest shot usually spares a search.
+  const bool is_oldest = !open_.empty() && open_.front().first_missile == missile;
+  const auto after = is_oldest
+                         ? std::next(open_.begin())
+                         : std::ranges::upper_bound(open_, missile, {}, &Brood::first_missile);
+  Brood* brood = after != open_.begin() ? &*std::prev(after) : nullptr;
+  return brood != nullptr && missile < brood->first_missile + brood->missiles ? brood : nullptr;
+}
+
+ShotLedger::Brood& ShotLedger::salvo_of(Brood& brood) {
+  return brood.salvo == MissileId::none ? brood : *brood_of(brood.salvo);
+}
+
+void ShotLedger::on_split(const ReportedSplit& split) {
+  if (Brood* brood = brood_of(split.event.missile)) {
+    Brood& salvo = salvo_of(*brood);
+    salvo.flying += split.children;
+    open_.push_back({split.first_child, split.children, split.children, salvo.first_missile});
   }
 }
 
 void ShotLedger::on_missile_end(const Event& end) {
-  // Missiles expire in order, so the oldest shot usually spares a search.
-  const bool is_oldest = !open_.empty() && open_.front().first_missile == end.missile;
-  const auto after =
-      is_oldest ? std::next(open_.begin())
-                : std::ranges::upper_bound(open_, end.missile, {}, &OpenShot::first_missile);
-  if (after == open_.begin()) {
+  Brood* brood = brood_of(end.missile);
+  if (brood == nullptr) {
     return;
   }
-  // Rules may launch missiles for a player, and those belong to no shot.
-  OpenShot& open = *std::prev(after);
-  if (static_cast<std::uint64_t>(end.missile) >=
-      static_cast<std::uint64_t>(open.first_missile) + open.missiles) {
-    return;
-  }
-
-  open.hits += end.type == EventType::hit ? 1 : 0;
-  if (--open.flying == 0) {
-    ends_.emplace_back(static_cast<std::uint64_t>(open.shot),
-                       static_cast<std::uint16_t>(open.hits));
+  Brood& salvo = salvo_of(*brood);
+  brood->flying -= brood != &salvo ? 1 : 0;
+  salvo.hits += end.type == EventType::hit ? 1 : 0;
+  if (--salvo.flying == 0) {
+    ends_.emplace_back(static_cast<std::uint64_t>(salvo.shot),
+                       static_cast<std::uint16_t>(salvo.hits));
   }
   while (!open_.empty() && open_.front().flying == 0) {
     open_.pop_front();
@@ -94,8 +116,8 @@ void ShotLedger::on_missile_end(const Event& end) {
 }
 
 void ShotLedger::end_all() {
-  for (const OpenShot& open : open_) {
-    if (open.flying > 0) {
+  for (const Brood& open : open_) {
+    if (open.flying > 0 && open.salvo == MissileId::none) {
       ends_.emplace_back(static_cast<std::uint64_t>(open.shot),
                          static_cast<std::uint16_t>(open.hits));
     }

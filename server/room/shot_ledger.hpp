@@ -29,6 +29,9 @@ class ShotLedger {
   void fire_due(Match& match);
 
   void on_result(const ShotResult& result);
+
+  /// A tick's splits come before its ends, and those before its results.
+  void on_split(const ReportedSplit& split);
   void on_missile_end(const Event& end);
 
   /// The room is restarting, and its missiles are gone.
@@ -38,11 +41,19 @@ class ShotLedger {
   void post_ends(Outbox& outbox);
 
  private:
-  struct OpenShot {
+  struct WaitingShot {
+    fb::Shot shot;
+    MissileId target_missile = MissileId::none;
+  };
+
+  /// Missiles with consecutive ids: a shot's salvo, or the children of one split.
+  struct Brood {
     MissileId first_missile = MissileId::none;
-    ShotId shot = ShotId::none;
     int missiles = 0;
-    int flying = 0;
+    int flying = 0;  ///< A salvo also counts all that its missiles became.
+
+    MissileId salvo = MissileId::none;  ///< For children: the first missile of their shot.
+    ShotId shot = ShotId::none;         ///< For a salvo, as is `hits`.
     int hits = 0;
   };
 
@@ -51,12 +62,16 @@ class ShotLedger {
     std::string text;
   };
 
+  /// Null for a missile of no shot: rules may launch those for a player.
+  Brood* brood_of(MissileId missile);
+  Brood& salvo_of(Brood& brood);
+
   ShipId ship_;
   ParcelPacker& packer_;
   RoomCounters& counters_;
   ShotId received_ = ShotId::none;
-  std::pmr::deque<fb::Shot> waiting_;
-  std::pmr::deque<OpenShot> open_;  ///< By missile id.
+  std::pmr::deque<WaitingShot> waiting_;
+  std::pmr::deque<Brood> open_;  ///< By missile id.
   std::vector<fb::ShotAnswer> answers_;
   std::vector<Reason> reasons_;
   std::vector<fb::ShotEnd> ends_;

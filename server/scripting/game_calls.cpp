@@ -400,6 +400,10 @@ static_assert(std::is_same_v<decltype(&StandardRules::on_launch), decltype(&Rule
 static_assert(std::is_same_v<decltype(&StandardRules::on_message), decltype(&Rules::on_message)>);
 static_assert(
     std::is_same_v<decltype(&StandardRules::on_missile_end), decltype(&Rules::on_missile_end)>);
+static_assert(std::is_same_v<decltype(&StandardRules::on_split), decltype(&Rules::on_split)>);
+static_assert(
+    std::is_same_v<decltype(&StandardRules::on_intercepted), decltype(&Rules::on_intercepted)>);
+static_assert(std::is_same_v<decltype(&StandardRules::on_decoyed), decltype(&Rules::on_decoyed)>);
 
 int standard_nothing(lua_State* lua) {
   to_read(lua);
@@ -420,6 +424,9 @@ constexpr luaL_Reg kStandardCalls[] = {
     {"on_tick", standard_for_all_ships<Hook::on_tick>},
     {"on_launch", standard_nothing},
     {"on_missile_end", standard_nothing},
+    {"on_split", standard_nothing},
+    {"on_intercepted", standard_nothing},
+    {"on_decoyed", standard_nothing},
     {"on_message", standard_nothing},
     {"on_new_round", standard_for_all_ships<Hook::on_new_round>},
     {"end_round", standard_end_round},

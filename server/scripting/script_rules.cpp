@@ -16,9 +16,10 @@ namespace homing::script {
 namespace {
 
 /// In the order of Hook.
-constexpr std::array kHookNames{"on_start",   "on_join",     "on_leave",  "on_fire",
-                                "on_hit",     "on_tick",     "on_launch", "on_missile_end",
-                                "on_message", "on_new_round"};
+constexpr std::array kHookNames{"on_start",   "on_join",      "on_leave",  "on_fire",
+                                "on_hit",     "on_tick",      "on_launch", "on_missile_end",
+                                "on_message", "on_new_round", "on_split",  "on_intercepted",
+                                "on_decoyed"};
 
 /// A script earns this share of each tick, and may save up to kMostSavedTime. A worker catches up
 /// five times that, so its other rooms lose no tick.
@@ -179,6 +180,18 @@ void ScriptRules::on_launch(Game& game, const LaunchResult& result) {
 
 void ScriptRules::on_missile_end(Game& game, const Event& end) {
   call_hook(game, Hook::on_missile_end, ignore_results, end);
+}
+
+void ScriptRules::on_split(Game& game, const Event& split, MissileId first_child, int children) {
+  call_hook(game, Hook::on_split, ignore_results, split, first_child, children);
+}
+
+void ScriptRules::on_intercepted(Game& game, const Event& end, MissileId interceptor) {
+  call_hook(game, Hook::on_intercepted, ignore_results, end, interceptor);
+}
+
+void ScriptRules::on_decoyed(Game& game, const Event& event, MissileId flare) {
+  call_hook(game, Hook::on_decoyed, ignore_results, event, flare);
 }
 
 void ScriptRules::on_message(Game& game, const ShipStatus& ship, std::string_view kind,

@@ -22,6 +22,9 @@ enum class Hook : std::uint8_t {
   on_missile_end,
   on_message,
   on_new_round,
+  on_split,
+  on_intercepted,
+  on_decoyed,
 };
 
 /// Calls the script's function for each hook that it defines, and the built-in game for the rest.
@@ -42,6 +45,9 @@ class ScriptRules final : public StandardRules {
   void on_message(Game& game, const ShipStatus& ship, std::string_view kind,
                   std::string_view data) override;
   void on_new_round(Game& game) override;
+  void on_split(Game& game, const Event& split, MissileId first_child, int children) override;
+  void on_intercepted(Game& game, const Event& end, MissileId interceptor) override;
+  void on_decoyed(Game& game, const Event& event, MissileId flare) override;
 
   // For functions that Lua calls.
 

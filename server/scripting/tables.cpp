@@ -61,6 +61,11 @@ glm::quat check_rotation(lua_State* lua, int index) {
   return {part("w"), part("x"), part("y"), part("z")};
 }
 
+MissileId missile_in(const Fields& fields, const char* key) {
+  return static_cast<MissileId>(
+      fields.whole(key, 0, std::numeric_limits<std::int64_t>::max()).value_or(0));
+}
+
 void set_weapon(lua_State* lua, WeaponIndex weapon) {
   set_field(lua, "weapon", weapon + 1);
 }
@@ -91,6 +96,14 @@ void set_fields(lua_State* lua, const ShipTraits& traits) {
   set_field(lua, "lockable", traits.lockable);
   set_field(lua, "solid", traits.solid);
   set_field(lua, "listed", traits.listed);
+}
+
+void set_fields(lua_State* lua, const NextStage& next) {
+  set_field(lua, "weapon", next.weapon);
+  set_field(lua, "count", next.count);
+  set_field(lua, "spread", next.spread);
+  set_field(lua, "after_seconds", next.after_seconds);
+  set_field(lua, "within", next.within);
 }
 
 void set_fields(lua_State* lua, const WeaponSpec& weapon) {
@@ -156,6 +169,7 @@ void set_fields(lua_State* lua, const FireOrder& order) {
   set_weapon(lua, order.weapon);
   set_field(lua, "aim", order.aim);
   set_field(lua, "target", order.target);
+  set_field(lua, "target_missile", order.target_missile);
 }
 
 void set_fields(lua_State* lua, const LaunchResult& result) {
@@ -170,6 +184,8 @@ void set_fields(lua_State* lua, const MissileStatus& missile) {
   set_field(lua, "owner", missile.owner);
   set_field(lua, "team", missile.team);
   set_field(lua, "target", missile.target);
+  set_field(lua, "target_missile", missile.target_missile);
+  set_field(lua, "ancestor", missile.ancestor);
   set_field(lua, "pose", missile.pose);
   set_field(lua, "position", missile.pose.position);
   set_field(lua, "velocity", missile.velocity);
@@ -183,6 +199,7 @@ void set_fields(lua_State* lua, const Impact& impact) {
   set_field(lua, "position", impact.position);
   set_field(lua, "direct", impact.direct);
   set_field(lua, "team", impact.team);
+  set_field(lua, "strength", impact.strength);
 }
 
 void set_fields(lua_State* lua, const Event& event) {
@@ -264,12 +281,17 @@ ObjectSpec check_object(lua_State* lua, int index, const RoomSpec& room) {
 }
 
 FireOrder check_fire_order(lua_State* lua, int index, const Game& game) {
-  const Fields fields(lua, index, "launch", {"ship", "weapon", "aim", "target"});
+  const Fields fields(lua, index, "launch", {"ship", "weapon", "aim", "target", "target_missile"});
   FireOrder order{.ship = fields.ship("ship"),
                   .weapon = weapon_in(lua, fields, game.settings().room),
-                  .target = fields.ship("target")};
+                  .target = fields.ship("target"),
+                  .target_missile = missile_in(fields, "target_missile")};
   if (order.ship == ShipId::none) {
     fields.refuse("it needs the ship that fires");
+  }
+  if (order.target_missile != MissileId::none &&
+      !game.settings().room.weapons[order.weapon].intercepts) {
+    fields.refuse("target_missile needs a weapon that intercepts");
   }
   if (const ShipStatus* shooter = game.find(order.ship)) {
     order.aim = nose_of(shooter->pose.rotation);
@@ -282,16 +304,17 @@ FireOrder check_fire_order(lua_State* lua, int index, const Game& game) {
 }
 
 Impact check_impact(lua_State* lua, int index, const RoomSpec& room) {
-  const Fields fields(lua, index, "impact",
-                      {"missile", "weapon", "by", "ship", "position", "direct", "team"});
-  const auto missile = fields.whole("missile", 0, std::numeric_limits<std::int64_t>::max());
-  return {.missile = static_cast<MissileId>(missile.value_or(0)),
+  const Fields fields(
+      lua, index, "impact",
+      {"missile", "weapon", "by", "ship", "position", "direct", "team", "strength"});
+  return {.missile = missile_in(fields, "missile"),
           .weapon = weapon_in(lua, fields, room),
           .by = fields.ship("by"),
           .ship = fields.ship("ship"),
           .position = fields.vector("position").value_or(glm::vec3(0)),
           .direct = fields.flag("direct").value_or(true),
-          .team = team_in(lua, fields, room)};
+          .team = team_in(lua, fields, room),
+          .strength = number_in(fields, "strength", 0, 1e9, 1)};
 }
 
 }  // namespace homing::script

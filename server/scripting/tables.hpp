@@ -12,6 +12,7 @@ namespace homing::script {
 void set_fields(lua_State* lua, const Pose& pose);
 void set_fields(lua_State* lua, const ShipSpec& spec);
 void set_fields(lua_State* lua, const ShipTraits& traits);
+void set_fields(lua_State* lua, const NextStage& next);
 void set_fields(lua_State* lua, const WeaponSpec& weapon);
 void set_fields(lua_State* lua, const SpawnPoint& point);
 void set_fields(lua_State* lua, const DroneGroup& group);

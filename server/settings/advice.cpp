@@ -35,6 +35,10 @@ std::vector<KnownKey> known_keys() {
   }
   add(kGameTable, {});
   add(kModesTable, {});
+  NextStage next;
+  for (const SettingKey& key : next_stage_keys(next)) {
+    known.push_back({kNextStageTable, key.name});
+  }
   return known;
 }
 

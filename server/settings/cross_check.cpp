@@ -5,6 +5,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <span>
 
+#include "motion/stages.hpp"
 #include "settings/draft.hpp"
 #include "settings/text.hpp"
 
@@ -93,27 +94,6 @@ void check_room(const SettingsDraft& draft) {
   }
 }
 
-void check_weapons(const SettingsDraft& draft) {
-  const RoomSpec& room = draft.settings.game.room;
-  const std::vector<std::string> names = weapon_names_of(room);
-
-  for (std::size_t index = 0; index < room.weapons.size(); ++index) {
-    const WeaponSpec& weapon = room.weapons[index];
-    const ListEntry entry{draft, "weapons", index};
-    if (std::ranges::count(std::span(names).first(index), weapon.name) > 0) {
-      entry.fail("name", fmt::format("must be unique, but {} is taken", quote_text(weapon.name)));
-    }
-    if (weapon.top_speed != 0 && weapon.top_speed < weapon.speed) {
-      entry.fail("top_speed", fmt::format("must be 0, or at least its speed ({})", weapon.speed));
-    }
-    if (weapon.top_speed == 0 &&
-        weapon.speed + weapon.acceleration * weapon.lifetime > kMaxSpeedSetting) {
-      entry.fail("acceleration",
-                 fmt::format("takes it past {} m/s. Set its top_speed", kMaxSpeedSetting));
-    }
-  }
-}
-
 void check_reference(const ListEntry& entry, std::string_view key, const std::string& name,
                      const std::vector<std::string>& names) {
   if (name.empty() || std::ranges::count(names, name) > 0) {
@@ -124,6 +104,34 @@ void check_reference(const ListEntry& entry, std::string_view key, const std::st
     entry.fail(key, fmt::format("is {}, but rules.teams is empty", given));
   }
   entry.fail(key, fmt::format("must be one of \"{}\", not {}", fmt::join(names, "\", \""), given));
+}
+
+void check_weapons(const SettingsDraft& draft) {
+  const RoomSpec& room = draft.settings.game.room;
+  const std::vector<std::string> names = weapon_names_of(room);
+
+  for (std::size_t index = 0; index < room.weapons.size(); ++index) {
+    const WeaponSpec& weapon = room.weapons[index];
+    const ListEntry entry{draft, "weapons", index};
+    if (std::ranges::count(std::span(names).first(index), weapon.name) > 0) {
+      entry.fail("name", fmt::format("must be unique, but {} is taken", quote_text(weapon.name)));
+    }
+    if (weapon.top_speed != 0 && weapon.top_speed < weapon.speed && weapon.acceleration == 0) {
+      entry.fail(
+          "top_speed",
+          fmt::format("must be 0, or at least its speed ({}), unless an acceleration slows it",
+                      weapon.speed));
+    }
+    check_reference(entry, "next.weapon", weapon.next.weapon, names);
+    if (const std::string fault = fault_in_stages(room, weapon); !fault.empty()) {
+      entry.fail("next", fault);
+    }
+    if (weapon.top_speed == 0 &&
+        weapon.speed + weapon.acceleration * weapon.lifetime > kMaxSpeedSetting) {
+      entry.fail("acceleration",
+                 fmt::format("takes it past {} m/s. Set its top_speed", kMaxSpeedSetting));
+    }
+  }
 }
 
 void check_start(const ListEntry& entry, const std::optional<glm::vec3>& position,

@@ -105,6 +105,22 @@ struct StoreNode {
     return xyz.size() == 3;
   }
 
+  bool operator()(const field::Points& points) const {
+    const toml::array* array = node.as_array();
+    points.value->clear();
+    return array != nullptr && array->size() <= points.max_count &&
+           std::all_of(array->begin(), array->end(), [&points](const toml::node& point) {
+             return StoreNode{point}(
+                 field::Vector<glm::vec3>{&points.value->emplace_back(), points.min, points.max});
+           });
+  }
+
+  /// Its keys are read one by one, so that an error can name the key.
+  bool operator()(const field::Stage& stage) const {
+    *stage.value = {};
+    return node.is_table();
+  }
+
   bool operator()(const field::Rotation& rotation) const {
     const std::vector<float> parts = numbers_in(node, -360, 360);
     if (parts.size() == 3) {
@@ -340,6 +356,7 @@ class SourceReader {
       fail(node, fmt::format("{} must be {}{}", path, field::allowed(field),
                              what_was_given(node, field)));
     }
+    read_inner_keys(path, field, node);
     draft_.origins[path] = origin_of(node);
     if (!node.value_or(std::string_view{}).empty()) {
       draft_.once_filled.insert(path);
@@ -427,6 +444,12 @@ class SourceReader {
     if (scope_ == Scope::mode) {
       fail(node, fmt::format("{} is for the whole server, and belongs in the main file. {}", path,
                              advice_on_mode_keys()));
+    }
+  }
+
+  void read_inner_keys(const std::string& path, const field::Any& field, const toml::node& node) {
+    if (const auto* stage = std::get_if<field::Stage>(&field)) {
+      read_table({kNextStageTable, path, next_stage_keys(*stage->value)}, node);
     }
   }
 

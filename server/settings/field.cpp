@@ -106,6 +106,13 @@ struct Allowed {
   std::string operator()(const Rotation& /*rotation*/) const {
     return "[x, y, z] in degrees from -360 to 360, or a unit quaternion [x, y, z, w]";
   }
+  std::string operator()(const Points& points) const {
+    return fmt::format("a list of up to {} points [x, y, z], each from {} to {}", points.max_count,
+                       points.min, points.max);
+  }
+  std::string operator()(const Stage& /*stage*/) const {
+    return "a table of weapon, count, spread, after_seconds and within";
+  }
 };
 
 struct Written {
@@ -131,6 +138,23 @@ struct Written {
   Toml operator()(const Vector<T>& vector) const {
     const std::optional<glm::vec3> value = *vector.value;
     return value ? fmt::format("[{}, {}, {}]", value->x, value->y, value->z) : Toml{};
+  }
+
+  Toml operator()(const Points& points) const {
+    std::vector<std::string> each;
+    for (glm::vec3& point : *points.value) {
+      each.push_back(*(*this)(Vector<glm::vec3>{&point}));
+    }
+    return fmt::format("[{}]", fmt::join(each, ", "));
+  }
+  Toml operator()(const Stage& stage) const {
+    const NextStage& next = *stage.value;
+    return next == NextStage{}
+               ? "{}"
+               : fmt::format(
+                     "{{ weapon = {}, count = {}, spread = {}, after_seconds = {}, within = {} }}",
+                     quote_text(next.weapon), next.count, next.spread, next.after_seconds,
+                     next.within);
   }
 
   /// In degrees where those read back to the same bits.

@@ -83,8 +83,21 @@ struct Rotation {
   glm::quat* value;
 };
 
-using Any = std::variant<Whole<int>, Whole<std::uint64_t>, Number, Flag, Choice, Text, Names,
-                         Vector<glm::vec3>, Vector<std::optional<glm::vec3>>, Rotation>;
+struct Points {
+  std::vector<glm::vec3>* value;
+  std::size_t max_count;
+  double min;
+  double max;
+};
+
+/// A table of its own, whose keys are the schema's next_stage_keys.
+struct Stage {
+  NextStage* value;
+};
+
+using Any =
+    std::variant<Whole<int>, Whole<std::uint64_t>, Number, Flag, Choice, Text, Names,
+                 Vector<glm::vec3>, Vector<std::optional<glm::vec3>>, Rotation, Points, Stage>;
 
 /// What the field accepts, for errors and the manual, such as "a number from 0 to 1".
 std::string allowed(const Any& field);

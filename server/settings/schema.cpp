@@ -214,6 +214,12 @@ field::Any setting_for(T& value, const WeaponField& row) {
     return Integer{&value, static_cast<std::int64_t>(row.min), static_cast<std::int64_t>(row.max)};
   } else if constexpr (std::is_same_v<T, float>) {
     return Number{&value, row.min, row.max};
+  } else if constexpr (std::is_same_v<T, glm::vec3>) {
+    return field::Vector<glm::vec3>{&value, row.min, row.max};
+  } else if constexpr (std::is_same_v<T, std::vector<glm::vec3>>) {
+    return field::Points{&value, kMaxMuzzles, row.min, row.max};
+  } else if constexpr (std::is_same_v<T, NextStage>) {
+    return field::Stage{&value};
   } else {
     return Text{&value, TextKind::name};
   }
@@ -234,7 +240,8 @@ Keys drone_keys(DroneGroup& s) {
       {"turn_rate", Number{&s.turn_rate, 0, kMaxTurnRateSetting},
        "Toward a new random heading every 1 to 3 s, and back from walls."},
       {"fire_rate", Number{&s.fire_rate, 0, 10000},
-       "Shots a second at a random other ship, free of cooldown and lock limits."},
+       "Shots a second at a random other ship, free of cooldown and lock limits. Interceptors and "
+       "flares are kept for missiles that threaten it."},
       {"weapon", Text{&s.weapon, TextKind::reference}, "Empty is the first."},
       {"team", Text{&s.team, TextKind::reference}, "One of rules.teams, or empty."},
       {"position", coordinates(s.position), "Where it starts. Random if unset."},
@@ -316,6 +323,16 @@ std::vector<SecretSetting> secrets_of(Settings& settings) {
   return {{"auth.secret", &settings.auth.secret, &settings.auth.secret_file},
           {"admin.token", &settings.admin.token, &settings.admin.token_file},
           {"results.token", &settings.results.token, &settings.results.token_file}};
+}
+
+std::vector<SettingKey> next_stage_keys(NextStage& next) {
+  return {
+      {"weapon", Text{&next.weapon, TextKind::reference}, "The children's."},
+      {"count", Integer{&next.count, 1, kMaxChildren}, "Children of each missile."},
+      {"spread", Number{&next.spread, 0, 180}, "The angle between its nose and each of several."},
+      {"after_seconds", Number{&next.after_seconds, 0, 120}, "It splits at this age. 0 is unset."},
+      {"within", Number{&next.within, 0, 100000}, "It splits this near its target. 0 is unset."},
+  };
 }
 
 std::vector<std::string> entry_names(const SettingList& list) {

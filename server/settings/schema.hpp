@@ -64,6 +64,10 @@ struct SecretSetting {
 /// The result points into `settings`.
 std::vector<SecretSetting> secrets_of(Settings& settings);
 
+/// A weapon's `next`.
+constexpr std::string_view kNextStageTable = "weapons.next";
+std::vector<SettingKey> next_stage_keys(NextStage& next);
+
 /// In order. Empty if the list's entries have no `name`.
 std::vector<std::string> entry_names(const SettingList& list);
 

@@ -51,7 +51,8 @@ std::string difference(const World& client, const World& server) {
              : first_difference(
                    "missile ", client.missiles, server.missiles, [](const auto& a, const auto& b) {
                      return a.owner == b.owner && a.target == b.target && a.speed == b.speed &&
-                            a.weapon == b.weapon && a.launched == b.launched;
+                            a.weapon == b.weapon && a.launched == b.launched &&
+                            a.target_missile == b.target_missile && a.ancestor == b.ancestor;
                    });
 }
 

@@ -24,9 +24,14 @@ void Pilot::play(const World& world) {
   const ShipId target =
       world.ships.empty() ? ShipId::none : world.ships[dice_.below(world.ships.size())].id;
   const auto weapon = static_cast<WeaponIndex>(dice_.below(player_.core.room().weapons.size()));
+  const glm::vec3 aim = own != nullptr ? nose_of(own->pose.rotation) : glm::vec3(0, 0, 1);
+  const bool locks_missile =
+      player_.core.room().weapons[weapon].intercepts && !world.missiles.empty();
   const ShotId shot =
-      player_.fire(own != nullptr ? nose_of(own->pose.rotation) : glm::vec3(0, 0, 1),
-                   target != player_.ship() ? target : ShipId::none, weapon);
+      locks_missile
+          ? player_.core.fire(weapon, aim, world.missiles[dice_.below(world.missiles.size())].id,
+                              player_.now())
+          : player_.fire(aim, target != player_.ship() ? target : ShipId::none, weapon);
   if (shot != ShotId::none) {
     shots.push_back(shot);
   }

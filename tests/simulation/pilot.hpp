@@ -24,7 +24,7 @@ class Dice {
 };
 
 /// Plays as a person with a keyboard does: holds keys for a moment, and fires along the nose at a
-/// ship that it can see.
+/// ship that it can see, or with an interceptor at a missile.
 class Pilot {
  public:
   Pilot(Player& player, std::uint64_t seed, double shots_per_second);

@@ -12,12 +12,16 @@ class RawSession final : HostOutput {
   static constexpr ConnectionId kConnection{1};
 
   RawSession(Settings settings, bool compact, HostOptions options = {})
+      : RawSession(std::move(settings), compact ? kThisBuild : VersionRange{}, std::move(options)) {
+  }
+
+  RawSession(Settings settings, const VersionRange& versions, HostOptions options = {})
       : settings_(std::move(settings)), host(settings_, std::move(options), *this, now) {
     host.admit({.connection = kConnection,
                 .credentials = {.session = kSession},
                 .room = "default",
                 .name = "raw",
-                .versions = compact ? kThisBuild : VersionRange{}},
+                .versions = versions},
                now);
   }
 

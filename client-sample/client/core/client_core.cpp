@@ -78,6 +78,7 @@ struct ClientCore::State final : ServerLink::Listener {
   void take_own_state(Tick tick, const fb::OwnShip& state);
   void measure_loss(Time now);
   void predict(Time now);
+  ShotId fire(const FireCommand& command, Time now);
   void send_commands(Time now);
   Bytes write_commands(Time now);
 
@@ -112,6 +113,7 @@ struct ClientCore::State final : ServerLink::Listener {
   bool has_message_turn = false;
   std::vector<fb::Stick> sticks_sent;
   std::vector<fb::Shot> shots_sent;
+  std::vector<fb::ShotLock> locks_sent;
 
   Time loss_measured_at;
   ServerLink::DatagramCounts measured_datagrams;
@@ -129,6 +131,7 @@ void ClientCore::State::on_welcome(const Welcome& welcome, bool is_new_session, 
       room = welcome.room;
     }
     live.emplace(room, welcome, predicts, stats, now);
+    play->shots.begin_match();
   }
   live->received.follow(welcome.versions);
   round_trip.forget_stamps();
@@ -228,6 +231,25 @@ void ClientCore::State::predict(Time now) {
   }
 }
 
+ShotId ClientCore::State::fire(const FireCommand& command, Time now) {
+  if (link.status().ship == ShipId::none || link.status().state == ClientState::closed) {
+    return ShotId::none;
+  }
+  const ShotId shot = play->shots.next_id();
+  if (shot == ShotId::none) {
+    return shot;
+  }
+  predict(now);
+  live->scene.predict_shot(shot, command, play->shots.shots_of(command.weapon), now);
+  play->shots.add({static_cast<std::uint64_t>(shot), count(live->prediction.tick()),
+                   count(live->scene.seen_tick(now)), to_wire(command.aim),
+                   static_cast<std::uint32_t>(command.target), command.weapon},
+                  command.target_missile);
+  link.commit_to_session();
+  hurry();
+  return shot;
+}
+
 Bytes ClientCore::State::write_commands(Time now) {
   Tick first_input{};
   if (live->prediction.is_running()) {
@@ -246,9 +268,8 @@ Bytes ClientCore::State::write_commands(Time now) {
   has_message_turn = !has_message_turn;
   const std::span<const MessagePiece> fitting = play->messages.choose(spare_bytes);
   const std::size_t reserved = has_message_turn && !fitting.empty() ? wire_bytes_of(fitting[0]) : 0;
-  play->shots.choose((spare_bytes - reserved) / sizeof(fb::Shot), shots_sent);
-  const std::span<const MessagePiece> pieces =
-      play->messages.choose(spare_bytes - shots_sent.size() * sizeof(fb::Shot));
+  const std::size_t shot_bytes = play->shots.choose(spare_bytes - reserved, shots_sent, locks_sent);
+  const std::span<const MessagePiece> pieces = play->messages.choose(spare_bytes - shot_bytes);
 
   auto& builder = link.fresh_builder();
   const fb::Stamp stamp = round_trip.stamp(now);
@@ -258,16 +279,17 @@ Bytes ClientCore::State::write_commands(Time now) {
   const auto ahead_field = ahead.empty() ? 0 : builder.CreateVector(ahead.data(), ahead.size());
   const auto inputs_field = sticks_sent.empty() ? 0 : builder.CreateVectorOfStructs(sticks_sent);
   const auto shots_field = shots_sent.empty() ? 0 : builder.CreateVectorOfStructs(shots_sent);
+  const auto locks_field = locks_sent.empty() ? 0 : builder.CreateVectorOfStructs(locks_sent);
   const auto pieces_field = write_pieces(builder, pieces);
   return finish_client_message(
-      builder, fb::CreateCommands(builder, &stamp, count(play->tick_received),
-                                  play->inbox.receipts().contiguous(), ahead_field,
-                                  count(first_input), inputs_field, shots_field,
-                                  static_cast<std::uint32_t>(link.datagrams().newest),
-                                  static_cast<std::uint32_t>(link.datagrams().received),
-                                  count(live->received.source().broken_block()), is_slow_reader,
-                                  live->received.wants_plain(), count(live->received.restarted()),
-                                  pieces.empty() ? 0 : play->messages.first_piece(), pieces_field));
+      builder, fb::CreateCommands(
+                   builder, &stamp, count(play->tick_received), play->inbox.receipts().contiguous(),
+                   ahead_field, count(first_input), inputs_field, shots_field,
+                   static_cast<std::uint32_t>(link.datagrams().newest),
+                   static_cast<std::uint32_t>(link.datagrams().received),
+                   count(live->received.source().broken_block()), is_slow_reader,
+                   live->received.wants_plain(), count(live->received.restarted()),
+                   pieces.empty() ? 0 : play->messages.first_piece(), pieces_field, locks_field));
 }
 
 void ClientCore::State::send_commands(Time now) {
@@ -359,23 +381,11 @@ void ClientCore::steer(const Controls& controls) {
 }
 
 ShotId ClientCore::fire(WeaponIndex weapon, glm::vec3 aim, ShipId target, Time now) {
-  if (status().ship == ShipId::none || status().state == ClientState::closed) {
-    return ShotId::none;
-  }
-  Play& play = *state_->play;
-  LiveMatch& live = *state_->live;
-  const ShotId shot = play.shots.next_id();
-  if (shot == ShotId::none) {
-    return shot;
-  }
-  state_->predict(now);
-  play.shots.add({static_cast<std::uint64_t>(shot), count(live.prediction.tick()),
-                  count(live.scene.seen_tick(now)), to_wire(aim),
-                  static_cast<std::uint32_t>(target), weapon});
-  live.scene.predict_shot(shot, weapon, aim, target, now);
-  state_->link.commit_to_session();
-  state_->hurry();
-  return shot;
+  return state_->fire({.weapon = weapon, .aim = aim, .target = target}, now);
+}
+
+ShotId ClientCore::fire(WeaponIndex weapon, glm::vec3 aim, MissileId target, Time now) {
+  return state_->fire({.weapon = weapon, .aim = aim, .target_missile = target}, now);
 }
 
 void ClientCore::take_shot_news(std::vector<ShotNews>& news) {

@@ -44,6 +44,7 @@ class ClientCore {
 
   void steer(const Controls& controls);
   ShotId fire(WeaponIndex weapon, glm::vec3 aim, ShipId target, Time now);
+  ShotId fire(WeaponIndex weapon, glm::vec3 aim, MissileId target, Time now);
   void take_shot_news(std::vector<ShotNews>& news);
   Rejection send(std::string_view kind, std::string_view data);
   void take_messages(std::vector<GameMessage>& messages);

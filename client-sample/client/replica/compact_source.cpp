@@ -1,5 +1,6 @@
 #include "client/replica/compact_source.hpp"
 
+#include "motion/stages.hpp"
 #include "wire/convert.hpp"
 #include "world/enums.hpp"
 
@@ -13,7 +14,16 @@ constexpr int kLongestGapSeconds = 6;
 constexpr int kLongestDelaySeconds = 3;
 
 std::uint64_t key_of(const Event& event) {
-  return static_cast<std::uint64_t>(event.missile) * 2 + (event.type == EventType::launch ? 1 : 0);
+  const int kind = event.type == EventType::launch ? 1 : (event.type == EventType::decoyed ? 2 : 0);
+  return static_cast<std::uint64_t>(event.missile) * 4 + kind;
+}
+
+/// How long a replica that starts without missiles can be wrong for the lack of them. An
+/// interceptor that chases a missing missile is wrong for a life of its own, and so is one that
+/// chases that. A longer chain than this fails a checksum, and the stream starts again.
+std::int64_t ticks_to_become_whole(const RoomSpec& room) {
+  const bool intercepts = std::ranges::any_of(room.weapons, &WeaponSpec::intercepts);
+  return longest_family_ticks(room) * (intercepts ? 3 : 1);
 }
 
 }  // namespace
@@ -23,11 +33,8 @@ CompactSource::CompactSource(const RoomSpec& room, std::uint32_t layout, EventQu
       layout_(layout),
       events_(events),
       steps_(room.tick_rate / room.snapshot_rate),
-      blocks_(steps_) {
-  for (const WeaponSpec& weapon : room.weapons) {
-    longest_life_ = std::max<std::int64_t>(longest_life_, lifetime_ticks(weapon, room.tick_rate));
-  }
-}
+      longest_life_(ticks_to_become_whole(room)),
+      blocks_(steps_) {}
 
 BlockShape CompactSource::shape_of(Tick last_tick) const {
   return {last_tick, steps_, room_.weapons.size(), layout_};

@@ -56,7 +56,7 @@ class CompactSource final : public WorldSource {
   std::uint32_t layout_;
   EventQueue& events_;
   int steps_;
-  std::int64_t longest_life_ = 0;
+  std::int64_t longest_life_;
 
   BlockStore blocks_;
   Tick newest_{};
@@ -72,7 +72,7 @@ class CompactSource final : public WorldSource {
 
   std::optional<Flight> flight_;
 
-  /// Launches and ends that the provisional replica has told of, and the confirmed one must not.
+  /// Events that the provisional replica has told of, and the confirmed one must not.
   std::unordered_map<std::uint64_t, Tick> told_early_;
 
   World from_;

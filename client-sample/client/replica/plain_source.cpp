@@ -55,6 +55,7 @@ bool PlainSource::add(const fb::Snapshot& part) {
       world.ships.push_back(ship);
     }
   });
+  const std::size_t first_missile = world.missiles.size();
   for_each_struct(part.missiles(), [&](const fb::MissileState& m) {
     const MissileView missile{.id = MissileId{m.id()},
                               .owner = ShipId{m.owner()},
@@ -67,6 +68,13 @@ bool PlainSource::add(const fb::Snapshot& part) {
             missile.weapon < weapons_;
     if (sound) {
       world.missiles.push_back(missile);
+    }
+  });
+  std::size_t linked = first_missile;
+  for_each_struct(part.missile_links(), [&](const fb::MissileLinks& links) {
+    if (linked < world.missiles.size()) {
+      world.missiles[linked].target_missile = MissileId{links.target_missile()};
+      world.missiles[linked++].ancestor = MissileId{links.ancestor()};
     }
   });
   entities_ += entities_in(world);

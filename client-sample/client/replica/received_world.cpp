@@ -5,6 +5,7 @@
 
 #include "client/replica/compact_source.hpp"
 #include "client/replica/plain_source.hpp"
+#include "motion/stages.hpp"
 
 namespace homing {
 namespace {
@@ -24,6 +25,7 @@ ReceivedWorld::ReceivedWorld(const RoomSpec& room, const Welcome& welcome)
     : room_(room),
       own_ship_(welcome.ship),
       restarted_(welcome.restarted),
+      shot_memory_(longest_family_ticks(room) + kMemorySeconds * room.tick_rate),
       events_(kMemorySeconds * room_.tick_rate) {
   follow(welcome.versions);
 }
@@ -68,10 +70,7 @@ void ReceivedWorld::add(const ShotNews& news, Tick tick) {
 }
 
 void ReceivedWorld::remember_accepted(const TimedShotNews& shot) {
-  const float lifetime =
-      std::ranges::max_element(room_.weapons, {}, &WeaponSpec::lifetime)->lifetime;
-  const auto memory = static_cast<std::int64_t>(lifetime + kMemorySeconds) * room_.tick_rate;
-  forget_before(shot.tick - memory, accepted_);
+  forget_before(shot.tick - shot_memory_, accepted_);
 
   // Answers come nearly in order, so the place is found from the back.
   auto place = accepted_.end();

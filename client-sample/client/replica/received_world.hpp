@@ -78,6 +78,7 @@ class ReceivedWorld {
   ShipId own_ship_;
   Tick restarted_;
   Versions versions_;
+  std::int64_t shot_memory_;  ///< How many ticks an accepted shot is remembered for.
 
   EventQueue events_;
   std::unique_ptr<WorldSource> source_;

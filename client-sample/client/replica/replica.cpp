@@ -28,7 +28,8 @@ void Replica::step() {
                 {.retarget = [&](auto /*orphans*/) { retarget_missiles(step); },
                  .move_targets = [&](Targets& targets) { tracks_.fill(targets, room_->tick_rate); },
                  .end = [&] { end_missiles(step); },
-                 .launch = [&] { launch_missiles(step); }});
+                 .launch = [&] { launch_missiles(step); },
+                 .relock = [&](auto /*blinded*/) { relock_missiles(step); }});
   report_missile_ends();
   if (is_between_blocks()) {
     add_full_states();
@@ -65,13 +66,22 @@ void Replica::end_missiles(int step) {
       continue;
     }
     if (end.type != EventType::hit) {
-      stepper_.end({end.id, end.type, end.place});
+      stepper_.end({end.id, end.type, end.place, end.interceptor});
     } else if (const TrackState* ship = tracks_.find(end.ship)) {
       const glm::vec3 offset = glm::vec3(end.place) / kOffsetUnitsPerMetre;
       stepper_.end({end.id, end.type, ship->point, ship->ship, offset});
     } else {
       stepper_.forget(end.id);
     }
+  }
+
+  for (const BlockSplit& split : block_.splits) {
+    if (split.step == step) {
+      stepper_.split({split.id, split.first_child, split.children});
+    }
+  }
+  for (const Launch& child : stepper_.children()) {
+    events_.push_back(event_of(child, tick(), tracks_.ship_in(child.target)));
   }
 }
 
@@ -87,9 +97,26 @@ void Replica::launch_missiles(int step) {
                         .target = if_tracked(sent.target),
                         .origin = owner != nullptr ? owner->point : sent.origin,
                         .aim = sent.aim,
-                        .weapon = sent.weapon};
+                        .weapon = sent.weapon,
+                        .muzzle = sent.muzzle,
+                        .launcher_step = owner != nullptr ? owner->step : sent.owner_step,
+                        .target_missile = sent.target_missile};
     stepper_.launch(launch);
     events_.push_back(event_of(launch, tick(), tracks_.ship_in(launch.target)));
+  }
+}
+
+void Replica::relock_missiles(int step) {
+  for (const BlockRetarget& relock : block_.relocks) {
+    const std::optional<Missile> missile =
+        relock.step == step ? stepper_.missiles().find(relock.id) : std::nullopt;
+    if (!missile) {
+      continue;
+    }
+    if (relock.flare != MissileId::none) {
+      events_.push_back(decoy_event(*missile, tick(), tracks_.ship_in(missile->target)));
+    }
+    stepper_.retarget({relock.id, if_tracked(relock.target), relock.flare});
   }
 }
 

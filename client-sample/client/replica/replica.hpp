@@ -39,6 +39,7 @@ class Replica {
   void retarget_missiles(int step);
   void end_missiles(int step);
   void launch_missiles(int step);
+  void relock_missiles(int step);
   void report_missile_ends();
   void add_full_states();
   [[nodiscard]] Slot if_tracked(Slot slot) const;

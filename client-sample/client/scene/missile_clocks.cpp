@@ -18,9 +18,8 @@ constexpr double kSlowestEasing = 0.1;
 
 constexpr double kLongestLeadSeconds = 3;
 
-MissileId id_after(MissileId id, int places) {
-  return MissileId{static_cast<std::uint64_t>(id) + places};
-}
+/// After a lost plain snapshot, a split's children appear later than its event.
+constexpr int kBequestSeconds = 1;
 
 }  // namespace
 
@@ -41,7 +40,7 @@ void MissileClocks::predict(ShotId shot, const MissileView& missile, double lead
                                            .is_local = true,
                                            .salvo_index = salvo_index});
   timed.base.shot = shot;
-  next_predicted_ = id_after(next_predicted_, 1);
+  next_predicted_ = next_predicted_ + 1;
 
   // Only a faulty server names a missile with an id this high.
   if (timed_.size() > 1 && timed_[timed_.size() - 2].id > timed.id) {
@@ -57,12 +56,11 @@ void MissileClocks::on_answer(const ShotNews& news,
   std::erase_if(timed_, [&](const Timed& timed) {
     return is_of_shot(timed) &&
            (timed.salvo_index >= news.missiles ||
-            std::ranges::count(ended_unnamed_, id_after(news.first_missile, timed.salvo_index)) >
-                0);
+            std::ranges::count(ended_unnamed_, news.first_missile + timed.salvo_index) > 0);
   });
   for (Timed& timed : timed_) {
     if (is_of_shot(timed)) {
-      renamed.emplace_back(timed.id, id_after(news.first_missile, timed.salvo_index));
+      renamed.emplace_back(timed.id, news.first_missile + timed.salvo_index);
       timed.id = renamed.back().second;
     }
   }
@@ -79,12 +77,15 @@ void MissileClocks::on_shot_end(ShotId shot, Tick tick) {
 
 void MissileClocks::forget() {
   timed_.clear();
+  bequests_.clear();
   ahead_.clear();
 }
 
 void MissileClocks::apply(const FrameClocks& clocks, const OwnShip& own_ship, World& world) {
   assert(clocks.base != nullptr);
   hide_unnamed(world);
+  note_splits(world);
+  adopt_children(world);
   follow(clocks, world);
   fly_ahead(clocks, own_ship, world);
 
@@ -123,6 +124,43 @@ void MissileClocks::hide_unnamed(World& world) {
   const auto excess =
       std::max<std::ptrdiff_t>(std::ssize(ended_unnamed_) - std::ptrdiff_t{kMaxPredicted}, 0);
   ended_unnamed_.erase(ended_unnamed_.begin(), ended_unnamed_.begin() + excess);
+}
+
+void MissileClocks::note_splits(const World& world) {
+  std::erase_if(bequests_, [&](const Bequest& bequest) {
+    return world.tick - bequest.tick > kBequestSeconds * room_.tick_rate;
+  });
+  for (const Event& event : world.events) {
+    const Timed* parent =
+        event.type == EventType::split ? find_by_id(timed_, event.missile) : nullptr;
+    if (parent != nullptr && bequests_.size() < kMaxPredicted) {
+      const MissileId ancestor = parent->base.ancestor;
+      bequests_.push_back(
+          {ancestor != MissileId::none ? ancestor : parent->id, event.tick, parent->lead});
+    }
+  }
+}
+
+/// In the first frame that shows them, which under `plain` is before any snapshot that holds them.
+void MissileClocks::adopt_children(const World& world) {
+  const std::size_t known = timed_.size();
+  const auto fresh = std::ranges::upper_bound(world.missiles, newest_drawn_, {}, &MissileView::id);
+  for (const MissileView& child : std::span(fresh, world.missiles.end())) {
+    newest_drawn_ = child.id;
+    const auto bequest = std::ranges::find_if(bequests_, [&](const Bequest& candidate) {
+      return candidate.fired == child.ancestor && candidate.tick == child.launched;
+    });
+    if (bequest != bequests_.end() && !find_by_id(std::span(timed_).first(known), child.id)) {
+      timed_.push_back({.id = child.id,
+                        .lead = bequest->lead,
+                        .base = reckoned(child, -double{world.fraction} / room_.tick_rate),
+                        .base_tick = world.tick,
+                        .is_local = true});
+    }
+  }
+  if (timed_.size() > known) {
+    sort_by_id(timed_);
+  }
 }
 
 void MissileClocks::follow(const FrameClocks& clocks, const World& world) {
@@ -170,8 +208,11 @@ bool MissileClocks::is_over(const Timed& local, const FrameClocks& clocks,
 void MissileClocks::ease(Timed& timed, const FrameClocks& clocks) const {
   const double longest = kLongestLeadSeconds * room_.tick_rate;
   const bool is_incoming = timed.base.target == own_id_;
-  const double wanted =
-      is_incoming ? std::clamp(clocks.predicted - clocks.render, 0.0, longest) : 0;
+  double wanted = is_incoming ? std::clamp(clocks.predicted - clocks.render, 0.0, longest) : 0;
+  if (timed.base.target_missile != MissileId::none) {
+    const Timed* chased = find_by_id(timed_, timed.base.target_missile);
+    wanted = chased != nullptr ? chased->lead : 0;
+  }
 
   // Slowed too much, a missile would be overtaken by the ship that fired it.
   const double spare_speed = 1 - room_.ship.speed / std::max(timed.base.speed, 1e-3F);
@@ -192,10 +233,10 @@ void MissileClocks::fly_ahead(const FrameClocks& clocks, const OwnShip& own_ship
   Tick first = timed_.front().base_tick;
   Tick last = first;
   chased_.clear();
+  chased_missiles_.clear();
   for (Timed& timed : timed_) {
-    const ShipView* target = find_by_id(world.ships, timed.base.target);
-    const std::ptrdiff_t place = target != nullptr ? target - world.ships.data() : kMaxSlots;
-    timed.target = place < kMaxSlots ? static_cast<Slot>(place) : Slot::none;
+    timed.target = place_of_target(timed.base, world);
+    timed.speed = timed.base.speed;
     timed.before = timed.after = timed.base.pose;
     // Our own base flies on through an obstacle. The server's shows that there was none so far.
     if (!timed.is_local || timed.ends_at > time_of(timed.base_tick)) {
@@ -224,12 +265,28 @@ void MissileClocks::fly_ahead(const FrameClocks& clocks, const OwnShip& own_ship
   }
 }
 
+/// A chased missile is flown at as if it were one more ship, which holds its course.
+Slot MissileClocks::place_of_target(const MissileView& missile, const World& world) {
+  std::ptrdiff_t place = kMaxSlots;
+  if (const ShipView* ship = find_by_id(world.ships, missile.target)) {
+    place = ship - world.ships.data();
+  } else if (const MissileView* chased = find_by_id(world.missiles, missile.target_missile)) {
+    place = std::ssize(world.ships) + std::ssize(chased_missiles_);
+    chased_missiles_.push_back(*chased);
+  }
+  return place < kMaxSlots ? static_cast<Slot>(place) : Slot::none;
+}
+
 void MissileClocks::place_targets(Tick tick, const FrameClocks& clocks, const OwnShip& own_ship,
                                   const World& world, Targets& targets) const {
   for (const Slot slot : chased_) {
-    if (slot != Slot::none) {
+    if (index_of(slot) < world.ships.size()) {
       const ShipView ship = ship_at(world.ships[index_of(slot)], time_of(tick), clocks, own_ship);
       targets.set(slot, ship.pose.position, ship.velocity);
+    } else if (slot != Slot::none) {
+      const MissileView missile = reckoned(chased_missiles_[index_of(slot) - world.ships.size()],
+                                           (time_of(tick) - clocks.render) / room_.tick_rate);
+      targets.set(slot, missile.pose.position, velocity_of(missile));
     }
   }
 }
@@ -258,8 +315,13 @@ void MissileClocks::note_expired(Tick tick, const FrameClocks& clocks) {
 void MissileClocks::note_poses(Tick tick, const FrameClocks& clocks) {
   for (Timed& timed : timed_) {
     if (timed.base_tick == tick) {
-      const Missile start{timed.id,     timed.base.launched, timed.base.owner,
-                          timed.target, timed.base.pose,     timed.base.weapon};
+      const Missile start{.id = timed.id,
+                          .launched = timed.base.launched,
+                          .owner = timed.base.owner,
+                          .target = timed.target,
+                          .pose = timed.base.pose,
+                          .weapon = timed.base.weapon,
+                          .speed = timed.base.speed};
       stepper_.add({&start, 1});
     }
     const std::int64_t side = tick - tick_before(clocks.render + timed.lead);
@@ -271,8 +333,11 @@ void MissileClocks::note_poses(Tick tick, const FrameClocks& clocks) {
     }
     timed.before = side == 0 ? missile->pose : timed.before;
     timed.after = side == 1 ? missile->pose : timed.after;
+    const WeaponSpec& weapon = room_.weapons[missile->weapon];
+    timed.speed = side == 1 ? speed_of(*missile, weapon, room_.tick_rate, tick) : timed.speed;
     if (is_new_base) {
       timed.base.pose = missile->pose;
+      timed.base.speed = stores_speed(weapon) ? missile->speed : timed.base.speed;
       timed.base_tick = tick;
     }
   }
@@ -289,20 +354,19 @@ MissileView MissileClocks::draw(Timed& timed, const FrameClocks& clocks, const O
   const TickTime time = clocks.render + timed.lead;
   const float share = fraction_of(time);
   const WeaponSpec& weapon = room_.weapons[timed.base.weapon];
-  const std::int64_t age = tick_before(time) + 1 - timed.base.launched;
 
   MissileView missile = timed.base;
   missile.id = timed.id;
   missile.pose = {timed.before.position + (timed.after.position - timed.before.position) * share,
                   blend(timed.before.rotation, timed.after.rotation, share)};
-  missile.speed = missile_speed(weapon, room_.tick_rate, age, timed.target != Slot::none);
+  missile.speed = timed.speed;
   if (time >= timed.ends_at) {
     missile.opacity = 0;
   }
 
   // At close range its clock cannot reach its target's in time. What is left of the difference is
   // made up in space, more and more as it closes in.
-  if (timed.target != Slot::none) {
+  if (index_of(timed.target) < world.ships.size()) {
     const ShipView& drawn = world.ships[index_of(timed.target)];
     const glm::vec3 then = ship_at(drawn, time, clocks, own_ship).pose.position;
     const float reach = room_.ship.radius + weapon.radius;

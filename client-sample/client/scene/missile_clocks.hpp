@@ -10,6 +10,11 @@
 
 namespace homing {
 
+/// The missile itself, unless it is a child of one.
+inline MissileId fired_missile_of(const MissileView& missile) {
+  return missile.ancestor != MissileId::none ? missile.ancestor : missile.id;
+}
+
 /// The two clocks of one frame, and what is known at the first.
 struct FrameClocks {
   TickTime render = 0;
@@ -24,6 +29,8 @@ struct FrameClocks {
 /// its owner on the owner's clock and arrive on its target's. So the player's own missiles start on
 /// the predicted clock and ease back, and those that chase the player ease forward. Each frame they
 /// are flown ahead from the render clock's state, which is never touched.
+///
+/// Children go on with their parent's clock, and a missile that chases another eases to that one's.
 class MissileClocks {
  public:
   /// Past this many, shots are still sent but no longer shown early.
@@ -69,13 +76,23 @@ class MissileClocks {
     int salvo_index = 0;
     std::optional<Tick> shot_ended;
 
-    Slot target = Slot::none;  ///< Its target's place in the world's ships.
+    Slot target = Slot::none;  ///< In the world's ships, and after them in chased_missiles_.
     Pose before;               ///< At the ticks on either side of its own time.
     Pose after;
+    float speed = 0;            ///< With `after`.
     TickTime ends_at = kNever;  ///< When it is expected to strike an obstacle or expire.
   };
 
+  /// The lead that a missile had when it split.
+  struct Bequest {
+    MissileId fired = MissileId::none;
+    Tick tick{};
+    double lead = 0;
+  };
+
   void hide_unnamed(World& world);
+  void note_splits(const World& world);
+  void adopt_children(const World& world);
   void follow(const FrameClocks& clocks, const World& world);
   [[nodiscard]] bool is_over(const Timed& local, const FrameClocks& clocks,
                              const World& world) const;
@@ -88,6 +105,7 @@ class MissileClocks {
   void note_poses(Tick tick, const FrameClocks& clocks);
   MissileView draw(Timed& timed, const FrameClocks& clocks, const OwnShip& own_ship,
                    const World& world) const;
+  Slot place_of_target(const MissileView& missile, const World& world);
   [[nodiscard]] ShipView ship_at(const ShipView& drawn, TickTime time, const FrameClocks& clocks,
                                  const OwnShip& own_ship) const;
 
@@ -101,8 +119,12 @@ class MissileClocks {
   /// Own missiles that ended while some shot awaited its answer, and so may yet get a name.
   std::vector<MissileId> ended_unnamed_;
 
+  std::vector<Bequest> bequests_;
+  MissileId newest_drawn_ = MissileId::none;
+
   std::vector<Timed> followed_;
   std::vector<Slot> chased_;
+  std::vector<MissileView> chased_missiles_;
   std::vector<RowContact> blocked_;
   MissileStepper stepper_;
 };

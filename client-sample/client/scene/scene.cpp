@@ -41,26 +41,32 @@ Tick Scene::seen_tick(Time now) const {
                              : received_.source().settled_tick();
 }
 
-void Scene::predict_shot(ShotId shot, WeaponIndex weapon, glm::vec3 aim, ShipId target, Time now) {
-  const bool is_flyable = weapon < room_.weapons.size() && is_plausible(aim) && aim != glm::vec3(0);
+void Scene::predict_shot(ShotId shot, const FireCommand& command, std::uint64_t earlier_shots,
+                         Time now) {
+  const bool is_flyable = command.weapon < room_.weapons.size() && is_plausible(command.aim) &&
+                          command.aim != glm::vec3(0);
   if (!prediction_.ship().is_predicted() || !is_being_drawn(now) || !is_flyable) {
     return;
   }
-  const WeaponSpec& spec = room_.weapons[weapon];
+  const WeaponSpec& weapon = room_.weapons[command.weapon];
   const Tick tick = prediction_.tick();
-  const TrackPoint origin = to_track(prediction_.ship().at(time_of(tick)).pose.position);
+  const Pose pose = prediction_.ship().at(time_of(tick)).pose;
+  const glm::vec3 step = pose.position - prediction_.ship().at(time_of(tick - 1)).pose.position;
+  Launch launch{.owner = own_id_,
+                .origin = to_track(pose.position),
+                .weapon = command.weapon,
+                .launcher_step = to_track(step),
+                .target_missile = command.target_missile};
 
   // The render clock was last read a frame ago, and must be compared as of now.
   const TickTime render = render_clock_.time() + to_seconds(now - sampled_at_) * room_.tick_rate;
-  for (int i = 0; i < spec.salvo; i++) {
-    missile_clocks_.predict(shot,
-                            {.owner = own_id_,
-                             .target = target,
-                             .pose = launch_pose(origin, salvo_aim(spec, to_aim(aim), i)),
-                             .speed = spec.speed,
-                             .launched = tick,
-                             .weapon = weapon},
-                            prediction_.time() - render);
+  for (int i = 0; i < weapon.salvo; i++) {
+    launch.aim = salvo_aim(weapon, to_aim(command.aim), i);
+    launch.muzzle = muzzle_offset(weapon, earlier_shots * weapon.salvo + i, pose.rotation);
+    const Missile missile = missile_of(launch, weapon, room_.tick_rate, tick);
+    MissileView view = view_of(missile, command.target, room_, tick);
+    view.speed = stores_speed(weapon) ? missile.speed : weapon.speed;
+    missile_clocks_.predict(shot, view, prediction_.time() - render);
   }
 }
 
@@ -166,7 +172,7 @@ void Scene::release_events(Tick tick, bool has_listener) {
 void Scene::label_own_missiles() {
   for (MissileView& missile : world_.missiles) {
     if (missile.owner == own_id_) {
-      missile.shot = received_.shot_of(missile.id);
+      missile.shot = received_.shot_of(fired_missile_of(missile));
     }
   }
 }

@@ -9,6 +9,14 @@
 
 namespace homing {
 
+/// What the player asked for. Any field may hold anything.
+struct FireCommand {
+  WeaponIndex weapon = 0;
+  glm::vec3 aim{0};
+  ShipId target = ShipId::none;
+  MissileId target_missile = MissileId::none;
+};
+
 /// Runs the render clock, and turns what was received into the world to draw. Nothing that
 /// arrives passes through it: it reads at each frame.
 class Scene {
@@ -21,8 +29,9 @@ class Scene {
 
   const World& sample(Time now, const SnapshotListener& listener);
 
-  /// Shows a shot's missiles at once, if the local ship is being drawn.
-  void predict_shot(ShotId shot, WeaponIndex weapon, glm::vec3 aim, ShipId target, Time now);
+  /// Shows a shot's missiles at once, if the local ship is being drawn. The weapon's
+  /// `earlier_shots` say which muzzle is next.
+  void predict_shot(ShotId shot, const FireCommand& command, std::uint64_t earlier_shots, Time now);
 
   [[nodiscard]] bool is_being_drawn(Time now) const;
 

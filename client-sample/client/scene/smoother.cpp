@@ -85,7 +85,7 @@ void Smoother::smooth_missiles(const Frame& frame, std::span<const MissileClocks
     const TickTime time = early != nullptr ? early->time : frame.render;
     const bool awaits_server = time > std::min(frame.render, settled);
     if (awaits_server && last != nullptr && last->opacity > 0 &&
-        touches_target(*missile, last->position, frame, roster, world)) {
+        touches_target(*missile, time, last->position, frame, roster, world)) {
       drawn.opacity = 0;
       drawn.hidden_until = time + kHitMarginSeconds * room_.tick_rate;
     } else if (std::min(frame.render, settled) >= drawn.hidden_until) {
@@ -99,11 +99,24 @@ void Smoother::smooth_missiles(const Frame& frame, std::span<const MissileClocks
   std::swap(missiles_, next_missiles_);
 }
 
-bool Smoother::touches_target(const MissileView& missile, glm::vec3 was, const Frame& frame,
-                              const RosterBook& roster, const World& world) const {
+bool Smoother::passes_through(const MissileView& missile, const RosterEntry& ship, TickTime time,
+                              const RosterBook& roster) const {
+  const WeaponSpec& weapon = room_.weapons[missile.weapon];
+  const int unarmed = arming_ticks(weapon, room_.tick_rate);
+  if (unarmed > 0 && time <= time_of(missile.launched + unarmed)) {
+    return true;
+  }
+  const RosterEntry* owner = weapon.passes_teammates ? roster.find(missile.owner) : nullptr;
+  return owner != nullptr && owner->team != 0 && owner->team == ship.team;
+}
+
+bool Smoother::touches_target(const MissileView& missile, TickTime time, glm::vec3 was,
+                              const Frame& frame, const RosterBook& roster,
+                              const World& world) const {
   const ShipView* target = find_by_id(world.ships, missile.target);
   const RosterEntry* entry = target != nullptr ? roster.find(target->id) : nullptr;
   return entry != nullptr && entry->traits.solid &&
+         !passes_through(missile, *entry, time, roster) &&
          nearest_approach(was - reckoned(*target, -frame.seconds).pose.position,
                           missile.pose.position - target->pose.position) <=
              entry->radius + room_.weapons[missile.weapon].radius;

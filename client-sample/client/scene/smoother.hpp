@@ -37,8 +37,11 @@ class Smoother {
     TickTime hidden_until = 0;
   };
 
-  [[nodiscard]] bool touches_target(const MissileView& missile, glm::vec3 was, const Frame& frame,
-                                    const RosterBook& roster, const World& world) const;
+  [[nodiscard]] bool passes_through(const MissileView& missile, const RosterEntry& ship,
+                                    TickTime time, const RosterBook& roster) const;
+  [[nodiscard]] bool touches_target(const MissileView& missile, TickTime time, glm::vec3 was,
+                                    const Frame& frame, const RosterBook& roster,
+                                    const World& world) const;
 
   const RoomSpec& room_;
   std::vector<ShipView> ships_;

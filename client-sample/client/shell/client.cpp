@@ -71,6 +71,13 @@ ShotId Client::fire(WeaponIndex weapon, glm::vec3 aim, ShipId target) {
   return shot;
 }
 
+ShotId Client::fire_at_missile(WeaponIndex weapon, glm::vec3 aim, MissileId target) {
+  const Time now = Time::clock::now();
+  const ShotId shot = impl_->sockets.core().fire(weapon, aim, target, now);
+  impl_->sockets.advance(now);
+  return shot;
+}
+
 void Client::take_shot_news(std::vector<ShotNews>& news) {
   impl_->sockets.core().take_shot_news(news);
 }

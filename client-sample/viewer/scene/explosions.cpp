@@ -82,6 +82,7 @@ void Explosions::add(const Frame& frame, const Event& event) {
       break;
     case EventType::blocked:
     case EventType::detonated:
+    case EventType::intercepted:
       break;
     case EventType::expired:
       blast.radius = 0.7F * unit * look.size;

@@ -26,6 +26,11 @@ enum class ShipId : std::uint32_t { none = 0 };
 /// Rises by one with each launch in a room.
 enum class MissileId : std::uint64_t { none = 0 };
 
+/// The missiles of a salvo, and the children of a split, have consecutive ids.
+constexpr MissileId operator+(MissileId first, int places) {
+  return MissileId{static_cast<std::uint64_t>(first) + static_cast<std::uint64_t>(places)};
+}
+
 /// Numbers one client's fire commands, from 1.
 enum class ShotId : std::uint64_t { none = 0 };
 

@@ -22,6 +22,18 @@ enum class Law : std::uint8_t { slerp, pursuit, lead, proportional };
 
 enum class OnTargetLost : std::uint8_t { coast, hover, retarget, detonate };
 
+/// What a missile becomes: one child is a stage, and several are a cluster. It happens after a time
+/// or near its target, whichever comes first, and with neither set at the end of its lifetime.
+struct NextStage {
+  std::string weapon;  ///< The children's, by name. Empty if it becomes nothing.
+  int count = 1;
+  float spread = 0;  ///< The angle between the parent's nose and each of several children.
+  float after_seconds = 0;
+  float within = 0;
+
+  bool operator==(const NextStage&) const = default;
+};
+
 /// Its members are the keys of a `[[weapons]]` table, such as `float speed = 6`.
 /// weapon_fields.def lists them, each with its default and meaning.
 struct WeaponSpec {

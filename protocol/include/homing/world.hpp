@@ -50,24 +50,29 @@ struct MissileView {
   ShipId owner = ShipId::none;
   ShipId target = ShipId::none;
   Pose pose;
-  float speed = 0;  ///< Along the nose.
+  float speed = 0;  ///< Along the nose, which is always the way that it moves.
   Tick launched{};
   ShotId shot = ShotId::none;  ///< Set on the local player's own missiles.
   float opacity = 1;           ///< 0 while a predicted hit awaits the server's verdict.
   WeaponIndex weapon = 0;
+  MissileId target_missile = MissileId::none;  ///< What it chases in place of a ship.
+  MissileId ancestor = MissileId::none;        ///< For a child of `next`: the one that was fired.
 };
 
 enum class EventType : std::uint8_t {
-  launch,     ///< `missile` left `by`, chasing `ship`.
-  hit,        ///< `missile`, fired by `by`, struck `ship`.
-  expired,    ///< `missile` reached the end of its lifetime.
-  blocked,    ///< `missile` struck an obstacle.
-  detonated,  ///< `missile` blew up: it lost its target, or the rules ended it.
-  left_view,  ///< `missile` flies on, but this client is no longer told about it.
-  spawned,    ///< `ship` began a life.
-  destroyed,  ///< `ship` was destroyed, by `by` if anyone.
-  won,        ///< `ship` won the round, for its team if it has one.
-  draw,       ///< The round ended with no winner.
+  launch,       ///< `missile` left `by`, chasing `ship`.
+  hit,          ///< `missile`, fired by `by`, struck `ship`.
+  expired,      ///< `missile` reached the end of its lifetime.
+  blocked,      ///< `missile` struck an obstacle.
+  detonated,    ///< `missile` blew up: it lost its target, met a missile, or the rules ended it.
+  left_view,    ///< `missile` flies on, but this client is no longer told about it.
+  spawned,      ///< `ship` began a life.
+  destroyed,    ///< `ship` was destroyed, by `by` if anyone.
+  won,          ///< `ship` won the round, for its team if it has one.
+  draw,         ///< The round ended with no winner.
+  split,        ///< `missile` became its weapon's `next`. Each child has a `launch`.
+  intercepted,  ///< `missile`, fired by `by`, was shot down by a missile of `ship`.
+  decoyed,      ///< `missile`, fired by `by`, now chases a flare of `ship`.
 };
 
 struct Event {

@@ -208,6 +208,13 @@ void Drone::fire(Game& game, const ShipStatus& self) {
   shots_due_ -= shots;
 
   for (int shot = 0; shot < shots; ++shot) {
+    if (is_defensive(game.settings().room.weapons[weapon_])) {
+      if (defence_.fire(game, self, weapon_)) {
+        continue;
+      }
+      shots_due_ = 1;  // It stays ready for the next threat.
+      return;
+    }
     const ShipStatus* target = random_enemy(game, self);
     if (target == nullptr) {
       return;

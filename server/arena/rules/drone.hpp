@@ -1,5 +1,6 @@
 #pragma once
 
+#include "arena/rules/defence.hpp"
 #include "homing/rules.hpp"
 
 namespace homing {
@@ -31,6 +32,7 @@ class Drone {
   Tick turn_ends_{};
   Tick next_heading_{};
   Tick next_lookout_{};
+  Defence defence_;
 };
 
 }  // namespace homing

@@ -66,7 +66,8 @@ float seconds_of_safety(const Game& game, const ShipStatus& ship, glm::vec3 posi
   float range = 0;
   for (const WeaponSpec& weapon : settings.room.weapons) {
     if (weapon.damage > 0) {
-      const float speed = max_step(weapon, tick_rate) * static_cast<float>(tick_rate);
+      const float speed = max_step(weapon, tick_rate) * static_cast<float>(tick_rate) +
+                          weapon.inherit_velocity * settings.room.ship.speed;
       range = std::max(range, speed * kSafeSeconds + danger_radius(weapon, ship));
     }
   }

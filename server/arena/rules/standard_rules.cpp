@@ -96,7 +96,7 @@ void StandardRules::on_join(Game& game, const ShipStatus& ship) {
 
 void StandardRules::on_hit(Game& game, const Impact& impact) {
   const GameSettings& settings = game.settings();
-  const float damage = settings.room.weapons[impact.weapon].damage;
+  const float damage = settings.room.weapons[impact.weapon].damage * impact.strength;
   const ShipStatus* victim = game.find(impact.ship);
   if (damage == 0 || state_->next_round || victim == nullptr || !victim->alive ||
       is_protected(game, *victim)) {

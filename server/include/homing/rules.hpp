@@ -61,6 +61,7 @@ struct FireOrder {
   WeaponIndex weapon = 0;
   glm::vec3 aim{0, 0, 1};  ///< The launch direction, of any length.
   ShipId target = ShipId::none;
+  MissileId target_missile = MissileId::none;  ///< In place of `target`, if the weapon intercepts.
 };
 
 /// What came of a FireOrder.
@@ -79,6 +80,8 @@ struct MissileStatus {
   ShipId target = ShipId::none;
   Pose pose;
   glm::vec3 velocity{0};
+  MissileId target_missile = MissileId::none;  ///< What it chases in place of a ship.
+  MissileId ancestor = MissileId::none;        ///< For a child of `next`: the one that was fired.
 };
 
 /// A missile's effect on one ship.
@@ -93,6 +96,8 @@ struct Impact {
   /// The team that `by` had when it fired. The server always sets it. In an Impact of your own,
   /// StandardRules takes an empty one for the team that `by` has now.
   std::optional<TeamIndex> team{};
+
+  float strength = 1;  ///< The share of the weapon's damage that its `blast_falloff` leaves.
 };
 
 /// What rules can read and do. Changes reach the world in the next tick, in the order given.
@@ -271,6 +276,18 @@ class Rules {
   /// A player, alive or dead, has sent a message. Trust nothing in it.
   virtual void on_message(Game& /*game*/, const ShipStatus& /*ship*/, std::string_view /*kind*/,
                           std::string_view /*data*/) {}
+
+  // These three are called after the tick's hits, and before its on_missile_end.
+
+  /// `split.missile` has become `children` missiles, whose ids are consecutive.
+  virtual void on_split(Game& /*game*/, const Event& /*split*/, MissileId /*first_child*/,
+                        int /*children*/) {}
+
+  /// `end.missile` was shot down by `interceptor`, which `end.ship` fired.
+  virtual void on_intercepted(Game& /*game*/, const Event& /*end*/, MissileId /*interceptor*/) {}
+
+  /// `event.missile` has left `event.ship` for that ship's `flare`.
+  virtual void on_decoyed(Game& /*game*/, const Event& /*event*/, MissileId /*flare*/) {}
 };
 
 /// The built-in game: damage, respawning, scores, teams, rounds and drones. Derive from it to

@@ -50,7 +50,7 @@ class RandomScene {
     Collisions collisions(room_, obstacles);
     FirstContacts expected;
 
-    collisions.begin(ships_);
+    collisions.begin(ships_, Tick{1});
     swarm_.fly(Tick{1}, Targets(), [&](const FlownRows& rows) {
       collisions.test(rows);
       test_every_pair(rows, obstacles, expected);

@@ -10,6 +10,7 @@
 #include "recording/replay.hpp"
 #include "replication/interval_log.hpp"
 #include "unit/arena/stage.hpp"
+#include "wire/negotiation.hpp"
 #include "world/event_order.hpp"
 
 namespace homing {
@@ -17,7 +18,7 @@ namespace {
 
 /// The busy room, whose rules also make a few calls at random in every tick.
 struct Meddled : Stage {
-  Meddled() : Stage(busy_settings()) {
+  explicit Meddled(const GameSettings& settings) : Stage(settings) {
     rules->each_tick = [this] {
       const auto any_ship = [&] { return game().ships()[draw(4)].id; };
       for (std::size_t calls = draw(4); calls > 0; --calls) {
@@ -46,8 +47,13 @@ struct Meddled : Stage {
   }
 };
 
-TEST(Followers, AClientKeepsTheArenasBitsAndEventsWhateverTheRulesCall) {
-  Meddled stage;
+class FollowersOf : public testing::TestWithParam<GameSettings> {};
+
+INSTANTIATE_TEST_SUITE_P(Rooms, FollowersOf, testing::Values(busy_settings(), armed_settings()),
+                         [](const auto& room) { return room.index == 0 ? "busy" : "armed"; });
+
+TEST_P(FollowersOf, AClientKeepsTheArenasBitsAndEventsWhateverTheRulesCall) {
+  Meddled stage(GetParam());
   IntervalLog log(stage.arena().room());
   Replica replica(stage.arena().room());
   std::vector<std::uint8_t> bytes;
@@ -63,13 +69,19 @@ TEST(Followers, AClientKeepsTheArenasBitsAndEventsWhateverTheRulesCall) {
       truth.push_back(event_of(launch, report.tick, target ? target->entry.id : ShipId::none));
       launches_off_track += launch.owner_slot == Slot::none ? 1 : 0;
     }
+    for (const Launch& child : report.children) {
+      truth.push_back(stage.arena().event_of(child));
+    }
+    std::ranges::transform(report.decoyings, std::back_inserter(truth), &Encounter::event);
     if (!log.record(stage.arena(), report)) {
       continue;
     }
 
     log.block().checksum = stage.arena().missiles().checksum();
-    write_block(log.block(), log.shape(), bytes);
-    ASSERT_TRUE(read_block(bytes, log.shape(), replica.block()));
+    BlockShape shape = log.shape();
+    shape.layout = versions_needed(stage.arena().room()).layout;
+    write_block(log.block(), shape, bytes);
+    ASSERT_TRUE(read_block(bytes, shape, replica.block()));
     while (replica.tick() < report.tick) {
       replica.step();
       told.insert(told.end(), replica.events().begin(), replica.events().end());
@@ -99,8 +111,8 @@ TEST(Followers, AViewFindsAShipsLastLaunchOnTheTrackThatItLeft) {
   }
 }
 
-TEST(Followers, AReplayKeepsTheArenasBitsFromAnyKeyframeWhateverTheRulesCall) {
-  Meddled stage;
+TEST_P(FollowersOf, AReplayKeepsTheArenasBitsFromAnyKeyframeWhateverTheRulesCall) {
+  Meddled stage(GetParam());
   Arena replay(stage.arena().room(), busy_settings().missiles_per_room);
   std::map<std::size_t, int> kinds;
 

@@ -32,6 +32,18 @@ struct PuppetRules : StandardRules {
 
   void on_missile_end(Game& /*game*/, const Event& end) override { ends.push_back(end); }
 
+  void on_split(Game& /*game*/, const Event& split, MissileId first_child, int children) override {
+    splits.push_back({split, first_child, children});
+  }
+
+  void on_intercepted(Game& /*game*/, const Event& end, MissileId interceptor) override {
+    encounters.push_back({end, interceptor});
+  }
+
+  void on_decoyed(Game& /*game*/, const Event& event, MissileId flare) override {
+    encounters.push_back({event, flare});
+  }
+
   void on_tick(Game& playing) override {
     StandardRules::on_tick(playing);
     if (each_tick) {
@@ -44,6 +56,8 @@ struct PuppetRules : StandardRules {
   std::function<void()> each_tick;
   std::vector<Impact> impacts;
   std::vector<LaunchResult> launches;
+  std::vector<ReportedSplit> splits;
+  std::vector<Encounter> encounters;
   std::vector<Event> ends;
 };
 
@@ -141,6 +155,62 @@ inline GameSettings busy_settings() {
   settings.drones = {{.count = 6, .fire_rate = 3, .weapon = "a", .team = "red"},
                      {.count = 6, .fire_rate = 1.5F, .weapon = "b", .team = "blue"},
                      {.count = 4, .fire_rate = 1, .weapon = "c"}};
+  return settings;
+}
+
+/// The same room with every option of motion version 2. Weapons 0 to 2 attack, and 3 to 5 defend.
+inline GameSettings armed_settings() {
+  GameSettings settings = busy_settings();
+  std::vector<WeaponSpec>& weapons = settings.room.weapons;
+  weapons[0].muzzles = {{-0.6F, 0, 0}, {0.6F, 0, 0}};
+  weapons[0].inherit_velocity = 1;
+  weapons[0].spiral_radius = 0.3F;
+  weapons[0].arming_seconds = 0.3F;
+  weapons[0].next = {.weapon = "c", .count = 2, .spread = 30, .after_seconds = 2, .within = 5};
+  weapons[1].acceleration = 20;
+  weapons[1].top_speed = 15;
+  weapons[1].seeker_angle = 120;
+  weapons[1].blast_falloff = 0.5F;
+  weapons[1].blast_shelter = true;
+  weapons[2].gravity = 3;
+  weapons[2].aim_offset = {0, 0.3F, 0};
+  weapons[2].seeker_angle = 100;
+  weapons[2].passes_teammates = true;
+  weapons.insert(weapons.end(),
+                 {{.name = "flare",
+                   .speed = 2,
+                   .turn_rate = 0,
+                   .lifetime = 1.5F,
+                   .damage = 0,
+                   .decoy_range = 15,
+                   .decoy_chance = 0.7F},
+                  {.name = "gun",
+                   .speed = 60,
+                   .turn_rate = 0,
+                   .lifetime = 0.4F,
+                   .radius = 0.3F,
+                   .damage = 0,
+                   .lock_range = 15,
+                   .lock_angle = 180,
+                   .intercepts = true},
+                  {.name = "guard",
+                   .speed = 12,
+                   .lifetime = 2,
+                   .lock_angle = 180,
+                   .intercepts = true,
+                   .next = {.weapon = "dart", .count = 2, .spread = 10, .after_seconds = 0.02F}},
+                  {.name = "dart",
+                   .law = Law::lead,
+                   .speed = 18,
+                   .turn_rate = 360,
+                   .lifetime = 1.5F,
+                   .radius = 0.4F,
+                   .on_target_lost = OnTargetLost::retarget,
+                   .intercepts = true}});
+  settings.drones.insert(settings.drones.end(),
+                         {{.count = 3, .fire_rate = 2, .weapon = "flare", .team = "blue"},
+                          {.count = 2, .fire_rate = 5, .weapon = "gun", .team = "red"},
+                          {.count = 3, .fire_rate = 2, .weapon = "guard"}});
   return settings;
 }
 

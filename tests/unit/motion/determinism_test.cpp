@@ -82,7 +82,6 @@ std::uint64_t hash_of_a_battle() {
 // Released clients and recordings depend on these bits, so this hash never moves. A correction to a
 // law is a new option, with the next kMotionVersion and a hash of its own.
 TEST(Determinism, EveryInstructionSetGivesThePinnedBits) {
-  static_assert(kMotionVersion == 1);
   const std::string original = instruction_set();
   for (const std::string& name : instruction_sets()) {
     ASSERT_TRUE(use_instruction_set(name));

@@ -62,7 +62,7 @@ class TestFlight {
  public:
   explicit TestFlight(const WeaponSpec& weapon, int tick_rate = 60, const Pose& start = {})
       : swarm_({&weapon, 1}, tick_rate), tick_rate_(tick_rate) {
-    swarm_.add({.id = kId, .target = Slot{0}, .pose = start});
+    swarm_.add({.id = kId, .target = Slot{0}, .pose = start, .speed = weapon.speed});
   }
 
   /// Flies one tick at a target that has already moved to `position`.
@@ -95,7 +95,8 @@ class TestFlight {
   }
 
   void lose_target() { swarm_.retarget(kId, Slot::none); }
-  [[nodiscard]] Pose pose() const { return swarm_.find(kId)->pose; }
+  [[nodiscard]] Missile missile() const { return *swarm_.find(kId); }
+  [[nodiscard]] Pose pose() const { return missile().pose; }
 
  private:
   static constexpr MissileId kId{1};

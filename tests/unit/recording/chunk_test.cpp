@@ -10,7 +10,8 @@ namespace {
 TEST(Chunk, EveryKindOfCommandComesBackAsItWas) {
   const ShipId ship{7};
   const Pose pose{{1, 2, 3}, {0.1F, 0.2F, 0.3F, 0.4F}};
-  const command::Fire fire{ship, 2, Aim{0xFEDCBA98}, ShipId{9}, 0, TrackPoint(1, -2, 3)};
+  const command::Fire fire{
+      ship, 2, Aim{0xFEDCBA98}, ShipId{9}, 0, TrackPoint(1, -2, 3), 5, MissileId{1ULL << 44}};
   Chunk chunk{
       .first_tick = Tick{1LL << 40},
       .commands = {

@@ -238,6 +238,45 @@ TEST_F(Replay, ExplainsAMiss) {
   EXPECT_TRUE(mentions(lines_in(story).back(), "after 3.00 s"));
 }
 
+TEST_F(Replay, ExplainsSplitsDecoysAndInterceptions) {
+  GameSettings game;
+  game.room.teams = {"red", "blue"};
+  game.room.weapons = {
+      {.name = "carrier", .next = {"seeker", 2, 40, 0.5F}},
+      {.damage = 0},
+      {.name = "flare", .speed = 1, .turn_rate = 0, .decoy_range = 10, .decoy_chance = 0.5F},
+      {.name = "gun",
+       .speed = 90,
+       .turn_rate = 0,
+       .lifetime = 0.2F,
+       .radius = 0.3F,
+       .lock_range = 8,
+       .intercepts = true}};
+  const auto drone = [](const char* weapon, const char* team, float x) {
+    return DroneGroup{
+        .speed = 0, .fire_rate = 1, .weapon = weapon, .team = team, .position = glm::vec3(x, 0, 0)};
+  };
+  game.drones = {drone("carrier", "red", 0), drone("flare", "blue", -18), drone("gun", "blue", 18)};
+  const std::string bytes = record(game, 480);
+
+  std::string stories;
+  for (int id = 1; id <= 25; ++id) {
+    const ReplayOutcome outcome = replay_bytes(bytes, {.missile = MissileId::none + id});
+    EXPECT_TRUE(mentions(outcome.log, "verified, every checksum matches"));
+    stories += outcome.out;
+  }
+  for (const char* words :
+       {"split into missiles 2 to 3", "descends from missile 1, fired by ship 1",
+        R"(drawn off ship 2 "drone-2" by its flare, missile)", "draws off missile",
+        "was intercepted by missile", ": intercepted missile"}) {
+    EXPECT_TRUE(mentions(stories, words));
+  }
+  const std::string printed = replay_bytes(bytes, {.print = true}).out;
+  for (const char* type : {R"("split")", R"("decoyed")", R"("intercepted")"}) {
+    EXPECT_NE(printed.find(type), std::string::npos) << type;
+  }
+}
+
 // The file holds 700 ticks of busy_game(), as release 1 wrote them. It stands for the recordings
 // that users keep, so it is never made again.
 std::string released_recording() {

@@ -84,6 +84,24 @@ TEST(StoredWeapon, IsRefusedWithANumberThatIsUnsafeToComputeWith) {
   }
   EXPECT_FALSE(read_with_option("salvo", {2000}));
   EXPECT_FALSE(read_with_option("lifetime", {300}));
+  EXPECT_FALSE(read_with_option("aim_offset", {1, NAN, 1}));
+  EXPECT_FALSE(read_with_option("aim_offset", {1, 1, 1, 1, 1, 1}));
+  EXPECT_FALSE(read_with_option("muzzles", {1, 1, 1, 1}));
+  EXPECT_FALSE(read_with_option("next", {1, 0, 0}));
+}
+
+TEST(StoredWeapon, IsRefusedWithStagesThatCycleOrRunAway) {
+  const auto is_read = [](const NextStage& first, const NextStage& second) {
+    FlatBufferBuilder builder;
+    const RoomSpec room{
+        .weapons = {{.name = "a", .next = first}, {.name = "b", .next = second}, {}}};
+    return read_room(finish_room(builder, write_room(builder, "", room))).has_value();
+  };
+  EXPECT_TRUE(is_read({"b", 64}, {"seeker", 64}));
+  EXPECT_FALSE(is_read({"b", 64}, {"seeker", 65}));
+  EXPECT_FALSE(is_read({"b"}, {"a"}));
+  EXPECT_FALSE(is_read({"b", 0}, {}));
+  EXPECT_FALSE(is_read({"c"}, {}));
 }
 
 }  // namespace

@@ -145,6 +145,31 @@ TEST_F(Binding, FollowsAndCommandsMissilesAndObjects) {
   EXPECT_EQ(printed + errors, "crate 7 false true\ndetonated 2 1\n2\nhit 1 1\n");
 }
 
+TEST_F(Binding, HearsOfSplitsDecoysAndInterceptions) {
+  settings.room.weapons = {{.name = "carrier", .next = {"child", 2, 0, 0.1F}},
+                           {.name = "child"},
+                           {.name = "flare", .turn_rate = 0, .decoy_range = 50},
+                           {.name = "guard", .speed = 30, .radius = 0.5F, .intercepts = true}};
+  start(R"(
+    local attacker, defender
+    function on_start(game)
+      attacker, defender = game:add_ship("attacker"), game:add_ship("defender")
+      game:spawn(attacker, { 0, 0, 0 })
+      game:spawn(defender, { 0, 0, 20 })
+      game:launch { ship = attacker, target = defender }
+    end
+    function on_split(game, event, first_child, children)
+      print(event.type, event.missile, first_child, children)
+      game:launch { ship = defender, weapon = "flare" }
+      game:launch { ship = defender, weapon = "guard", aim = { 0, 0, -1 }, target_missile = 2 }
+    end
+    function on_decoyed(game, event, flare) print(event.type, event.missile, event.ship, flare) end
+    function on_intercepted(game, event, by) print(event.type, event.missile, event.ship, by) end)");
+  run(60);
+  EXPECT_EQ(printed + errors,
+            "split 1 2 2\ndecoyed 2 2 4\ndecoyed 3 2 4\nintercepted 2 2 5\nintercepted 3 2 5\n");
+}
+
 TEST_F(Binding, SteersMovesAndDestroysShips) {
   start(R"(
     local flier, glider
@@ -244,6 +269,8 @@ TEST_F(Binding, AWrongCallNamesItsLineAndCause) {
 TEST_F(Binding, EveryBoundNameHasItsAnnotation) {
   settings.spawn_points = {{.heading = kForward}};
   settings.drones = {{.position = glm::vec3(5, 0, 0), .heading = kForward}};
+  settings.room.weapons.push_back(
+      {.name = "guard", .intercepts = true, .next = {.weapon = "dart", .after_seconds = 0.01F}});
   start(R"(
     local function list(owner, t)
       local names = {}
@@ -268,6 +295,14 @@ TEST_F(Binding, EveryBoundNameHasItsAnnotation) {
     function on_launch(game, result)
       list("LaunchResult", result) list("FireOrder", result.order)
       list("Missile", game:find_missile(result.first_missile))
+      if result.order.target then
+        game:launch { ship = result.order.ship, weapon = "guard",
+                      target_missile = result.first_missile }
+      end
+    end
+    function on_split(game, event, child)
+      list("Missile", game:find_missile(child))
+      list("NextStage", settings.room.weapons[event.weapon].next)
     end
     function on_hit(game, impact) list("Impact", impact) end
     function on_missile_end(game, event) list("MissileEnd", event) end)");

@@ -158,7 +158,7 @@ TEST(Settings, FlagsAndVariablesPickAnEntryByItsName) {
 
 TEST(Settings, EveryWeaponFieldIsAKeyThatReadsBackTheSame) {
   Settings settings;
-  settings.game.room.weapons = {weapon_with_no_defaults()};
+  settings.game.room.weapons = {weapon_with_no_defaults(), {}};
   EXPECT_EQ(parse_settings(to_toml(settings)).game.room.weapons, settings.game.room.weapons);
 }
 

@@ -78,6 +78,58 @@ TEST(Block, ReadsBackAsItWasWritten) {
   }
 }
 
+/// The same, with all that layout 2 adds.
+Block random_block_of_layout_2(std::mt19937& random) {
+  Block block = random_block(random);
+  const auto any_id = [&] {
+    const std::uint64_t bits = random();
+    return MissileId{1 + (bits << bits % 16)};
+  };
+  const auto point = [&] {
+    const auto size = static_cast<int>(random() % 3);
+    return TrackPoint(size, -70000 * size, 0);
+  };
+  for (std::size_t i = 0; i < block.launches.size(); i++) {
+    BlockLaunch& launch = block.launches[i];
+    Missile& missile = block.full_states[i];
+    launch.muzzle = point();
+    launch.owner_step = point();
+    missile.speed = static_cast<float>(random() % 3) / 7;
+    block.splits.push_back({launch.id, 2, any_id(), static_cast<int>(random() % 257)});
+    block.relocks.push_back({launch.id, 0, launch.target});
+    block.relocks.push_back({launch.id, 1, Slot::none, any_id()});
+    if (random() % 2 == 0) {
+      launch.target = missile.target = Slot::none;
+      launch.target_missile = any_id();
+      missile.target_missile = any_id();
+      missile.ancestor = any_id();
+      block.ends[i] = {launch.id, 1, EventType::intercepted, Slot::none, point(), ShipId{70000}};
+    }
+  }
+  return block;
+}
+
+TEST(Block, OfLayout2ReadsBackAsItWasWrittenAndIsPinned) {
+  BlockShape shape = kShape;
+  shape.layout = 2;
+  std::mt19937 random(4);
+  std::vector<std::uint8_t> bytes;
+  std::uint32_t hash = 0;
+  for (int i = 0; i < 1000; i++) {
+    const Block original = random_block_of_layout_2(random);
+    Block written = original;
+    write_block(written, shape, bytes);
+    Block read;
+    ASSERT_TRUE(read_block(bytes, shape, read)) << i;
+    ASSERT_TRUE(read == original && written == original) << i;
+    ASSERT_FALSE(read_block(Bytes(bytes).first(bytes.size() - 1), shape, read)) << i;
+    for (const std::uint8_t byte : bytes) {
+      hash = hash * 31 + byte;
+    }
+  }
+  EXPECT_EQ(hash, 129369061U);
+}
+
 TEST(Block, CutShortAnywhereIsRefused) {
   std::mt19937 random(2);
   Block block = random_block(random);

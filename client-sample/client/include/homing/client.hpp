@@ -10,6 +10,7 @@
 //   }
 
 #include <chrono>
+#include <concepts>
 #include <functional>
 #include <memory>
 #include <span>
@@ -66,6 +67,12 @@ class Client {
   /// shots await their answers.
   ShotId fire(WeaponIndex weapon, glm::vec3 aim, ShipId target = ShipId::none);
 
+  /// The same at an enemy missile, for a weapon that `intercepts`.
+  // A template, so that a target of `{}` still means no ship.
+  ShotId fire(WeaponIndex weapon, glm::vec3 aim, std::same_as<MissileId> auto target) {
+    return fire_at_missile(weapon, aim, target);
+  }
+
   /// Replaces `news` with what became of shots since the last call. Every shot is answered once,
   /// and every accepted shot ends once, after its answer.
   void take_shot_news(std::vector<ShotNews>& news);
@@ -112,6 +119,8 @@ class Client {
   void leave();
 
  private:
+  ShotId fire_at_missile(WeaponIndex weapon, glm::vec3 aim, MissileId target);
+
   struct Impl;
   std::unique_ptr<Impl> impl_;
 };

@@ -99,8 +99,8 @@ struct ShotNews {
   Refusal refusal = Refusal::none;
   MissileId first_missile = MissileId::none;  ///< Accepted: a salvo's ids are consecutive.
   int missiles = 0;                           ///< Accepted: how many were launched.
-  int hits = 0;                               ///< Ended: how many of them struck a ship.
-  std::string reason{};                       ///< Forbidden: the rules' words, if they gave any.
+  int hits = 0;          ///< Ended: those, or their children, that struck ships.
+  std::string reason{};  ///< Forbidden: the rules' words, if they gave any.
 };
 
 }  // namespace homing

@@ -49,16 +49,19 @@ enum { HOMING_STATE_CONNECTING, HOMING_STATE_PLAYING, HOMING_STATE_RESUMING, HOM
 enum { HOMING_SHOT_ACCEPTED, HOMING_SHOT_REFUSED, HOMING_SHOT_ENDED };
 
 enum {
-  HOMING_EVENT_LAUNCH,    /* `missile` left `by`, chasing `ship`. */
-  HOMING_EVENT_HIT,       /* `missile`, fired by `by`, struck `ship`. */
-  HOMING_EVENT_EXPIRED,   /* `missile` reached the end of its lifetime. */
-  HOMING_EVENT_BLOCKED,   /* `missile` struck an obstacle. */
-  HOMING_EVENT_DETONATED, /* `missile` blew up: it lost its target, or the round ended. */
-  HOMING_EVENT_LEFT_VIEW, /* `missile` flies on, but this client is no longer told about it. */
-  HOMING_EVENT_SPAWNED,   /* `ship` began a life. */
-  HOMING_EVENT_DESTROYED, /* `ship` was destroyed, by `by` if anyone. */
-  HOMING_EVENT_WON,       /* `ship` won the round, for its team if it has one. */
-  HOMING_EVENT_DRAW       /* The round ended with no winner. */
+  HOMING_EVENT_LAUNCH,      /* `missile` left `by`, chasing `ship`. */
+  HOMING_EVENT_HIT,         /* `missile`, fired by `by`, struck `ship`. */
+  HOMING_EVENT_EXPIRED,     /* `missile` reached the end of its lifetime. */
+  HOMING_EVENT_BLOCKED,     /* `missile` struck an obstacle. */
+  HOMING_EVENT_DETONATED,   /* `missile` blew up: it lost its target, or the round ended. */
+  HOMING_EVENT_LEFT_VIEW,   /* `missile` flies on, but this client is no longer told about it. */
+  HOMING_EVENT_SPAWNED,     /* `ship` began a life. */
+  HOMING_EVENT_DESTROYED,   /* `ship` was destroyed, by `by` if anyone. */
+  HOMING_EVENT_WON,         /* `ship` won the round, for its team if it has one. */
+  HOMING_EVENT_DRAW,        /* The round ended with no winner. */
+  HOMING_EVENT_SPLIT,       /* `missile` became other missiles, each with a launch. */
+  HOMING_EVENT_INTERCEPTED, /* `missile`, fired by `by`, was shot down by a missile of `ship`. */
+  HOMING_EVENT_DECOYED      /* `missile`, fired by `by`, now chases a flare of `ship`. */
 };
 
 enum {

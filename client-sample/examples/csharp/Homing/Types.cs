@@ -14,6 +14,7 @@ namespace Homing
     public enum GameEventType : uint
     {
         Launch, Hit, Expired, Blocked, Detonated, LeftView, Spawned, Destroyed, Won, Draw,
+        Split, Intercepted, Decoyed,
     }
 
     public enum Refusal : uint

@@ -1,0 +1,44 @@
+#include "arena/split_triggers.hpp"
+
+#include <glm/geometric.hpp>
+
+#include "arena/collisions.hpp"
+#include "motion/stages.hpp"
+
+namespace homing {
+namespace {
+
+/// Swept, so that a fast missile cannot skip past.
+bool came_within(float range, const Targets::Entry& target, const FlownRows& rows, std::size_t row,
+                 float dt) {
+  const glm::vec3 end = rows.position(row) - target.position;
+  const glm::vec3 path = rows.position(row) - rows.from(row) - target.velocity * dt;
+  const bool is_far = glm::dot(end, end) > 2 * (range * range + glm::dot(path, path));
+  return !is_far && first_touch(end - path, path, range);
+}
+
+}  // namespace
+
+void find_splitting(const WeaponSpec& weapon, int tick_rate, Tick tick, const Targets& targets,
+                    const FlownRows& rows, std::vector<MissileId>& splitting) {
+  const std::optional<int> age = split_age(weapon, tick_rate);
+  const float range = weapon.next.within;
+  const float dt = 1 / static_cast<float>(tick_rate);
+
+  for (std::size_t row = 0; row < rows.size; ++row) {
+    if (rows.removed(row)) {
+      continue;
+    }
+    bool splits = age && tick - rows.launched[row] >= *age;
+    if (const std::int32_t slot = rows.targets[row]; !splits && range > 0 && slot >= 0) {
+      const Targets::Entry& target =
+          slot == kChasesMissile ? rows.chases[row].seen : targets.entries()[slot];
+      splits = came_within(range, target, rows, row, dt);
+    }
+    if (splits) {
+      splitting.push_back(rows.ids[row]);
+    }
+  }
+}
+
+}  // namespace homing
