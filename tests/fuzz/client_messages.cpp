@@ -37,7 +37,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     }
 
     now += std::chrono::milliseconds(control / 8 % 16 * 10);
-    if (control >= 128) {
+    if (control >= 128 && control % 8 == 1) {
+      core.fire(1, {0, 0, 1}, MissileId{control / 8U % 16}, now);
+    } else if (control >= 128) {
       core.fire(0, {0, 0, 1}, ShipId{1}, now);
       core.send("chat", "hello");
     }

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "client/core/client_core.hpp"
+#include "fuzz/small_arsenal.hpp"
 #include "simulation/raw_session.hpp"
 
 namespace homing {
@@ -49,19 +50,26 @@ struct TalkativeRules final : StandardRules {
   }
 };
 
-void write_seeds(const std::filesystem::path& corpus, bool compact) {
+GameSettings small_skirmish() {
+  GameSettings game;
+  game.room.level = {.size = 6, .spheres = {{.centre = {2, 2, 2}}}};
+  game.room.weapons[0] = {
+      .lifetime = 0.4F, .damage = 100, .lock_angle = 180, .on_target_lost = OnTargetLost::retarget};
+  game.drones = {{.count = 2, .fire_rate = 6}};
+  return game;
+}
+
+void write_seeds(const std::filesystem::path& corpus, const char* name, const GameSettings& game,
+                 bool compact) {
   const auto open = [&](const char* fuzzer) {
     std::filesystem::create_directories(corpus / fuzzer);
-    return std::ofstream(corpus / fuzzer / (compact ? "compact" : "plain"), std::ios::binary);
+    return std::ofstream(corpus / fuzzer / name, std::ios::binary);
   };
   std::ofstream to_client = open("client_messages");
   std::ofstream to_server = open("server_messages");
 
   Settings settings;
-  settings.game.room.level = {.size = 6, .spheres = {{.centre = {2, 2, 2}}}};
-  settings.game.room.weapons[0] = {
-      .lifetime = 0.4F, .damage = 100, .lock_angle = 180, .on_target_lost = OnTargetLost::retarget};
-  settings.game.drones = {{.count = 2, .fire_rate = 6}};
+  settings.game = game;
   sim::RawSession session(settings, compact, {.make_rules = [](const std::string& /*room*/) {
                             return std::make_unique<TalkativeRules>();
                           }});
@@ -77,6 +85,9 @@ void write_seeds(const std::filesystem::path& corpus, bool compact) {
     }
     if (fires) {
       core.fire(0, {0, 0, 1}, ShipId{1}, session.now);
+      if (game.room.weapons.size() > 1) {
+        core.fire(1, {0, 0, 1}, MissileId::none + snapshot, session.now);
+      }
     }
     if (snapshot == 2 || snapshot == 20) {
       core.send("chat", std::string(snapshot == 2 ? 400 : 4, 'x'));
@@ -94,8 +105,11 @@ void write_seeds(const std::filesystem::path& corpus, bool compact) {
 }  // namespace homing
 
 int main(int argc, char** argv) try {
-  homing::write_seeds(argc > 1 ? argv[1] : ".", true);
-  homing::write_seeds(argc > 1 ? argv[1] : ".", false);
+  const char* corpus = argc > 1 ? argv[1] : ".";
+  homing::write_seeds(corpus, "compact", homing::small_skirmish(), true);
+  homing::write_seeds(corpus, "plain", homing::small_skirmish(), false);
+  homing::write_seeds(corpus, "arsenal-compact", homing::small_arsenal(), true);
+  homing::write_seeds(corpus, "arsenal-plain", homing::small_arsenal(), false);
   return 0;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -1,6 +1,7 @@
 // What an admitted client can send: frames, sealed datagrams and raw datagrams.
 
 #include "fuzz/records.hpp"
+#include "fuzz/small_arsenal.hpp"
 #include "seal/seal.hpp"
 #include "simulation/raw_session.hpp"
 #include "wire/frame_reader.hpp"
@@ -8,7 +9,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace homing;
   Settings settings;
-  settings.game.drones = {{.count = 2, .fire_rate = 10}};
+  settings.game = small_arsenal();
   sim::RawSession session(settings, size % 2 == 0);
   Sealer sealer(sim::RawSession::kSession, Key{});
   FrameReader frames(kMaxClientFrameBytes);

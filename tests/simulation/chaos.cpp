@@ -36,6 +36,42 @@ WeaponSpec random_weapon(Dice& dice) {
           .blast_radius = dice.chance(0.3) ? 2.0F : 0};
 }
 
+/// Adds options of motion version 2 to both weapons, and a third that they may become.
+void arm(GameSettings& game, Dice& dice) {
+  const auto maybe = [&](double low, double high) {
+    return dice.chance(0.4) ? static_cast<float>(dice.between(low, high)) : 0;
+  };
+  std::vector<WeaponSpec>& weapons = game.room.weapons;
+  weapons.push_back(random_weapon(dice));
+  for (std::size_t index = 0; index < weapons.size(); index++) {
+    WeaponSpec& weapon = weapons[index];
+    weapon.name = std::to_string(index);
+    weapon.top_speed -= maybe(10, 26);
+    weapon.muzzles.resize(dice.below(3));
+    for (glm::vec3& muzzle : weapon.muzzles) {
+      muzzle = {maybe(-1, 1), 0, maybe(0, 1)};
+    }
+    weapon.inherit_velocity = maybe(0, 1);
+    weapon.gravity = maybe(-2, 10);
+    weapon.aim_offset = {0, maybe(0, 2), 0};
+    weapon.spiral_radius = maybe(0.1, 1);
+    weapon.seeker_angle -= maybe(20, 120);
+    weapon.arming_seconds = maybe(0, 0.5);
+    weapon.passes_teammates = dice.chance(0.3);
+    weapon.blast_falloff = maybe(0, 1);
+    weapon.blast_shelter = dice.chance(0.5);
+    weapon.intercepts = index > 0 && dice.chance(0.5);
+    weapon.radius = maybe(0.2, 1);
+    weapon.decoy_range = index > 0 ? maybe(5, 20) : 0;
+    weapon.decoy_chance -= maybe(0, 0.7);
+    if (index + 1 < weapons.size() && dice.chance(0.6)) {
+      weapon.next = {std::to_string(index + 1), 1 + static_cast<int>(dice.below(2)), maybe(5, 60),
+                     maybe(0.01, 0.5), maybe(1, 6)};
+    }
+  }
+  game.drones.push_back({.fire_rate = 3, .weapon = "1"});
+}
+
 Settings random_settings(Dice& dice, std::uint64_t seed) {
   constexpr auto kRates =
       std::to_array<std::pair<int, int>>({{60, 20}, {30, 10}, {30, 30}, {64, 16}});
@@ -50,6 +86,9 @@ Settings random_settings(Dice& dice, std::uint64_t seed) {
   game.room.weapons = {random_weapon(dice), random_weapon(dice)};
   game.drones = {{.count = 3, .fire_rate = static_cast<float>(dice.between(0, 4))}};
   settings.view_radius = dice.chance(0.25) ? 10 : 0;
+  if (dice.chance(0.5)) {
+    arm(game, dice);
+  }
   return settings;
 }
 
