@@ -51,10 +51,10 @@ reading() {
     "$(scrape | metric homing_sent_bytes_total)"
 }
 
-# watch_swarm SERVER_BIN BOTS_BIN SPECTATORS SECONDS: measures the server in steady state, and sets
-# cpu_ms_per_s and bytes_per_client_per_s.
+# watch_swarm SERVER_BIN BOTS_BIN SPECTATORS SECONDS [WORKLOAD]: measures the server in steady state,
+# and sets cpu_ms_per_s and bytes_per_client_per_s.
 watch_swarm() {
-  start_server "$1/homing-server" --config "$(dirname "${BASH_SOURCE[0]}")/../workloads/swarm.toml"
+  start_server "$1/homing-server" --config "$(dirname "${BASH_SOURCE[0]}")/../workloads/${5:-swarm}.toml"
   "$2/homing-bots" --spectate --bots "$3" --server "127.0.0.1:$port" --duration $(($4 + 30)) \
     >"$scratch/bots.log" 2>&1 &
   bots_pid=$!

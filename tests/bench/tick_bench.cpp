@@ -1,6 +1,6 @@
 // What a whole tick costs without sockets, as ratios measured in one run.
 //
-//   tick_bench [scale] [threads] [obstacles]     all three if none is named
+//   tick_bench [scale] [threads] [obstacles] [arsenal] [interception]     all if none is named
 
 #include <algorithm>
 #include <chrono>
@@ -194,15 +194,104 @@ void measure_obstacles() {
               cluttered.per_tick() / open.per_tick(), cluttered.per_missile() / open.per_missile());
 }
 
+void measure_arsenal() {
+  Settings settings = load_settings({.file = HOMING_TESTS_DIR "/workloads/arsenal.toml"});
+  settings.limits.bytes_per_second = 0;
+  TimedRoom swarm(swarm_times(1));
+  TimedRoom arsenal(settings);
+  for (int round = 0; round < kRounds; ++round) {
+    swarm.time_round(120);
+    arsenal.time_round(120);
+  }
+  swarm.room.check_client();
+  arsenal.room.check_client();
+
+  std::puts("\nworkload  missiles  us a tick  ns a missile");
+  for (const auto& [name, timed] : {std::pair("swarm", &swarm), {"arsenal", &arsenal}}) {
+    std::printf("%8s  %8zu  %9.1f  %12.1f\n", name, timed->missiles(), timed->per_tick() * 1e6,
+                timed->per_missile() * 1e9);
+  }
+  std::printf("a missile of arsenal costs %.2f times one of swarm\n",
+              arsenal.per_missile() / swarm.per_missile());
+}
+
+/// An arena alone, with `count` missiles and as many enemy rounds, all over the same 200 m cube.
+class Barrage {
+ public:
+  explicit Barrage(int count)
+      : arena_({.level = {.size = 200},
+                .weapons = {{.speed = 60},
+                            {.speed = 600, .turn_rate = 0, .radius = 0.3F, .intercepts = true}}},
+               2 * count) {
+    const std::vector<Command> ships{command::AddShip{ShipId{1}}, command::Spawn{ShipId{1}},
+                                     command::AddShip{ShipId{2}}, command::Spawn{ShipId{2}}};
+    arena_.step(ships);
+    arena_.save(start_);
+
+    std::mt19937 random(1);
+    const auto anywhere = [&] {
+      const auto part = [&] { return static_cast<float>(random() % 20000) / 100 - 100; };
+      return glm::vec3{part(), part(), part()};
+    };
+    for (int index = 0; index < 2 * count; ++index) {
+      const bool is_round = index % 2 == 1;
+      start_.missiles.push_back({.id = std::exchange(start_.next_missile, start_.next_missile + 1),
+                                 .launched = start_.tick,
+                                 .owner = is_round ? ShipId{1} : ShipId{2},
+                                 .target = is_round ? Slot::none : Slot{0},
+                                 .pose = {anywhere(), pose_facing({}, anywhere()).rotation},
+                                 .weapon = is_round});
+    }
+  }
+
+  /// CPU seconds for a tick. Each run starts afresh, since the rounds soon leave the cube.
+  double time_tick() {
+    constexpr int kTicks = 3;
+    if (!arena_.restore(start_)) {
+      throw std::runtime_error("the barrage is no state that an arena can be in");
+    }
+    intercepted = 0;
+    const double start = thread_cpu_seconds();
+    for (int tick = 0; tick < kTicks; ++tick) {
+      intercepted += arena_.step({}).interceptions.size();
+    }
+    return (thread_cpu_seconds() - start) / kTicks;
+  }
+
+  std::size_t intercepted = 0;
+
+ private:
+  Arena arena_;
+  ArenaState start_;
+};
+
+void measure_interception() {
+  Barrage small(1000);
+  Barrage large(10000);
+  std::vector<double> small_times;
+  std::vector<double> large_times;
+  for (int round = 0; round < 10 * kRounds; ++round) {
+    small_times.push_back(small.time_tick());
+    large_times.push_back(large.time_tick());
+  }
+
+  std::puts("\nmissiles  rounds  shot down  us a tick");
+  std::printf("%8d  %6d  %9zu  %9.1f\n", 1000, 1000, small.intercepted, median(small_times) * 1e6);
+  std::printf("%8d  %6d  %9zu  %9.1f\n", 10000, 10000, large.intercepted,
+              median(large_times) * 1e6);
+  std::printf("ten times as many of each cost %.1f times as much\n",
+              median(large_times) / median(small_times));
+}
+
 }  // namespace
 }  // namespace homing
 
 int main(int argc, char** argv) try {
-  const std::set<std::string> all{"scale", "threads", "obstacles"};
+  const std::set<std::string> all{"scale", "threads", "obstacles", "arsenal", "interception"};
   const std::set<std::string> chosen =
       argc > 1 ? std::set<std::string>(argv + 1, argv + argc) : all;
   if (!std::ranges::includes(all, chosen)) {
-    std::cerr << "usage: tick_bench [scale] [threads] [obstacles]\n";
+    std::cerr << "usage: tick_bench [scale] [threads] [obstacles] [arsenal] [interception]\n";
     return 2;
   }
 
@@ -216,6 +305,12 @@ int main(int argc, char** argv) try {
   }
   if (chosen.contains("obstacles")) {
     homing::measure_obstacles();
+  }
+  if (chosen.contains("arsenal")) {
+    homing::measure_arsenal();
+  }
+  if (chosen.contains("interception")) {
+    homing::measure_interception();
   }
   return 0;
 } catch (const std::exception& error) {
