@@ -168,12 +168,14 @@ bool Obstacles::overlaps(glm::vec3 centre, float radius) const {
   return sweep(centre, centre, radius).has_value();
 }
 
-glm::vec3 Obstacles::slide(glm::vec3 from, glm::vec3 motion, float radius) const {
+Slide Obstacles::slide(glm::vec3 from, glm::vec3 motion, float radius) const {
   const float limit = std::max(index_->level.size / 2 - radius, 0.0F);
   if (empty() || motion == glm::vec3(0)) {
-    return glm::clamp(from + motion, -limit, limit);
+    const glm::vec3 position = glm::clamp(from + motion, -limit, limit);
+    return {position, motion * glm::vec3(glm::equal(position, from + motion))};
   }
 
+  Slide slide{.kept = motion};
   glm::dvec3 position = glm::clamp(from, -limit, limit);
   glm::dvec3 wish = motion;
   glm::dvec3 way = wish;
@@ -188,8 +190,19 @@ glm::vec3 Obstacles::slide(glm::vec3 from, glm::vec3 motion, float radius) const
     wish *= 1 - contact->share;
     normals[bumps] = contact->surface.normal;
     way = deflect(wish, std::span(normals).first(bumps + 1));
+
+    const glm::vec3 normal = normals[bumps];
+    if (bumps == 0) {
+      slide.first_stop = position;
+      slide.first_normal = normal;
+    }
+    if (const bool is_wall = contact->surface.distance == 0; !is_wall) {
+      slide.impact = std::max(slide.impact, -glm::dot(motion, normal));
+    }
+    slide.kept = deflect(motion, std::span(normals).first(bumps + 1));
   }
-  return glm::clamp(glm::vec3(position + index_->lift(position, radius)), -limit, limit);
+  slide.position = glm::clamp(glm::vec3(position + index_->lift(position, radius)), -limit, limit);
+  return slide;
 }
 
 }  // namespace homing

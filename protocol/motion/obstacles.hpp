@@ -15,6 +15,17 @@ struct RowContact {
   float share = 0;
 };
 
+/// A ball's move along whatever is in its way.
+struct Slide {
+  glm::vec3 position{0};
+  glm::vec3 kept{0};  ///< The whole motion, less what went into obstacles and walls.
+  float impact = 0;   ///< The most of the whole motion that went into one obstacle.
+
+  /// Where the ball was when it first touched anything, and that surface's normal, or else zero.
+  glm::vec3 first_stop{0};
+  glm::vec3 first_normal{0};
+};
+
 /// A level's spheres and boxes, indexed for queries. Copies share one index.
 class Obstacles {
  public:
@@ -36,7 +47,7 @@ class Obstacles {
 
   /// Where a ball ends up that moves by `motion` and slides along obstacles and the level's walls.
   /// An obstacle that holds the ball's centre does not stop it, so that it can get out.
-  [[nodiscard]] glm::vec3 slide(glm::vec3 from, glm::vec3 motion, float radius) const;
+  [[nodiscard]] Slide slide(glm::vec3 from, glm::vec3 motion, float radius) const;
 
  private:
   struct Index;

@@ -6,6 +6,7 @@
 
 #include "homing/world.hpp"
 #include "schema/homing_generated.h"
+#include "world/ship_fields.hpp"
 #include "world/track.hpp"
 
 namespace homing {
@@ -30,8 +31,28 @@ inline fb::Stick to_wire(Stick stick) {
   return {stick.pitch, stick.yaw, stick.roll, stick.throttle};
 }
 
-inline Stick from_wire(const fb::Stick& stick) {
-  return {stick.pitch(), stick.yaw(), stick.roll(), stick.throttle()};
+inline fb::StickExtra extra_of(Stick stick) {
+  return {stick.strafe_right, stick.strafe_up, stick.buttons};
+}
+
+inline Stick from_wire(const fb::Stick& stick, const fb::StickExtra& extra = {}) {
+  return {stick.pitch(),        stick.yaw(),       stick.roll(),   stick.throttle(),
+          extra.strafe_right(), extra.strafe_up(), extra.buttons()};
+}
+
+inline flatbuffers::Offset<flatbuffers::Vector<float>> write_ship_fields(
+    flatbuffers::FlatBufferBuilder& builder, const ShipSpec& ship) {
+  return builder.CreateVector<float>(
+      kShipFields.size(), [&](std::size_t row) { return ship.*kShipFields[row].member; });
+}
+
+/// Fields that are missing keep their values from `ship`.
+inline ShipSpec read_ship_fields(const flatbuffers::Vector<float>* fields, ShipSpec ship = {}) {
+  for (std::size_t row = 0; fields != nullptr && row < fields->size() && row < kShipFields.size();
+       ++row) {
+    ship.*kShipFields[row].member = fields->Get(row);
+  }
+  return ship;
 }
 
 inline fb::Event to_wire(const Event& event) {
@@ -76,6 +97,14 @@ inline bool is_plausible(glm::quat q) {
 
 inline bool is_plausible(const Pose& pose) {
   return is_plausible(pose.position) && is_plausible(pose.rotation);
+}
+
+/// Looks only at what a client flies by.
+inline bool is_plausible(ShipSpec ship) {
+  ship.health = ship.crash_damage = 0;
+  return std::ranges::all_of(kShipFields, [&](const ShipField& field) {
+    return ship.*field.member >= 0 && is_plausible(ship.*field.member);
+  });
 }
 
 }  // namespace homing

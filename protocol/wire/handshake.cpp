@@ -51,12 +51,13 @@ std::vector<std::uint8_t> to_frame(const Hello& hello) {
   const auto token = builder.CreateString(hello.token);
   const auto resume_key = write_key(builder, hello.resume_key);
   const auto mode = optional_text(builder, hello.mode);
+  const auto ship_class = optional_text(builder, hello.ship_class);
   const auto& [oldest, newest] = hello.versions;
   return framed(finish_client_message(
-      builder,
-      fb::CreateHello(builder, oldest.protocol, oldest.motion, name, room, team, token,
-                      hello.spectate, static_cast<std::uint32_t>(hello.resume_session), resume_key,
-                      newest.protocol, newest.layout, newest.motion, hello.known_room, mode)));
+      builder, fb::CreateHello(builder, oldest.protocol, oldest.motion, name, room, team, token,
+                               hello.spectate, static_cast<std::uint32_t>(hello.resume_session),
+                               resume_key, newest.protocol, newest.layout, newest.motion,
+                               hello.known_room, mode, ship_class)));
 }
 
 std::vector<std::uint8_t> to_frame(const Welcome& welcome) {
@@ -104,7 +105,8 @@ std::optional<Hello> read_hello(Bytes message) {
               .spectate = body->spectate(),
               .resume_session = SessionId{body->resume_session()},
               .known_room = body->known_room(),
-              .mode = std::string(text_of(body->mode()))};
+              .mode = std::string(text_of(body->mode())),
+              .ship_class = std::string(text_of(body->ship_class()))};
   if (hello.resume_session != SessionId::none && !read_key(body->resume_key(), hello.resume_key)) {
     return {};
   }

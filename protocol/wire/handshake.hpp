@@ -43,6 +43,7 @@ struct Hello {
   Key resume_key{};
   std::uint64_t known_room = 0;  ///< The digest of a room that need not be sent again.
   std::string mode;              ///< Empty takes the room as it is.
+  std::string ship_class;        ///< Empty is the room's first.
 };
 
 struct Welcome {

@@ -212,7 +212,8 @@ RoomSpec read_all_but_weapons(const fb::Room& message) {
   RoomSpec room{.tick_rate = message.tick_rate(),
                 .snapshot_rate = message.snapshot_rate(),
                 .level = {.size = message.size()},
-                .ship = {ship.radius(), ship.speed(), ship.turn_rate(), ship.health()},
+                .ship = read_ship_fields(message.ship_fields(), {ship.radius(), ship.speed(),
+                                                                 ship.turn_rate(), ship.health()}),
                 .weapons = {},
                 .score_limit = message.score_limit()};
 
@@ -226,6 +227,14 @@ RoomSpec read_all_but_weapons(const fb::Room& message) {
   if (message.teams() != nullptr) {
     for (const flatbuffers::String* team : *message.teams()) {
       room.teams.emplace_back(text_of(team));
+    }
+  }
+  if (message.classes() != nullptr) {
+    for (const fb::ShipClass* written : *message.classes()) {
+      const Bytes weapons = bytes_of(written->weapons());
+      room.classes.push_back({std::string(text_of(written->name())),
+                              read_ship_fields(written->ship_fields()),
+                              {weapons.begin(), weapons.end()}});
     }
   }
   return room;
@@ -249,11 +258,16 @@ bool is_playable(const RoomSpec& room) {
   const auto sound_stages = [&room](const WeaponSpec& weapon) {
     return fault_in_stages(room, weapon).empty();
   };
+  const auto sound_class = [&room](const ShipClass& ship_class) {
+    return is_plausible(ship_class.ship) &&
+           std::ranges::all_of(ship_class.weapons,
+                               [&](WeaponIndex weapon) { return weapon < room.weapons.size(); });
+  };
   const Level& level = room.level;
   return room.snapshot_rate >= 1 && room.snapshot_rate <= room.tick_rate &&
          room.tick_rate <= kMaxTickRate && room.tick_rate % room.snapshot_rate == 0 &&
-         level.size > 0 && level.size <= kMaxArenaSize &&
-         are_magnitudes({room.ship.radius, room.ship.speed, room.ship.turn_rate}) &&
+         level.size > 0 && level.size <= kMaxArenaSize && is_plausible(room.ship) &&
+         room.classes.size() <= kMaxClasses && std::ranges::all_of(room.classes, sound_class) &&
          !room.weapons.empty() && room.weapons.size() <= kMaxWeapons &&
          std::all_of(room.weapons.begin(), room.weapons.end(), sound_stages) &&
          std::all_of(level.spheres.begin(), level.spheres.end(), sound_sphere) &&
@@ -288,10 +302,26 @@ Offset<fb::Room> write_room(FlatBufferBuilder& builder, const std::string& name,
     teams.push_back(builder.CreateString(team));
   }
 
+  std::vector<Offset<fb::ShipClass>> classes;
+  classes.reserve(room.classes.size());
+  for (const ShipClass& ship_class : room.classes) {
+    const auto class_name = builder.CreateString(ship_class.name);
+    const auto fields = write_ship_fields(builder, ship_class.ship);
+    classes.push_back(
+        fb::CreateShipClass(builder, class_name, fields, builder.CreateVector(ship_class.weapons)));
+  }
+
+  const auto written_classes = classes.empty() ? 0 : builder.CreateVector(classes);
+  const auto ship_fields = is_basic(room.ship) ? 0 : write_ship_fields(builder, room.ship);
+  const auto written_name = builder.CreateString(name);
+  const auto written_weapons = builder.CreateVector(weapons);
+  const auto written_spheres = builder.CreateVectorOfStructs(spheres);
+  const auto written_boxes = builder.CreateVectorOfStructs(boxes);
+  const auto written_teams = builder.CreateVector(teams);
   const fb::ShipSpec ship(room.ship.radius, room.ship.speed, room.ship.turn_rate, room.ship.health);
-  return fb::CreateRoomDirect(builder, name.c_str(), room.tick_rate, room.snapshot_rate,
-                              room.level.size, &ship, &weapons, &spheres, &boxes, &teams,
-                              room.score_limit);
+  return fb::CreateRoom(builder, written_name, room.tick_rate, room.snapshot_rate, room.level.size,
+                        &ship, written_weapons, written_spheres, written_boxes, written_teams,
+                        room.score_limit, ship_fields, written_classes);
 }
 
 std::optional<RoomSpec> read_room(const fb::Room& message) {

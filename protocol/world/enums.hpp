@@ -40,6 +40,12 @@ constexpr std::string_view spelling(Refusal refusal) {
       return "forbidden";
     case Refusal::stale:
       return "stale";
+    case Refusal::no_lock:
+      return "no_lock";
+    case Refusal::empty:
+      return "empty";
+    case Refusal::not_carried:
+      return "not_carried";
   }
   return {};
 }

@@ -79,8 +79,13 @@ Stick to_stick(const Controls& controls) {
   const auto turn = [](float part) {
     return static_cast<std::int8_t>(round_within(part * 127, -127, 127));
   };
-  return {turn(controls.pitch), turn(controls.yaw), turn(controls.roll),
-          static_cast<std::uint8_t>(round_within(controls.throttle * 255, 0, 255))};
+  return {turn(controls.pitch),
+          turn(controls.yaw),
+          turn(controls.roll),
+          static_cast<std::uint8_t>(round_within(controls.throttle * 255, 0, 255)),
+          turn(controls.strafe_right),
+          turn(controls.strafe_up),
+          controls.buttons};
 }
 
 Controls to_controls(Stick stick) {
@@ -88,8 +93,13 @@ Controls to_controls(Stick stick) {
   const auto turn = [](std::int8_t part) {
     return std::max(static_cast<float>(part) / 127, -1.0F);
   };
-  return {turn(stick.pitch), turn(stick.yaw), turn(stick.roll),
-          static_cast<float>(stick.throttle) / 255};
+  return {turn(stick.pitch),
+          turn(stick.yaw),
+          turn(stick.roll),
+          static_cast<float>(stick.throttle) / 255,
+          turn(stick.strafe_right),
+          turn(stick.strafe_up),
+          stick.buttons};
 }
 
 }  // namespace homing

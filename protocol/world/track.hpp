@@ -64,9 +64,17 @@ struct Stick {
   std::int8_t yaw = 0;
   std::int8_t roll = 0;
   std::uint8_t throttle = 0;
+  std::int8_t strafe_right = 0;
+  std::int8_t strafe_up = 0;
+  std::uint16_t buttons = 0;
 
   bool operator==(const Stick&) const = default;
 };
+
+/// Whether it needs no more than the four axes that protocol 1 has.
+inline bool is_basic(Stick stick) {
+  return stick.strafe_right == 0 && stick.strafe_up == 0 && stick.buttons == 0;
+}
 
 /// Clamps to the allowed range, and reads NaN as 0.
 Stick to_stick(const Controls& controls);

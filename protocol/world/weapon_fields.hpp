@@ -11,6 +11,7 @@ namespace homing {
 
 constexpr std::size_t kMaxMuzzles = 64;
 constexpr int kMaxChildren = 256;
+constexpr std::size_t kMaxLocks = 16;
 
 struct WeaponField {
   std::string_view name;

@@ -4,8 +4,8 @@
 #include <bit>
 #include <glm/geometric.hpp>
 
-#include "arena/whole_ticks.hpp"
 #include "motion/trig.hpp"
+#include "world/whole_ticks.hpp"
 
 namespace homing {
 namespace {

@@ -76,7 +76,7 @@ void Fleet::fly(Tick tick, const Obstacles& obstacles) {
     const bool is_new = ship.born == tick;
     if (!moved && !is_new) {
       continue_to(ship.pose,
-                  fly_ship(ship.pose, ship.stick, ship.spec, room_.tick_rate, obstacles));
+                  fly_ship(ship.pose, {}, ship.stick, ship.spec, room_.tick_rate, obstacles).pose);
     }
 
     const TrackPoint point = to_track(ship.pose.position);

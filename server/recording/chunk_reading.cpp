@@ -106,6 +106,8 @@ std::optional<Command> read_command(const rec::Command& stored) {
       return command::SendMessage{ship, name, std::string(text_of(stored.data()))};
     case rec::Verb::ReceiveMessage:
       return command::ReceiveMessage{ship, name, std::string(text_of(stored.data()))};
+    case rec::Verb::Refit:
+      break;
   }
   return std::nullopt;
 }

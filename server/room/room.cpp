@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
-#include "arena/whole_ticks.hpp"
 #include "world/message_limits.hpp"
+#include "world/whole_ticks.hpp"
 
 namespace homing {
 namespace {

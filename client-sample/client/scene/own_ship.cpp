@@ -93,7 +93,7 @@ const Pose& OwnShip::pose_at(Tick tick) const {
 }
 
 Pose OwnShip::flown(const Pose& from, Stick stick) const {
-  return is_predicted() ? fly_ship(from, stick, spec_, tick_rate_, obstacles_) : from;
+  return is_predicted() ? fly_ship(from, {}, stick, spec_, tick_rate_, obstacles_).pose : from;
 }
 
 }  // namespace homing

@@ -40,4 +40,7 @@ using WeaponIndex = std::uint8_t;
 /// Teams count from 1, in the order of the room's list. 0 is no team.
 using TeamIndex = std::uint8_t;
 
+/// Classes count from 1, in the order of the room's list. 0 is no class.
+using ClassIndex = std::uint8_t;
+
 }  // namespace homing

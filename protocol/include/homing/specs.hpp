@@ -3,11 +3,15 @@
 // What a room is made of. Units are metres, seconds and degrees. The nose is +Z, up is +Y and
 // right is +X.
 
+#include <array>
 #include <cstdint>
 #include <glm/ext/quaternion_float.hpp>
 #include <glm/ext/vector_float3.hpp>
+#include <memory>
 #include <string>
 #include <vector>
+
+#include "homing/ids.hpp"
 
 namespace homing {
 
@@ -44,21 +48,37 @@ struct WeaponSpec {
   bool operator==(const WeaponSpec&) const = default;
 };
 
+/// Its members are the keys of the `[ship]` table, such as `float radius = 0.5`. ship_fields.def
+/// lists them, each with its default and meaning.
 struct ShipSpec {
-  float radius = 0.5F;
-  float speed = 4;
-  float turn_rate = 90;
-  float health = 100;
+#define HOMING_SHIP_FIELD(member, initial, ...) float member = initial;
+#include "homing/ship_fields.def"
+#undef HOMING_SHIP_FIELD
 
   bool operator==(const ShipSpec&) const = default;
 };
 
-/// A pilot's stick. The turns run from -1 to 1 and the throttle from 0 to 1.
+/// A kind of vehicle that players may choose.
+struct ShipClass {
+  std::string name;
+  ShipSpec ship;
+  std::vector<WeaponIndex> weapons;  ///< Those that its players may fire.
+
+  bool operator==(const ShipClass&) const = default;
+};
+
+/// The first of the 16 buttons. What the others do is up to the rules.
+constexpr std::uint16_t kBoostButton = 1;
+
+/// A pilot's stick. The throttle runs from 0 to 1, and the other axes from -1 to 1.
 struct Controls {
   float pitch = 0;  ///< Positive lifts the nose.
   float yaw = 0;    ///< Positive turns right.
   float roll = 0;   ///< Positive dips the right wing.
   float throttle = 0;
+  float strafe_right = 0;
+  float strafe_up = 0;
+  std::uint16_t buttons = 0;  ///< A bit for each that is down.
 };
 
 struct Sphere {
@@ -72,10 +92,20 @@ struct Box {
   glm::quat rotation{1, 0, 0, 0};
 };
 
+/// All of a level's triangles, in the world's axes. They are solid from both sides.
+struct LevelMesh {
+  std::vector<glm::vec3> vertices;
+  std::vector<std::array<std::uint32_t, 3>> triangles;
+
+  std::vector<std::uint8_t> packed;  ///< The same, as it is sent and recorded.
+  std::uint64_t hash = 0;            ///< Of `packed`. It names the mesh.
+};
+
 struct Level {
   float size = 60;  ///< The edge of the cube, centred on the origin, that ships stay inside.
   std::vector<Sphere> spheres;
   std::vector<Box> boxes;
+  std::shared_ptr<const LevelMesh> mesh{};  ///< Null if it has no triangles.
 };
 
 /// What every client is told on joining. It changes only when the room restarts.
@@ -86,7 +116,8 @@ struct RoomSpec {
   ShipSpec ship;
   std::vector<WeaponSpec> weapons{WeaponSpec{}};
   std::vector<std::string> teams;
-  int score_limit = 0;  ///< 0 is none.
+  int score_limit = 0;               ///< 0 is none.
+  std::vector<ShipClass> classes{};  ///< The first is the default. With none, players fly `ship`.
 };
 
 }  // namespace homing

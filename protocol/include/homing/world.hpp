@@ -34,6 +34,7 @@ struct RosterEntry {
   std::int32_t score = 0;
   bool alive = false;
   ShipTraits traits{};
+  ClassIndex ship_class = 0;
 
   bool operator==(const RosterEntry&) const = default;
 };
@@ -108,8 +109,11 @@ enum class Refusal : std::uint8_t {
   out_of_angle,
   obstructed,
   too_many_missiles,
-  forbidden,  ///< By the room's rules.
-  stale,      ///< It reached the server over a second late.
+  forbidden,    ///< By the room's rules.
+  stale,        ///< It reached the server over a second late.
+  no_lock,      ///< The target has not been locked for the weapon's `lock_seconds`.
+  empty,        ///< The magazine is spent.
+  not_carried,  ///< The ship's class lacks the weapon.
 };
 
 /// The enumerator's own spelling, such as "out_of_range".

@@ -5,9 +5,9 @@
 #include <glm/geometric.hpp>
 
 #include "arena/rules/places.hpp"
-#include "arena/whole_ticks.hpp"
 #include "motion/missile.hpp"
 #include "motion/trig.hpp"
+#include "world/whole_ticks.hpp"
 
 namespace homing {
 namespace {

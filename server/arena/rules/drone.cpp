@@ -8,8 +8,8 @@
 #include <limits>
 
 #include "arena/rules/places.hpp"
-#include "arena/whole_ticks.hpp"
 #include "motion/trig.hpp"
+#include "world/whole_ticks.hpp"
 
 namespace homing {
 namespace {

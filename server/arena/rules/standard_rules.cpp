@@ -9,8 +9,8 @@
 
 #include "arena/rules/drone.hpp"
 #include "arena/rules/places.hpp"
-#include "arena/whole_ticks.hpp"
 #include "homing/rules.hpp"
+#include "world/whole_ticks.hpp"
 
 namespace homing {
 namespace {
@@ -122,6 +122,16 @@ void StandardRules::on_hit(Game& game, const Impact& impact) {
     // A missile cannot win the round for a team that its owner has joined since firing it.
     if (limit > 0 && shooter->team == team && side_score(game, *shooter) >= limit) {
       end_round(game, shooter->id);
+    }
+  }
+}
+
+void StandardRules::on_crash(Game& game, const ShipStatus& ship, float speed) {
+  if (ship.spec.crash_damage > 0 && ship.alive && !state_->next_round &&
+      !is_protected(game, ship)) {
+    game.set_health(ship.id, ship.health - ship.spec.crash_damage * speed);
+    if (ship.health <= 0) {
+      game.destroy(ship.id, ShipId::none);
     }
   }
 }

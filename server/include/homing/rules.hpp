@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "homing/game_settings.hpp"
 #include "homing/ids.hpp"
@@ -33,6 +34,8 @@ struct ShipStatus {
   Pose pose;
   glm::vec3 velocity{0};
   ShipTraits traits{};
+  ClassIndex ship_class = 0;
+  Controls controls{};
 };
 
 /// A pickup, a marker, a turret: a ship that the rules add to furnish their game.
@@ -62,6 +65,10 @@ struct FireOrder {
   glm::vec3 aim{0, 0, 1};  ///< The launch direction, of any length.
   ShipId target = ShipId::none;
   MissileId target_missile = MissileId::none;  ///< In place of `target`, if the weapon intercepts.
+
+  /// The salvo's missiles go to `target` and to these in turn. Past the weapon's `locks` they are
+  /// left out.
+  std::vector<ShipId> other_targets{};
 };
 
 /// What came of a FireOrder.
@@ -148,7 +155,7 @@ class Game {
   virtual void set_score(ShipId ship, std::int32_t score) = 0;
   virtual void set_team(ShipId ship, TeamIndex team) = 0;
 
-  /// Fires from a living ship, free of cooldown and lock limits, if the room has space for it.
+  /// Fires from a living ship, free of cooldown, locks and magazines, if the room has space for it.
   /// Later calls do not take the shot back or move it. Rules::on_launch gets the result.
   virtual void launch(const FireOrder& order) = 0;
 
@@ -166,7 +173,7 @@ class Game {
                               const std::function<void(const MissileStatus&)>& /*visit*/) const {}
 
   /// Ends every missile harmlessly, with the shots and hits that are still to come from earlier
-  /// calls, and ends every cooldown. Clients see the missiles detonate.
+  /// calls, ends every cooldown and fills every magazine. Clients see the missiles detonate.
   virtual void reset_weapons() {}
 
   /// Empty if it has ended, or has yet to be launched.
@@ -238,6 +245,21 @@ class Game {
   /// Closes the room without a result, and tells its clients why.
   virtual void close_room(std::string_view /*reason*/) {}
 
+  /// Gives a ship, alive or dead, that class's spec and weapons. It keeps its share of its health.
+  virtual void set_class(ShipId /*ship*/, ClassIndex /*ship_class*/) {}
+
+  /// The same with a spec of its own, which lasts until its class is next set.
+  virtual void tune(ShipId /*ship*/, const ShipSpec& /*spec*/) {}
+
+  /// The shots in a player's magazine. Empty for any other ship, or a weapon without a magazine.
+  [[nodiscard]] virtual std::optional<int> ammunition(ShipId /*ship*/,
+                                                      WeaponIndex /*weapon*/) const {
+    return std::nullopt;
+  }
+
+  /// Kept between 0 and the weapon's `magazine`. A dead ship spawns with full ones all the same.
+  virtual void set_ammunition(ShipId /*ship*/, WeaponIndex /*weapon*/, int /*shots*/) {}
+
  protected:
   ~Game() = default;
 };
@@ -256,7 +278,8 @@ class Rules {
   /// A player is leaving. The ship is removed afterwards.
   virtual void on_leave(Game& /*game*/, const ShipStatus& /*ship*/) {}
 
-  /// A player's shot has passed the checks of cooldown and lock. Return false to forbid it.
+  /// A player's shot has passed the checks of cooldown, ammunition and lock. Return false to forbid
+  /// it.
   virtual bool on_fire(Game& /*game*/, const FireOrder& /*order*/) { return true; }
 
   /// Called in the order of contact, also for a ship that an earlier hit of the tick destroyed.
@@ -288,6 +311,18 @@ class Rules {
 
   /// `event.missile` has left `event.ship` for that ship's `flare`.
   virtual void on_decoyed(Game& /*game*/, const Event& /*event*/, MissileId /*flare*/) {}
+
+  /// A player who is dead, or is about to be given to on_join, asks for a class. Return false to
+  /// keep the one that it has.
+  virtual bool on_class(Game& /*game*/, const ShipStatus& /*ship*/, ClassIndex /*wanted*/) {
+    return true;
+  }
+
+  /// A player, alive or dead, has pressed a button. They count from 0, which also boosts.
+  virtual void on_press(Game& /*game*/, const ShipStatus& /*ship*/, int /*button*/) {}
+
+  /// A ship has run into an obstacle at `speed`, of over 1 m/s. Called after the tick's hits.
+  virtual void on_crash(Game& /*game*/, const ShipStatus& /*ship*/, float /*speed*/) {}
 };
 
 /// The built-in game: damage, respawning, scores, teams, rounds and drones. Derive from it to
@@ -302,6 +337,7 @@ class StandardRules : public Rules {
   void on_join(Game& game, const ShipStatus& ship) override;
   void on_hit(Game& game, const Impact& impact) override;
   void on_tick(Game& game) override;
+  void on_crash(Game& game, const ShipStatus& ship, float speed) override;
 
   /// Declares the win, or with ShipId::none a draw. After `respawn_seconds` without damage, a new
   /// round starts.

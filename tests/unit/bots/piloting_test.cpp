@@ -19,7 +19,7 @@ bool reaches(glm::vec3 point, const ShipSpec& ship) {
     if (tick % 6 == 0) {
       stick = to_stick(steer_to(path.front(), point, ship));
     }
-    path.push_back(fly_ship(path.back(), stick, ship, 60, open_space));
+    path.push_back(fly_ship(path.back(), {}, stick, ship, 60, open_space).pose);
     path.pop_front();
     if (glm::distance(path.back().position, point) < 1) {
       return true;

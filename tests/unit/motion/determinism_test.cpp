@@ -47,7 +47,8 @@ std::uint64_t hash_of_a_battle() {
     for (int slot = 1; slot < kShips; ++slot) {
       const TrackPoint before = to_track(ships[slot].position);
       const glm::vec3 turn = draws.in_cube(1);
-      ships[slot] = fly_ship(ships[slot], to_stick({turn.x, turn.y, turn.z, 1}), {}, 60, obstacles);
+      ships[slot] =
+          fly_ship(ships[slot], {}, to_stick({turn.x, turn.y, turn.z, 1}), {}, 60, obstacles).pose;
       const TrackPoint point = to_track(ships[slot].position);
       targets.set(Slot{slot}, to_metres(point), to_velocity(point - before, 60));
     }

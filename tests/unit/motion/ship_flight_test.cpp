@@ -11,7 +11,7 @@ namespace {
 Pose hold_stick(Pose pose, const Controls& controls, int ticks, const Level& level = {}) {
   const Obstacles obstacles(level);
   for (int tick = 0; tick < ticks; ++tick) {
-    pose = fly_ship(pose, to_stick(controls), {}, 60, obstacles);
+    pose = fly_ship(pose, {}, to_stick(controls), {}, 60, obstacles).pose;
   }
   return pose;
 }
@@ -96,7 +96,7 @@ TEST(ShipFlight, NeverEndsInsideAndCanAlwaysFlyIntoOpenSpace) {
         stick = to_stick({turn.x, turn.y, turn.z, 1});
       }
       const glm::vec3 from = pose.position;
-      pose = fly_ship(pose, stick, ship, 60, obstacles);
+      pose = fly_ship(pose, {}, stick, ship, 60, obstacles).pose;
       RC_ASSERT(clearance_in(level, pose.position) >= 0.5);
       RC_ASSERT(glm::distance(from, pose.position) <= ship.speed / 60 + 0.01F);
 

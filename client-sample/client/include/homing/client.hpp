@@ -60,8 +60,18 @@ class Client {
   /// Every ship and object of the room, by rising id.
   [[nodiscard]] std::span<const RosterEntry> roster() const;
 
-  /// Holds until the next call.
+  /// Holds until the next call. A button that is down in any call is down for at least one tick.
   void steer(const Controls& controls);
+
+  /// Asks for another class, which the ship gets while it is dead, if the rules allow it.
+  void choose_class(ClassIndex ship_class);
+
+  /// Says whom the player is locking, and holds until the next call. Targets past the weapon's
+  /// `locks` are left out. A salvo is shared between the shot's own target and the others locked.
+  void lock(WeaponIndex weapon, std::span<const ShipId> targets);
+
+  /// Ammunition, locks and boost as they are now. Valid until the next call.
+  const Cockpit& cockpit();
 
   /// Sends a fire command at once. Returns none, and sends nothing, without a ship or while 64
   /// shots await their answers.

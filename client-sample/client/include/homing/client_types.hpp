@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "homing/messages.hpp"
 #include "homing/world.hpp"
@@ -47,6 +48,11 @@ struct ClientOptions {
 
   /// The mode to open the room in, if this client is its first. Empty takes the room as it is.
   std::string mode{};
+
+  std::string ship_class{};  ///< Empty is the room's first.
+
+  /// A folder to keep levels' meshes in, so that each is downloaded once. Empty keeps none.
+  std::string level_cache{};
 };
 
 enum class ClientState : std::uint8_t { connecting, playing, resuming, closed };
@@ -69,6 +75,8 @@ struct ClientStatus {
   /// Rises when the room restarts in place. All that was read of the room, its roster and its
   /// world is then out of date, and the level may be another.
   std::uint32_t restarts = 0;
+
+  float level_progress = 1;  ///< From 0 up to 1 while the level's mesh is downloading.
 };
 
 struct ClientStats {
@@ -87,6 +95,27 @@ struct ClientStats {
   std::uint64_t checksum_failures = 0;
   std::uint64_t resumes = 0;
   std::uint64_t dropped_messages = 0;  ///< Forged, replayed, malformed or unknown.
+};
+
+struct Ammunition {
+  int shots = -1;            ///< Left in the magazine. -1 for a weapon without one.
+  float reload_seconds = 0;  ///< Until an empty one is full again. 0 if it is not reloading.
+};
+
+struct LockProgress {
+  ShipId ship = ShipId::none;
+  WeaponIndex weapon = 0;
+  float progress = 0;  ///< 0 while the target is out of the weapon's sight, and 1 once locked.
+};
+
+/// What a pilot's instruments show. Like the ship, it is predicted.
+struct Cockpit {
+  ShipSpec ship;                       ///< Its class's, or as the rules have tuned it.
+  std::vector<Ammunition> ammunition;  ///< By weapon.
+  std::vector<LockProgress> locks;     ///< One for each target given to Client::lock.
+  std::vector<LockProgress> warnings;  ///< Ships that are locking this one: the 8 furthest along.
+  float boost_seconds = 0;             ///< Left of a boost that is burning.
+  float boost_cooldown = 0;            ///< Until the next can start.
 };
 
 constexpr MissileId kFirstPredictedMissile{std::uint64_t{1} << 62U};

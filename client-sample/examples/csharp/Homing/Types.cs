@@ -20,7 +20,7 @@ namespace Homing
     public enum Refusal : uint
     {
         None, BadAim, UnknownWeapon, UnknownTarget, NotAlive, Cooldown, OutOfRange, OutOfAngle,
-        Obstructed, TooManyMissiles, Forbidden, Stale,
+        Obstructed, TooManyMissiles, Forbidden, Stale, NoLock, Empty, NotCarried,
     }
 
     public enum Rejection : int
