@@ -63,8 +63,8 @@ class LinePrinter {
   }
 
   void write_line() {
-    const std::string line =
-        to_json_line(world_, client_.roster(), client_.properties(), messages_);
+    const std::string line = to_json_line(world_, client_.roster(), client_.properties(), messages_,
+                                          client_.room().classes);
     if (error_ == 0 && (std::puts(line.c_str()) < 0 || std::fflush(stdout) != 0)) {
       error_ = errno;
     }

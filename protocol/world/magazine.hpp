@@ -9,11 +9,11 @@ namespace homing {
 /// for the shots that the server has yet to judge. As made, it is full.
 struct Magazine {
   int spent = 0;
-  Tick emptied{};  ///< When its last shot went.
+  Tick last_shot{};
 
   /// The tick at which an empty one is full again, if the weapon reloads.
   [[nodiscard]] Tick reloaded(const WeaponSpec& weapon, int tick_rate) const {
-    return emptied + ticks_covering(weapon.reload_seconds, tick_rate);
+    return last_shot + ticks_covering(weapon.reload_seconds, tick_rate);
   }
 
   /// For a weapon whose `magazine` is not 0.

@@ -115,7 +115,7 @@ void append_properties(std::string& line, std::span<const Property> properties, 
 }
 
 void append_ship(std::string& line, const ShipView& ship, std::span<const RosterEntry> roster,
-                 std::span<const Property> properties) {
+                 std::span<const Property> properties, std::span<const ShipClass> classes) {
   static const RosterEntry unknown;
   const auto found = std::ranges::lower_bound(roster, ship.id, {}, &RosterEntry::id);
   const RosterEntry& entry = found != roster.end() && found->id == ship.id ? *found : unknown;
@@ -129,6 +129,11 @@ void append_ship(std::string& line, const ShipView& ship, std::span<const Roster
   append_float(line, entry.health);
   line += R"(,"score":)";
   append_number(line, entry.score);
+  if (entry.ship_class >= 1 && entry.ship_class <= classes.size()) {
+    append_text(line, R"(,"class":)", classes[entry.ship_class - 1].name);
+  } else {
+    line += R"(,"class":null)";
+  }
   if (!entry.traits.kind.empty()) {
     append_text(line, R"(,"kind":)", entry.traits.kind);
   }
@@ -175,7 +180,8 @@ void append_message(std::string& line, const PrintedMessage& printed) {
 
 std::string to_json_line(const World& world, std::span<const RosterEntry> roster,
                          std::span<const Property> properties,
-                         std::span<const PrintedMessage> messages) {
+                         std::span<const PrintedMessage> messages,
+                         std::span<const ShipClass> classes) {
   std::string line;
   line.reserve(kTypicalEntryBytes *
                (1 + world.ships.size() + world.missiles.size() + world.events.size()));
@@ -183,7 +189,7 @@ std::string to_json_line(const World& world, std::span<const RosterEntry> roster
   line += R"({"tick":)";
   append_number(line, count(world.tick));
   append_array(line, R"(,"ships":)", world.ships, [&](std::string& text, const ShipView& ship) {
-    append_ship(text, ship, roster, properties);
+    append_ship(text, ship, roster, properties, classes);
   });
   append_array(line, R"(,"missiles":)", world.missiles, append_missile);
   append_array(line, R"(,"events":)", world.events, append_event);

@@ -20,6 +20,7 @@ struct PrintedMessage {
 /// ordered by id, and `properties` by ship and then by key.
 std::string to_json_line(const World& world, std::span<const RosterEntry> roster,
                          std::span<const Property> properties = {},
-                         std::span<const PrintedMessage> messages = {});
+                         std::span<const PrintedMessage> messages = {},
+                         std::span<const ShipClass> classes = {});
 
 }  // namespace homing

@@ -94,6 +94,7 @@ void Arena::begin_report() {
   report_.shot_results.clear();
   report_.rules_shots.clear();
   report_.ship_events.clear();
+  report_.crashes.clear();
   report_.relocks.clear();
   report_.decoyings.clear();
   report_.roster_changes.clear();
@@ -195,7 +196,7 @@ void Arena::replace_target(const Missile& missile, Tick lost_at, std::vector<Ret
 }
 
 void Arena::fly_ships(Targets& targets) {
-  fleet_.fly(tick(), obstacles_);
+  fleet_.fly(obstacles_, report_);
   collisions_.begin(ships(), tick());
   interceptions_.begin(missiles());
   splitting_.clear();
@@ -381,10 +382,13 @@ ShotResult Arena::launch(const command::Fire& fire) {
   // A missile that has just ended is locked all the same, and is lost in the next tick.
   const bool locks_missile = weapon.intercepts && fire.target_missile != MissileId::none &&
                              fire.target_missile < next_missile_;
-  const Ship* target = locks_missile ? nullptr : find(fire.target);
+  const auto slot_of = [&](ShipId id) {
+    const Ship* target = locks_missile ? nullptr : find(id);
+    return target != nullptr && target != owner ? target->slot : Slot::none;
+  };
+  const Slot first_target = slot_of(fire.target);
   Launch launch{.owner = fire.ship,
                 .owner_slot = fire.origin ? Slot::none : owner->slot,
-                .target = target != nullptr && target != owner ? target->slot : Slot::none,
                 .origin = fire.origin ? *fire.origin : owner->point,
                 .weapon = fire.weapon,
                 .team = fire.team <= room_.teams.size() ? fire.team : std::nullopt,
@@ -395,7 +399,10 @@ ShotResult Arena::launch(const command::Fire& fire) {
   const ShotResult result{.first_missile = next_missile_, .missiles = weapon.salvo};
 
   for (int index = 0; index < weapon.salvo; ++index) {
+    const std::size_t turn = index % (fire.other_targets.size() + 1);
+    const Slot other_target = turn > 0 ? slot_of(fire.other_targets[turn - 1]) : Slot::none;
     launch.id = next_missile_;
+    launch.target = other_target != Slot::none ? other_target : first_target;
     launch.aim = salvo_aim(weapon, fire.aim, index);
     if (owner != nullptr && !weapon.muzzles.empty()) {
       launch.muzzle = muzzle_offset(weapon, fire.muzzle + index, owner->pose.rotation);

@@ -4,6 +4,7 @@
 #include <glm/ext/quaternion_geometric.hpp>
 
 #include "arena/arena.hpp"
+#include "world/ship_fields.hpp"
 
 namespace homing {
 namespace {
@@ -55,6 +56,15 @@ class StateHash {
       add(ship.pose.position[axis], ship.point[axis], ship.step[axis]);
     }
     add(ship.pose.rotation.x, ship.pose.rotation.y, ship.pose.rotation.z, ship.pose.rotation.w);
+
+    if (entry.ship_class != 0 || !is_basic(ship.spec) || !is_basic(ship.stick)) {
+      const auto& [velocity, boost] = ship.momentum;
+      add(entry.ship_class, ship.stick.strafe_right, ship.stick.strafe_up, ship.stick.buttons);
+      add(velocity.x, velocity.y, velocity.z, boost);
+      for (const ShipField& field : kShipFields) {
+        add(ship.spec.*field.member);
+      }
+    }
   }
 
   void add_teams(const MissileRows& rows) {

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "world/message_limits.hpp"
+#include "world/ship_fields.hpp"
 
 namespace homing {
 
@@ -21,13 +22,19 @@ ShipId ship_changed_by(const Command& command) {
 }
 
 bool is_valid(const command::AddShip& ship) {
-  constexpr float kMaxRate = 1e6F;
-  const auto within = [](float value, float high) { return value >= 0 && value <= high; };
   return ship.name.size() <= kMaxShipNameBytes &&
-         (ship.traits.kind.empty() || is_label(ship.traits.kind)) &&
-         within(ship.spec.radius, kMaxArenaSize) && within(ship.spec.speed, kMaxRate) &&
-         within(ship.spec.turn_rate, kMaxRate) &&
-         within(ship.spec.health, std::numeric_limits<float>::max());
+         (ship.traits.kind.empty() || is_label(ship.traits.kind)) && is_valid(ship.spec);
+}
+
+bool is_valid(const ShipSpec& spec) {
+  constexpr float kMaxRate = 1e6F;
+  return spec.radius <= kMaxArenaSize &&
+         std::ranges::all_of(kShipFields, [&](const ShipField& field) {
+           const bool is_health =
+               field.member == &ShipSpec::health || field.member == &ShipSpec::crash_damage;
+           const float value = spec.*field.member;
+           return value >= 0 && value <= (is_health ? std::numeric_limits<float>::max() : kMaxRate);
+         });
 }
 
 bool is_finite(glm::vec3 vector) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "homing/messages.hpp"
 #include "homing/world.hpp"
@@ -108,6 +109,7 @@ struct Fire {
 
   std::uint8_t muzzle = 0;  ///< That of its first missile. The rest of a salvo take the next ones.
   MissileId target_missile = MissileId::none;  ///< In place of `target`, if the weapon intercepts.
+  std::vector<ShipId> other_targets{};  ///< Its missiles go to `target` and to these in turn.
 
   bool operator==(const Fire&) const = default;
 };
@@ -163,6 +165,15 @@ struct SetProperty {
   bool operator==(const SetProperty&) const = default;
 };
 
+/// Changes what the ship is. It keeps its share of its health.
+struct Refit {
+  ShipId ship = ShipId::none;
+  ShipSpec spec;
+  ClassIndex ship_class = 0;
+
+  bool operator==(const Refit&) const = default;
+};
+
 // The two kinds of message change no arena. They are commands so that recordings hold them.
 
 struct SendMessage {
@@ -189,7 +200,7 @@ using Command =
                  command::SetTeam, command::DeclareWin, command::Fire, command::AnswerShot,
                  command::LoseTarget, command::ClearMissiles, command::RetargetMissile,
                  command::Detonate, command::DeclareDraw, command::SetProperty,
-                 command::SendMessage, command::ReceiveMessage>;
+                 command::SendMessage, command::ReceiveMessage, command::Refit>;
 
 /// The commands that act on one ship which is already there. apply_command says what each does.
 template <typename Kind>
@@ -204,6 +215,7 @@ constexpr std::size_t kMaxShipNameBytes = 512;
 
 /// Whether the name, the spec and the kind are within what an arena can fly and send.
 bool is_valid(const command::AddShip& ship);
+bool is_valid(const ShipSpec& spec);
 
 bool is_finite(glm::vec3 vector);
 

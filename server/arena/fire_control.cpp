@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <glm/geometric.hpp>
+#include <tuple>
 
 #include "motion/trig.hpp"
+#include "world/ship_fields.hpp"
 #include "world/whole_ticks.hpp"
 
 namespace homing {
@@ -33,49 +35,173 @@ FireControl::FireControl(const Arena& arena, float max_rewind_seconds)
       ring_size_(std::bit_ceil(static_cast<std::size_t>(max_rewind_ticks_) + 1)) {}
 
 void FireControl::add_player(ShipId ship) {
-  ready_[ship].assign(arena_.room().weapons.size(), arena_.tick());
+  const std::size_t weapons = arena_.room().weapons.size();
+  gunners_[ship] = {std::vector(weapons, arena_.tick()), std::vector<Magazine>(weapons)};
 }
 
 void FireControl::remove_player(ShipId ship) {
-  ready_.erase(ship);
+  gunners_.erase(ship);
+  locking_.erase(ship);
 }
 
 Refusal FireControl::check(const FireRequest& request, const Game& game) const {
+  const RoomSpec& room = arena_.room();
   if (!checked_aim(request.aim)) {
     return Refusal::bad_aim;
   }
-  if (request.weapon >= arena_.room().weapons.size()) {
+  if (request.weapon >= room.weapons.size()) {
     return Refusal::unknown_weapon;
   }
 
   const ShipStatus* shooter = game.find(request.ship);
-  const auto ready = ready_.find(request.ship);
-  if (shooter == nullptr || !shooter->alive || ready == ready_.end()) {
+  const auto gunner = gunners_.find(request.ship);
+  if (shooter == nullptr || !shooter->alive || gunner == gunners_.end()) {
     return Refusal::not_alive;
   }
-  if (arena_.tick() + 1 < ready->second[request.weapon]) {
+  if (!carries(room, shooter->ship_class, request.weapon)) {
+    return Refusal::not_carried;
+  }
+  const auto& [ready, magazines] = gunner->second;
+  const Tick next = arena_.tick() + 1;
+  if (magazines[request.weapon].is_empty(room.weapons[request.weapon], room.tick_rate, next)) {
+    return Refusal::empty;
+  }
+  if (next < ready[request.weapon]) {
     return Refusal::cooldown;
   }
+
   if (request.target_missile != MissileId::none) {
     return check_missile_lock(request, *shooter, game);
   }
-  return request.target == ShipId::none ? Refusal::none : check_lock(request, *shooter, game);
-}
-
-void FireControl::start_cooldown(ShipId ship, WeaponIndex weapon) {
-  const RoomSpec& room = arena_.room();
-  const std::int64_t ticks = ticks_covering(room.weapons[weapon].cooldown, room.tick_rate);
-  set_ready(ship, weapon, arena_.tick() + 1 + ticks);
-}
-
-void FireControl::cancel_cooldown(ShipId ship, WeaponIndex weapon) {
-  set_ready(ship, weapon, arena_.tick());
-}
-
-void FireControl::cancel_all_cooldowns() {
-  for (auto& [ship, ready] : ready_) {
-    std::ranges::fill(ready, arena_.tick());
+  if (request.target == ShipId::none) {
+    return Refusal::none;
   }
+  if (const Refusal refusal = check_lock(request, *shooter, game); refusal != Refusal::none) {
+    return refusal;
+  }
+  return ticks_held(request.ship, request.weapon, request.target) >= ticks_to_lock(request.weapon)
+             ? Refusal::none
+             : Refusal::no_lock;
+}
+
+std::vector<ShipId> FireControl::other_targets(const FireRequest& request) const {
+  std::vector<ShipId> targets;
+  for (const HeldLock& lock : locks_of(request.ship)) {
+    if (lock.weapon == request.weapon && lock.ticks >= ticks_to_lock(lock.weapon) &&
+        request.target != ShipId::none && lock.target != request.target &&
+        std::ssize(targets) + 1 < arena_.room().weapons[lock.weapon].locks) {
+      targets.push_back(lock.target);
+    }
+  }
+  return targets;
+}
+
+void FireControl::spend(ShipId ship, WeaponIndex weapon) {
+  const RoomSpec& room = arena_.room();
+  const Tick next = arena_.tick() + 1;
+  if (Gunner* gunner = gunner_of(ship)) {
+    gunner->ready[weapon] = next + ticks_covering(room.weapons[weapon].cooldown, room.tick_rate);
+    gunner->magazines[weapon].spend(room.weapons[weapon], room.tick_rate, next);
+  }
+}
+
+void FireControl::refund(ShipId ship, WeaponIndex weapon) {
+  if (Gunner* gunner = gunner_of(ship)) {
+    gunner->ready[weapon] = arena_.tick();
+    gunner->magazines[weapon].spent = std::max(gunner->magazines[weapon].spent - 1, 0);
+  }
+}
+
+void FireControl::refill(ShipId ship) {
+  if (Gunner* gunner = gunner_of(ship)) {
+    std::ranges::fill(gunner->magazines, Magazine{});
+  }
+}
+
+void FireControl::reset() {
+  for (auto& [ship, gunner] : gunners_) {
+    std::ranges::fill(gunner.ready, arena_.tick());
+    std::ranges::fill(gunner.magazines, Magazine{});
+  }
+}
+
+std::span<const Magazine> FireControl::magazines(ShipId ship) const {
+  const auto gunner = gunners_.find(ship);
+  return gunner != gunners_.end() ? gunner->second.magazines : std::span<const Magazine>();
+}
+
+void FireControl::set_shots_left(ShipId ship, WeaponIndex weapon, int shots) {
+  if (Gunner* gunner = gunner_of(ship); gunner != nullptr && weapon < gunner->magazines.size()) {
+    const int full = arena_.room().weapons[weapon].magazine;
+    gunner->magazines[weapon] = {full - std::clamp(shots, 0, full), arena_.tick()};
+  }
+}
+
+void FireControl::lock(ShipId ship, const LockRequest& request) {
+  const std::vector<WeaponSpec>& weapons = arena_.room().weapons;
+  if (request.targets.empty() || request.weapon >= weapons.size() || !gunners_.contains(ship)) {
+    locking_.erase(ship);
+    return;
+  }
+  LockRequest& kept = locking_[ship] = {request.weapon, {}, request.ticks_behind};
+  for (const ShipId target : request.targets) {
+    if (std::ssize(kept.targets) < weapons[request.weapon].locks &&
+        std::ranges::count(kept.targets, target) == 0) {
+      kept.targets.push_back(target);
+    }
+  }
+}
+
+std::span<const HeldLock> FireControl::locks_of(ShipId shooter) const {
+  return std::ranges::equal_range(by_shooter_, shooter, {}, &HeldLock::shooter);
+}
+
+std::span<const HeldLock> FireControl::locks_on(ShipId target) const {
+  return std::ranges::equal_range(by_target_, target, {}, &HeldLock::target);
+}
+
+void FireControl::after_step(const Game& game) {
+  remember_tracks();
+  time_locks(game);
+}
+
+std::int64_t FireControl::ticks_held(ShipId shooter, WeaponIndex weapon, ShipId target) const {
+  for (const HeldLock& lock : locks_of(shooter)) {
+    if (lock.weapon == weapon && lock.target == target) {
+      return lock.ticks;
+    }
+  }
+  return 0;
+}
+
+std::int64_t FireControl::ticks_to_lock(WeaponIndex weapon) const {
+  return ticks_covering(arena_.room().weapons[weapon].lock_seconds, arena_.room().tick_rate);
+}
+
+/// A lock grows by a tick whenever a shot at its target, as the player sees it, would be in range,
+/// in the cone and unobstructed. Otherwise it starts again, as it does when either ship respawns.
+void FireControl::time_locks(const Game& game) {
+  const Tick now = arena_.tick();
+  by_target_.clear();
+  for (const auto& [ship, request] : locking_) {
+    const ShipStatus* shooter = game.find(ship);
+    if (shooter == nullptr || !shooter->alive || shooter->since >= now ||
+        !carries(arena_.room(), shooter->ship_class, request.weapon)) {
+      continue;
+    }
+    for (const ShipId target : request.targets) {
+      const FireRequest shot{
+          .weapon = request.weapon, .target = target, .seen = now - request.ticks_behind};
+      if (check_lock(shot, *shooter, game) == Refusal::none && arena_.find(target)->born < now) {
+        by_target_.push_back(
+            {ship, target, request.weapon, ticks_held(ship, request.weapon, target) + 1});
+      }
+    }
+  }
+  by_shooter_ = by_target_;
+  std::ranges::sort(by_target_, {}, [](const HeldLock& lock) {
+    return std::tuple(lock.target, -lock.ticks, lock.shooter);
+  });
 }
 
 void FireControl::remember_tracks() {
@@ -130,10 +256,9 @@ std::size_t FireControl::history_index(Slot slot, Tick tick) const {
   return index_of(slot) * ring_size_ + (static_cast<std::size_t>(count(tick)) & (ring_size_ - 1));
 }
 
-void FireControl::set_ready(ShipId ship, WeaponIndex weapon, Tick tick) {
-  if (const auto ready = ready_.find(ship); ready != ready_.end()) {
-    ready->second[weapon] = tick;
-  }
+FireControl::Gunner* FireControl::gunner_of(ShipId ship) {
+  const auto gunner = gunners_.find(ship);
+  return gunner != gunners_.end() ? &gunner->second : nullptr;
 }
 
 }  // namespace homing

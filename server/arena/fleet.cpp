@@ -4,6 +4,7 @@
 #include <cassert>
 #include <cmath>
 #include <glm/ext/quaternion_geometric.hpp>
+#include <glm/geometric.hpp>
 #include <tuple>
 #include <utility>
 
@@ -11,6 +12,10 @@
 
 namespace homing {
 namespace {
+
+/// Slower than this is a touch.
+constexpr float kSlowestCrash = 1;
+constexpr float kFastestShip = 1e9F;
 
 auto place_of(auto& ships, ShipId id) {
   return std::ranges::lower_bound(ships, id, {}, [](const Ship& ship) { return ship.entry.id; });
@@ -26,7 +31,8 @@ Event ship_event(EventType type, const Ship& ship, Tick tick, ShipId by = ShipId
 
 /// The parts of a roster entry that commands change.
 auto standing_of(const RosterEntry& entry) {
-  return std::tuple(entry.alive, entry.health, entry.score, entry.team);
+  return std::tuple(entry.alive, entry.health, entry.score, entry.team, entry.ship_class,
+                    entry.radius, entry.full_health);
 }
 
 bool is_sound(const Ship& ship, const RoomSpec& room) {
@@ -39,7 +45,9 @@ bool is_sound(const Ship& ship, const RoomSpec& room) {
          is_valid({.name = ship.entry.name, .spec = ship.spec, .traits = ship.entry.traits}) &&
          ship.entry.alive == (ship.slot != Slot::none) && std::isfinite(ship.entry.health) &&
          is_finite(ship.pose.position) && std::abs(glm::length(ship.pose.rotation) - 1) < 0.01F &&
-         on_track(to_track(ship.pose.position)) && on_track(ship.point) && on_track(ship.step);
+         on_track(to_track(ship.pose.position)) && on_track(ship.point) && on_track(ship.step) &&
+         ship.entry.ship_class <= room.classes.size() && ship.momentum.boost >= 0 &&
+         glm::length(ship.momentum.velocity) <= kFastestShip;
 }
 
 }  // namespace
@@ -65,7 +73,7 @@ void Fleet::apply(const Command& command, TickReport& report) {
   }
 }
 
-void Fleet::fly(Tick tick, const Obstacles& obstacles) {
+void Fleet::fly(const Obstacles& obstacles, TickReport& report) {
   for (Ship& ship : ships_) {
     assert(ship.entry.alive == (ship.slot != Slot::none));
     if (!ship.entry.alive) {
@@ -73,15 +81,34 @@ void Fleet::fly(Tick tick, const Obstacles& obstacles) {
     }
 
     const bool moved = std::exchange(tracks_[index_of(ship.slot)].moved, false);
-    const bool is_new = ship.born == tick;
+    const bool is_new = ship.born == report.tick;
     if (!moved && !is_new) {
-      continue_to(ship.pose,
-                  fly_ship(ship.pose, {}, ship.stick, ship.spec, room_.tick_rate, obstacles).pose);
+      fly(ship, obstacles, report);
     }
 
     const TrackPoint point = to_track(ship.pose.position);
     ship.step = is_new ? TrackPoint(0) : point - ship.point;
     ship.point = point;
+  }
+}
+
+/// A ship that rests on the ground or leans on a wall runs into it in every tick. Only what is
+/// beyond that counts as a crash.
+void Fleet::fly(Ship& ship, const Obstacles& obstacles, TickReport& report) {
+  const ShipSpec& spec = ship.spec;
+  const FlownShip flown =
+      fly_ship(ship.pose, ship.momentum, ship.stick, spec, room_.tick_rate, obstacles);
+  continue_to(ship.pose, flown.pose);
+  ship.momentum = flown.momentum;
+
+  float& pressing = tracks_[index_of(ship.slot)].pressing;
+  if (flown.impact_speed - pressing > kSlowestCrash) {
+    report.crashes.push_back({ship.entry.id, flown.impact_speed - pressing});
+  }
+  pressing = flown.impact_speed;
+  if (pressing > 0 && spec.acceleration > 0) {
+    pressing = std::min(pressing,
+                        (spec.acceleration + spec.gravity) / static_cast<float>(room_.tick_rate));
   }
 }
 

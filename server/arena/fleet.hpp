@@ -25,7 +25,7 @@ class Fleet {
   void apply(const Command& command, TickReport& report);
 
   /// Adds this tick's point to the track of every living ship.
-  void fly(Tick tick, const Obstacles& obstacles);
+  void fly(const Obstacles& obstacles, TickReport& report);
 
   [[nodiscard]] std::span<const Ship> ships() const { return ships_; }
   [[nodiscard]] const Ship* find(ShipId id) const;
@@ -41,11 +41,13 @@ class Fleet {
   struct Track {
     std::int32_t ship = -1;  ///< An index into ships_.
     bool moved = false;      ///< A command has set this tick's pose.
+    float pressing = 0;      ///< How fast it would run into an obstacle by just going on pushing.
   };
 
   void add(const command::AddShip& command, TickReport& report);
   void change(Ship& ship, const Command& command, TickReport& report);
   void remove(Ship& ship, TickReport& report);
+  void fly(Ship& ship, const Obstacles& obstacles, TickReport& report);
 
   [[nodiscard]] Slot lowest_free_slot(Tick tick) const;
   void begin_track(Ship& ship, Slot slot, Tick tick);

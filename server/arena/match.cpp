@@ -1,9 +1,12 @@
 #include "arena/match.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cassert>
 #include <glm/geometric.hpp>
 #include <utility>
+
+#include "world/ship_fields.hpp"
 
 namespace homing {
 
@@ -32,12 +35,14 @@ Match::Match(std::shared_ptr<const GameSettings> settings, std::unique_ptr<Rules
 
 Match::~Match() = default;
 
-ShipId Match::join(const std::string& name, TeamIndex team, const Value& claims, ShipId keep) {
+ShipId Match::join(const std::string& name, TeamIndex team, const Value& claims, ShipId keep,
+                   ClassIndex ship_class) {
   assert(!playback_);
   const ShipId ship = game_.add_player(name, team, claims, keep);
   if (ship != ShipId::none) {
     game_.settle();
     fire_control_.add_player(ship);
+    ask_for_class(*game_.find(ship), ship_class != 0 ? ship_class : 1);
     rules_->on_join(game_, *game_.find(ship));
     game_.settle();
   }
@@ -50,11 +55,15 @@ void Match::leave(ShipId ship) {
     game_.remove_any(ship);
     game_.settle();
     fire_control_.remove_player(ship);
+    wanted_classes_.erase(ship);
   }
 }
 
 void Match::steer(ShipId ship, Stick stick) {
-  game_.set_stick(ship, stick);
+  for (unsigned pressed = game_.set_stick(ship, stick); pressed != 0; pressed &= pressed - 1) {
+    rules_->on_press(game_, *game_.find(ship), std::countr_zero(pressed));
+    game_.settle();
+  }
 }
 
 void Match::fire(const FireRequest& request) {
@@ -89,12 +98,14 @@ const TickReport& Match::step_by_rules() {
 
   const TickReport& report = arena_.step(commands_);
   game_.catch_up(report);
-  fire_control_.remember_tracks();
+  fire_control_.after_step(game_);
 
   tell_rules_of_hits(report);
+  tell_rules_of_crashes(report);
   tell_rules_of_encounters(report);
   tell_rules_of_ends(report);
   tell_rules_of_launches();
+  change_classes();
   rules_->on_tick(game_);
   game_.settle();
   return report;
@@ -108,8 +119,9 @@ void Match::judge_requests() {
 }
 
 void Match::judge(const FireRequest& request) {
-  const FireOrder order{request.ship, request.weapon, request.aim, request.target,
-                        request.target_missile};
+  const FireOrder order{
+      request.ship,   request.weapon,         request.aim,
+      request.target, request.target_missile, fire_control_.other_targets(request)};
   if (const Refusal refusal = fire_control_.check(request, game_); refusal != Refusal::none) {
     game_.answer(order, request.shot, refusal);
     return;
@@ -123,7 +135,7 @@ void Match::judge(const FireRequest& request) {
     return;
   }
 
-  fire_control_.start_cooldown(order.ship, order.weapon);
+  fire_control_.spend(order.ship, order.weapon);
   game_.answer(order, request.shot, Refusal::none);
 }
 
@@ -208,6 +220,36 @@ void Match::tell_rules_of_launches() {
       game_.settle();
     }
   }
+}
+
+void Match::tell_rules_of_crashes(const TickReport& report) {
+  for (const Crash& crash : report.crashes) {
+    // An earlier hook of this tick may have ended the life that crashed.
+    if (const ShipStatus* ship = game_.find(crash.ship);
+        ship != nullptr && ship->since <= report.tick) {
+      rules_->on_crash(game_, *ship, crash.speed);
+      game_.settle();
+    }
+  }
+}
+
+/// It comes between the hits and on_tick, so that it sees dead even a ship that respawns at once.
+void Match::change_classes() {
+  std::erase_if(wanted_classes_, [this](const auto& wanted) {
+    const ShipStatus* ship = game_.find(wanted.first);
+    const bool waits = ship != nullptr && ship->alive;
+    if (ship != nullptr && !waits && ship->ship_class != wanted.second) {
+      ask_for_class(*ship, wanted.second);
+    }
+    return !waits;
+  });
+}
+
+void Match::ask_for_class(const ShipStatus& ship, ClassIndex wanted) {
+  if (class_of(settings_->room, wanted) != nullptr && rules_->on_class(game_, ship, wanted)) {
+    game_.set_class(ship.id, wanted);
+  }
+  game_.settle();
 }
 
 }  // namespace homing

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -44,12 +45,18 @@ class Match {
   /// restart. Returns ShipId::none if that is taken, the name is over kMaxShipNameBytes, or the
   /// room holds kMaxShips.
   ShipId join(const std::string& name, TeamIndex team, const Value& claims = ValueTable{},
-              ShipId keep = ShipId::none);
+              ShipId keep = ShipId::none, ClassIndex ship_class = 0);
   void leave(ShipId ship);
   void set_claims(ShipId player, const Value& claims) { game_.set_claims(player, claims); }
 
   /// Holds until the next call for that ship, through death and respawn.
   void steer(ShipId ship, Stick stick);
+
+  /// Holds until the next call for that ship.
+  void lock(ShipId ship, const LockRequest& request) { fire_control_.lock(ship, request); }
+
+  /// The rules are asked when the ship is next dead.
+  void choose_class(ShipId ship, ClassIndex ship_class) { wanted_classes_[ship] = ship_class; }
 
   /// The next step's report has exactly one ShotResult for it, in the order of these calls.
   void fire(const FireRequest& request);
@@ -72,6 +79,7 @@ class Match {
   std::optional<MatchResult> take_result() { return game_.take_result(); }
 
   [[nodiscard]] const Arena& arena() const { return arena_; }
+  [[nodiscard]] const FireControl& fire_control() const { return fire_control_; }
   [[nodiscard]] const GameSettings& settings() const { return *settings_; }
   [[nodiscard]] bool is_playback() const { return playback_.has_value(); }
 
@@ -94,6 +102,9 @@ class Match {
   void tell_rules_of_encounters(const TickReport& report);
   void tell_rules_of_ends(const TickReport& report);
   void tell_rules_of_launches();
+  void tell_rules_of_crashes(const TickReport& report);
+  void change_classes();
+  void ask_for_class(const ShipStatus& ship, ClassIndex wanted);
 
   std::shared_ptr<const GameSettings> settings_;
   Arena arena_;
@@ -103,6 +114,7 @@ class Match {
   std::optional<Playback> playback_;
   bool has_played_back_ = false;
   std::vector<FireRequest> requests_;
+  std::map<ShipId, ClassIndex> wanted_classes_;
   std::vector<Command> commands_;
   RoomOrders orders_;
 };

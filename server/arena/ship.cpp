@@ -35,6 +35,7 @@ struct CommandEffect {
     ++ship.life;
     ship.pose = *pose;
     ship.step = TrackPoint(0);
+    ship.momentum = {};
     return true;
   }
 
@@ -59,6 +60,21 @@ struct CommandEffect {
   bool operator()(const command::SetHealth& set) const {
     return ship.entry.alive && std::isfinite(set.health) &&
            update(ship.entry.health, std::clamp(set.health, 0.0F, ship.spec.health));
+  }
+
+  bool operator()(const command::Refit& refit) const {
+    if (!is_valid(refit.spec) || refit.ship_class > room.classes.size()) {
+      return false;
+    }
+    RosterEntry& entry = ship.entry;
+    if (refit.spec.health != entry.full_health) {
+      const float share = entry.full_health > 0 ? entry.health / entry.full_health : 1;
+      entry.health = entry.alive ? share * refit.spec.health : 0;
+    }
+    entry.radius = refit.spec.radius;
+    entry.full_health = refit.spec.health;
+    const bool is_new_class = update(entry.ship_class, refit.ship_class);
+    return update(ship.spec, refit.spec) || is_new_class;
   }
 
   bool operator()(const command::SetTeam& set) const {

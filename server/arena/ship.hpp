@@ -1,6 +1,7 @@
 #pragma once
 
 #include "arena/commands.hpp"
+#include "motion/ship_flight.hpp"
 
 namespace homing {
 
@@ -14,6 +15,7 @@ struct Ship {
   TrackPoint step{0};      ///< `point` less the previous one; zero at the first tick of a life.
   Stick stick;
   Tick born{};  ///< The first tick of this life.
+  Momentum momentum{};
 
   bool operator==(const Ship&) const = default;
 };

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "motion/trig.hpp"
+#include "world/ship_fields.hpp"
 
 namespace homing {
 namespace {
@@ -174,6 +175,7 @@ void StagedGame::remove_ship(ShipId ship) {
 void StagedGame::spawn(ShipId ship, const Pose& pose) {
   if (stage(command::Spawn{ship, pose})) {
     lookup(ship).status->since = tick() + 1;
+    fire_control_.refill(ship);
   }
 }
 
@@ -184,8 +186,8 @@ void StagedGame::destroy(ShipId ship, ShipId by) {
 }
 
 void StagedGame::steer(ShipId ship, const Controls& controls) {
-  const bool finite =
-      is_finite({controls.pitch, controls.yaw, controls.roll}) && std::isfinite(controls.throttle);
+  const bool finite = is_finite({controls.pitch, controls.yaw, controls.roll}) &&
+                      is_finite({controls.throttle, controls.strafe_right, controls.strafe_up});
   if (const ShipStatus* status = find(ship); status != nullptr && !status->is_player && finite) {
     set_stick(ship, to_stick(controls));
   }
@@ -205,6 +207,31 @@ void StagedGame::set_score(ShipId ship, std::int32_t score) {
 
 void StagedGame::set_team(ShipId ship, TeamIndex team) {
   stage(command::SetTeam{ship, team});
+}
+
+void StagedGame::set_class(ShipId ship, ClassIndex ship_class) {
+  if (const ShipClass* found = class_of(settings_.room, ship_class)) {
+    stage(command::Refit{ship, found->ship, ship_class});
+  }
+}
+
+void StagedGame::tune(ShipId ship, const ShipSpec& spec) {
+  if (const ShipStatus* status = find(ship)) {
+    stage(command::Refit{ship, spec, status->ship_class});
+  }
+}
+
+std::optional<int> StagedGame::ammunition(ShipId ship, WeaponIndex weapon) const {
+  const std::span<const Magazine> magazines = fire_control_.magazines(ship);
+  const RoomSpec& room = settings_.room;
+  if (weapon >= magazines.size() || room.weapons[weapon].magazine == 0) {
+    return std::nullopt;
+  }
+  return magazines[weapon].shots_left(room.weapons[weapon], room.tick_rate, tick() + 1);
+}
+
+void StagedGame::set_ammunition(ShipId ship, WeaponIndex weapon, int shots) {
+  fire_control_.set_shots_left(ship, weapon, shots);
 }
 
 void StagedGame::launch(const FireOrder& order) {
@@ -230,7 +257,7 @@ void StagedGame::detonate(MissileId missile) {
 
 void StagedGame::reset_weapons() {
   commands_.emplace_back(command::ClearMissiles{});
-  fire_control_.cancel_all_cooldowns();
+  fire_control_.reset();
   has_reset_weapons_ = true;
 }
 
@@ -250,6 +277,7 @@ ShipId StagedGame::add_player(std::string_view name, TeamIndex team, const Value
                            .spec = settings_.room.ship});
   if (ship != ShipId::none) {
     set_claims(ship, claims);
+    set_class(ship, 1);
   }
   return ship;
 }
@@ -263,8 +291,12 @@ void StagedGame::remove_any(ShipId ship) {
   }
 }
 
-void StagedGame::set_stick(ShipId ship, Stick stick) {
-  stage(command::Steer{ship, stick});
+std::uint16_t StagedGame::set_stick(ShipId ship, Stick stick) {
+  if (!stage(command::Steer{ship, stick})) {
+    return 0;
+  }
+  const Controls before = std::exchange(lookup(ship).status->controls, to_controls(stick));
+  return stick.buttons & ~before.buttons;
 }
 
 void StagedGame::reset_muzzles(ShipId ship) {
@@ -373,6 +405,8 @@ command::Fire StagedGame::begin_shot(const FireOrder& order, const Ship* shooter
   if (target != nullptr && target != shooter && target->entry.alive) {
     fire.target = order.target;
     shot.target_life = target->life;
+    const auto others = std::min<std::ptrdiff_t>(std::ssize(order.other_targets), weapon.locks - 1);
+    fire.other_targets.assign(order.other_targets.begin(), order.other_targets.begin() + others);
   }
   return fire;
 }
@@ -399,6 +433,10 @@ void StagedGame::protect_from_later_calls(Shot& shot) {
     fire.origin = to_track(shot.origin);
   }
 
+  std::erase_if(fire.other_targets, [&](ShipId other) {
+    const ShipStatus* status = find(other);
+    return status == nullptr || status->since > tick();
+  });
   const Ship* target = lookup(fire.target).ship;
   if (fire.target != ShipId::none &&
       (target == nullptr || !target->entry.alive || target->life != shot.target_life)) {
@@ -415,7 +453,7 @@ void StagedGame::settle_shot(Shot& shot, const ShotResult& result) {
 
   // Only the arena knows whether the room has space, since this tick's hits make some.
   if (shot.is_players && shot.is_allowed && result.missiles == 0) {
-    fire_control_.cancel_cooldown(order.ship, order.weapon);
+    fire_control_.refund(order.ship, order.weapon);
   }
   if (shot.took_muzzles && result.missiles == 0 && find(order.ship) != nullptr) {
     turn_muzzles(shot, -settings_.room.weapons[order.weapon].salvo);
@@ -505,6 +543,7 @@ bool StagedGame::stage(const Command& command) {
 void StagedGame::show(const Ship& ship, ShipStatus& status) const {
   status.team = ship.entry.team;
   status.spec = ship.spec;
+  status.ship_class = ship.entry.ship_class;
   status.health = ship.entry.health;
   status.score = ship.entry.score;
   status.alive = ship.entry.alive;

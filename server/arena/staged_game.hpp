@@ -62,6 +62,10 @@ class StagedGame final : public Game {
   [[nodiscard]] std::optional<RayHit> cast_ray(glm::vec3 from, glm::vec3 to, float radius,
                                                ShipId except) const override;
   ShipId add_object(const ObjectSpec& object) override;
+  void set_class(ShipId ship, ClassIndex ship_class) override;
+  void tune(ShipId ship, const ShipSpec& spec) override;
+  [[nodiscard]] std::optional<int> ammunition(ShipId ship, WeaponIndex weapon) const override;
+  void set_ammunition(ShipId ship, WeaponIndex weapon, int shots) override;
 
   // What rules tell the clients and the room. These are in staged_news.cpp.
   [[nodiscard]] const Value& claims(ShipId ship) const override;
@@ -81,7 +85,9 @@ class StagedGame final : public Game {
   ShipId add_player(std::string_view name, TeamIndex team, const Value& claims, ShipId keep);
   void set_claims(ShipId player, const Value& claims) { claims_[player] = claims; }
   void remove_any(ShipId ship);
-  void set_stick(ShipId ship, Stick stick);
+
+  /// Returns the buttons that have gone down.
+  std::uint16_t set_stick(ShipId ship, Stick stick);
   void reset_muzzles(ShipId ship);
   void answer(const FireOrder& order, ShotId shot, Refusal refusal, std::string reason = {});
   void note_message(ShipId from, const GameMessage& message);

@@ -36,6 +36,11 @@ struct ReportedSplit {
   int children = 0;
 };
 
+struct Crash {
+  ShipId ship = ShipId::none;
+  float speed = 0;
+};
+
 /// What one tick changed, in the order in which it happened.
 struct TickReport {
   Tick tick{};
@@ -60,6 +65,7 @@ struct TickReport {
   std::vector<ShotResult> shot_results;  ///< One for each command::AnswerShot: the players' shots.
   std::vector<ShotResult> rules_shots;   ///< One for each command::Fire: the rules' shots.
   std::vector<Event> ship_events;        ///< Spawned, destroyed, won and draw.
+  std::vector<Crash> crashes;
 
   std::vector<MissileId> blinded;  ///< Those whose targets left their seekers' cones.
 

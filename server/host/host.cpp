@@ -254,7 +254,8 @@ void Host::admit(const Ticket& ticket, Time now) {
       restart(*seat.room, options_.modes, {}, now);  // It lingers for nobody.
     }
     seat.room->match_had_a_client = true;
-    const Entrant player{ticket.name, seat.room->mode->team_named(ticket.team), ticket.claims};
+    const Entrant player{ticket.name, seat.room->mode->team_named(ticket.team), ticket.claims,
+                         ticket.ship_class};
     seat.session = &seat.room->join(std::move(arrival),
                                     ticket.spectator ? std::nullopt : std::optional(player), now);
   }

@@ -31,6 +31,7 @@ struct Ticket {
   std::uint64_t known_room = 0;
   std::string mode;  ///< To open the room in, if it is not open. Empty is the default one.
   Value claims = ValueTable{};
+  std::string ship_class{};  ///< By name, like `team`.
 };
 
 }  // namespace homing

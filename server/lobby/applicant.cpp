@@ -75,7 +75,8 @@ std::variant<Applicant, Goodbye> identify(Hello hello, const Settings& settings,
                       .spectator = is_replay || (has_token ? claims.spectate : hello.spectate),
                       .subject = claims.name,
                       .team_is_fixed = !claims.team.empty(),
-                      .claims = std::move(claims.all)};
+                      .claims = std::move(claims.all),
+                      .ship_class = is_replay ? "" : hello.ship_class};
 
   const auto problem_with = [&](const std::string& name, bool is_claim) {
     return is_claim ? name_problem(name) : name_problem(name, settings.limits.name_length);

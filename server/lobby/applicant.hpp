@@ -21,6 +21,7 @@ struct Applicant {
   std::string subject;  ///< The token's `sub`. Empty without one: a mere name proves nothing.
   bool team_is_fixed = false;  ///< By the token.
   Value claims = ValueTable{};
+  std::string ship_class{};  ///< Empty is the first. It need not exist.
 };
 
 /// Where those meet who name a mode and no room.

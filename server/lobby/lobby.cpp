@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "lobby/name_rules.hpp"
+#include "world/ship_fields.hpp"
 
 namespace homing {
 namespace {
@@ -28,6 +29,15 @@ Goodbye no_such_team(const std::vector<std::string>& teams) {
   }
   return {CloseReason::bad_name,
           teams.empty() ? "this room has no teams" : "no such team; the teams are " + known};
+}
+
+Goodbye no_such_class(const std::vector<ShipClass>& classes) {
+  std::string known;
+  for (const ShipClass& ship_class : classes) {
+    known += (known.empty() ? "" : ", ") + ship_class.name;
+  }
+  return {CloseReason::bad_name,
+          classes.empty() ? "this room has no classes" : "no such class; the classes are " + known};
 }
 
 }  // namespace
@@ -72,7 +82,7 @@ Admission Lobby::admit(ConnectionId connection, Bytes message, WallTime now) {
 Admission Lobby::join(ConnectionId connection, const Hello& hello, WallTime now) {
   std::variant<Applicant, Goodbye> identified = identify(hello, settings_, *modes_, now);
   if (const auto* known = std::get_if<Applicant>(&identified)) {
-    if (std::optional<Goodbye> goodbye = wrong_mode_or_team(*known)) {
+    if (std::optional<Goodbye> goodbye = wrong_choice(*known)) {
       identified = *std::move(goodbye);
     }
   }
@@ -109,7 +119,7 @@ std::optional<ControlError> Lobby::problem_opening(const std::string& room,
   return std::nullopt;
 }
 
-std::optional<Goodbye> Lobby::wrong_mode_or_team(const Applicant& applicant) const {
+std::optional<Goodbye> Lobby::wrong_choice(const Applicant& applicant) const {
   std::vector<std::shared_ptr<const Mode>> played;
   // Where tokens choose, naming a mode's own room must not be a way round them.
   const bool is_unchosen = !settings_.auth.secret.empty() && applicant.mode.empty() &&
@@ -134,6 +144,12 @@ std::optional<Goodbye> Lobby::wrong_mode_or_team(const Applicant& applicant) con
   const auto has_the_team = [&](const auto& mode) { return mode->team_named(applicant.team) != 0; };
   if (!applicant.team.empty() && std::ranges::none_of(played, has_the_team)) {
     return no_such_team(played.back()->game->room.teams);
+  }
+  const auto has_the_class = [&](const auto& mode) {
+    return class_named(mode->game->room, applicant.ship_class) != 0;
+  };
+  if (!applicant.ship_class.empty() && std::ranges::none_of(played, has_the_class)) {
+    return no_such_class(played.back()->game->room.classes);
   }
   return std::nullopt;
 }
@@ -204,7 +220,8 @@ Admitted Lobby::give_new_seat(const Applicant& applicant, ConnectionId connectio
                       .team = applicant.team,
                       .spectator = applicant.spectator,
                       .mode = room.first_mode,
-                      .claims = applicant.claims};
+                      .claims = applicant.claims,
+                      .ship_class = applicant.ship_class};
 
   room.sessions.emplace(applicant.subject, ticket.credentials.session);
   (applicant.spectator ? spectators_ : room.players) += 1;

@@ -88,7 +88,7 @@ class Lobby {
   Admitted hand_over(Admitted& seat, ConnectionId connection, Ticket::Kind kind);
   [[nodiscard]] std::optional<ControlError> problem_opening(const std::string& room,
                                                             const std::string& mode) const;
-  [[nodiscard]] std::optional<Goodbye> wrong_mode_or_team(const Applicant& applicant) const;
+  [[nodiscard]] std::optional<Goodbye> wrong_choice(const Applicant& applicant) const;
   RoomSeats& add_room(const std::string& name, const std::string& mode);
   void forget_if_unused(const std::string& name);
   [[nodiscard]] std::optional<Goodbye> lack_of_space(const Applicant& applicant) const;

@@ -28,8 +28,15 @@ TrackPoint from_stored(const rec::Point& point) {
   return {point.x(), point.y(), point.z()};
 }
 
-ShipSpec from_stored(const fb::ShipSpec& spec) {
-  return {spec.radius(), spec.speed(), spec.turn_rate(), spec.health()};
+/// Of a Command or a Ship, as is `read_stick`.
+ShipSpec read_spec(const auto& stored) {
+  const fb::ShipSpec spec = or_zeros(stored.spec());
+  return read_ship_fields(stored.ship_fields(),
+                          {spec.radius(), spec.speed(), spec.turn_rate(), spec.health()});
+}
+
+Stick read_stick(const auto& stored) {
+  return from_wire(or_zeros(stored.stick()), or_zeros(stored.stick_extra()));
 }
 
 ShipTraits read_traits(const rec::Traits* stored) {
@@ -53,6 +60,11 @@ command::Fire read_fire(const rec::Command& stored) {
   if (stored.origin() != nullptr) {
     fire.origin = from_stored(or_zeros(stored.origin()));
   }
+  if (stored.other_targets() != nullptr) {
+    for (const std::uint32_t target : *stored.other_targets()) {
+      fire.other_targets.push_back(ShipId{target});
+    }
+  }
   return fire;
 }
 
@@ -65,7 +77,7 @@ std::optional<Command> read_command(const rec::Command& stored) {
                               name,
                               stored.team(),
                               stored.is_player(),
-                              from_stored(or_zeros(stored.spec())),
+                              read_spec(stored),
                               read_traits(stored.traits())};
     case rec::Verb::RemoveShip:
       return command::RemoveShip{ship};
@@ -74,7 +86,7 @@ std::optional<Command> read_command(const rec::Command& stored) {
     case rec::Verb::Destroy:
       return command::Destroy{ship, ShipId{stored.other()}};
     case rec::Verb::Steer:
-      return command::Steer{ship, from_wire(or_zeros(stored.stick()))};
+      return command::Steer{ship, read_stick(stored)};
     case rec::Verb::Move:
       return command::Move{ship, from_stored(or_zeros(stored.pose()))};
     case rec::Verb::SetHealth:
@@ -107,7 +119,7 @@ std::optional<Command> read_command(const rec::Command& stored) {
     case rec::Verb::ReceiveMessage:
       return command::ReceiveMessage{ship, name, std::string(text_of(stored.data()))};
     case rec::Verb::Refit:
-      break;
+      return command::Refit{ship, read_spec(stored), stored.ship_class()};
   }
   return std::nullopt;
 }
@@ -134,15 +146,17 @@ Ship read_ship(const rec::Ship& stored) {
                     .health = stored.health(),
                     .score = stored.score(),
                     .alive = stored.alive(),
-                    .traits = read_traits(stored.traits())},
-          .spec = from_stored(or_zeros(stored.spec())),
+                    .traits = read_traits(stored.traits()),
+                    .ship_class = stored.ship_class()},
+          .spec = read_spec(stored),
           .life = stored.life(),
           .slot = Slot{stored.slot()},
           .pose = from_stored(or_zeros(stored.pose())),
           .point = from_stored(or_zeros(stored.point())),
           .step = from_stored(or_zeros(stored.step())),
-          .stick = from_wire(or_zeros(stored.stick())),
-          .born = Tick{stored.born()}};
+          .stick = read_stick(stored),
+          .born = Tick{stored.born()},
+          .momentum = {from_wire(or_zeros(stored.velocity())), stored.boost()}};
 }
 
 /// Arena::restore judges whether the state is possible.

@@ -34,21 +34,41 @@ Offset<rec::Traits> write_traits(FlatBufferBuilder& builder, const ShipTraits& t
                                                     traits.lockable, traits.solid, traits.listed);
 }
 
+Offset<flatbuffers::Vector<float>> write_later_fields(FlatBufferBuilder& builder,
+                                                      const ShipSpec& spec) {
+  return is_basic(spec) ? 0 : write_ship_fields(builder, spec);
+}
+
+Offset<flatbuffers::Vector<std::uint32_t>> write_other_targets(FlatBufferBuilder& builder,
+                                                               const command::Fire& fire) {
+  const std::vector<ShipId>& others = fire.other_targets;
+  const auto stored = [&](std::size_t index) { return to_stored(others[index]); };
+  return others.empty() ? 0 : builder.CreateVector<std::uint32_t>(others.size(), stored);
+}
+
 /// What a command's table points to. FlatBuffers must have it before the table is begun.
 struct CommandParts {
   Offset<flatbuffers::String> name;
   Offset<flatbuffers::String> data;
   Offset<rec::Traits> traits;
   Offset<fb::Property> property;
+  Offset<flatbuffers::Vector<float>> ship_fields;
+  Offset<flatbuffers::Vector<std::uint32_t>> other_targets;
 };
 
 template <typename Kind>
 CommandParts write_parts(FlatBufferBuilder& builder, const Kind& command) {
   if constexpr (std::is_same_v<Kind, command::AddShip>) {
     return {.name = builder.CreateString(command.name),
-            .traits = write_traits(builder, command.traits)};
+            .traits = write_traits(builder, command.traits),
+            .ship_fields = write_later_fields(builder, command.spec)};
+  } else if constexpr (std::is_same_v<Kind, command::Refit>) {
+    return {.ship_fields = write_ship_fields(builder, command.spec)};
+  } else if constexpr (std::is_same_v<Kind, command::Fire>) {
+    return {.other_targets = write_other_targets(builder, command)};
   } else if constexpr (std::is_same_v<Kind, command::AnswerShot>) {
-    return {.name = optional_text(builder, command.reason)};
+    return {.name = optional_text(builder, command.reason),
+            .other_targets = write_other_targets(builder, command.fire)};
   } else if constexpr (std::is_same_v<Kind, command::SetProperty>) {
     return {.property = write_property(builder, {command.owner, command.key, command.value})};
   } else if constexpr (requires { command.data; }) {
@@ -66,6 +86,8 @@ class CommandWriter {
     table_.add_data(parts.data);
     table_.add_traits(parts.traits);
     table_.add_property(parts.property);
+    table_.add_ship_fields(parts.ship_fields);
+    table_.add_other_targets(parts.other_targets);
   }
 
   void operator()(const command::AddShip& add) {
@@ -90,7 +112,14 @@ class CommandWriter {
   void operator()(const command::Steer& steer) {
     start(rec::Verb::Steer, steer.ship);
     const fb::Stick stick = to_wire(steer.stick);
+    const fb::StickExtra extra = extra_of(steer.stick);
     table_.add_stick(&stick);
+    table_.add_stick_extra(is_basic(steer.stick) ? nullptr : &extra);
+  }
+
+  void operator()(const command::Refit& refit) {
+    start(rec::Verb::Refit, refit.ship);
+    table_.add_ship_class(refit.ship_class);
   }
 
   void operator()(const command::SetHealth& set) {
@@ -205,11 +234,15 @@ Offset<rec::Ship> write_ship(FlatBufferBuilder& builder, const Ship& ship) {
   const rec::Point point = to_stored(ship.point);
   const rec::Point step = to_stored(ship.step);
   const fb::Stick stick = to_wire(ship.stick);
+  const fb::StickExtra extra = extra_of(ship.stick);
+  const fb::Vec3 velocity = to_wire(ship.momentum.velocity);
   const auto traits = write_traits(builder, entry.traits);
+  const auto fields = write_later_fields(builder, ship.spec);
   return rec::CreateShip(
       builder, to_stored(entry.id), builder.CreateString(entry.name), entry.team, entry.is_player,
       entry.radius, entry.full_health, entry.health, entry.score, entry.alive, &spec, ship.life,
-      static_cast<std::int32_t>(ship.slot), &pose, &point, &step, &stick, count(ship.born), traits);
+      static_cast<std::int32_t>(ship.slot), &pose, &point, &step, &stick, count(ship.born), traits,
+      &extra, fields, entry.ship_class, &velocity, ship.momentum.boost);
 }
 
 std::vector<rec::MissileExtra> extras_of(std::span<const Missile> missiles) {

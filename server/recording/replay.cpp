@@ -101,7 +101,7 @@ class WorldPrinter {
     }
     sort_events(world_.events);
 
-    std::string line = to_json_line(world_, roster, properties, messages_);
+    std::string line = to_json_line(world_, roster, properties, messages_, arena.room().classes);
     append_private_properties(line, arena.properties());
     out_ << line << '\n';
     messages_.clear();

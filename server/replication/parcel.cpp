@@ -49,7 +49,7 @@ flatbuffers::Offset<fb::Roster> write_roster(flatbuffers::FlatBufferBuilder& bui
     entries[written++] = fb::CreateRosterEntry(
         builder, static_cast<std::uint32_t>(e.id), builder.CreateString(e.name), e.team,
         e.is_player, e.radius, e.full_health, e.health, e.score, e.alive, kind, e.traits.lockable,
-        e.traits.solid, e.traits.listed);
+        e.traits.solid, e.traits.listed, e.ship_class);
   }
   const auto changed = builder.CreateVector(entries.data(), written);
 

@@ -4,6 +4,7 @@
 #include <cassert>
 
 #include "world/message_limits.hpp"
+#include "world/ship_fields.hpp"
 #include "world/whole_ticks.hpp"
 
 namespace homing {
@@ -26,6 +27,12 @@ TeamIndex same_team_in(const RoomSpec& room, TeamIndex team, const RoomSpec& old
   }
   const auto found = std::ranges::find(room.teams, old_room.teams[team - 1]);
   return found != room.teams.end() ? static_cast<TeamIndex>(found - room.teams.begin() + 1) : 0;
+}
+
+bool has_basic_ships(const RoomSpec& room) {
+  return is_basic(room.ship) && std::ranges::all_of(room.classes, [](const ShipClass& ship_class) {
+           return is_basic(ship_class.ship);
+         });
 }
 
 void refuse(Session& session, Link& link, const Goodbye& why) {
@@ -80,7 +87,7 @@ void Room::tick(Time now, bool is_server_late) {
     if (is_snapshot_tick) {
       session->post_snapshot(live.broadcast, live.properties, view_news_);
     }
-    session->send(writer_, is_server_late, now);
+    session->send(live.match, writer_, is_server_late, now);
     session->check_timeouts(now);
   }
   obey_rules(is_snapshot_tick);
@@ -177,7 +184,8 @@ Session& Room::join(Arrival arrival, const std::optional<Entrant>& player, Time 
   std::optional<Goodbye> refusal = refusal_of(player);
   ShipId ship = ShipId::none;
   if (player && !refusal) {
-    ship = live_->match.join(player->name, player->team, player->claims);
+    ship = live_->match.join(player->name, player->team, player->claims, ShipId::none,
+                             class_named(arena().room(), player->ship_class));
     if (ship == ShipId::none) {
       refusal = {CloseReason::room_full, "the room can hold no more ships"};
     }
@@ -251,6 +259,10 @@ void Room::welcome(Session& session, Arrival arrival, Time now) {
   if (live_->speed != 1 && !session.speaks_game_protocol()) {
     session.notify("this client is too old to draw a replay smoothly at another speed than 1");
   }
+  if (session.ship() != ShipId::none && !session.speaks_game_protocol() &&
+      !has_basic_ships(arena().room())) {
+    session.notify("this client is too old to predict this room's ships, or to strafe and boost");
+  }
 }
 
 Welcome Room::welcome_for(const Session& session, const Versions& versions,
@@ -305,8 +317,12 @@ void Room::carry_over(Session& session, const LiveMatch& old, Time now) {
 
   if (std::optional<Entrant>& player = session.profile().player) {
     player->team = same_team_in(arena().room(), player->team, old.match.arena().room());
-    if (live_->match.join(player->name, player->team, player->claims, session.ship()) ==
-        ShipId::none) {
+    if (const Ship* ship = old.match.arena().find(session.ship())) {
+      const ShipClass* flown = class_of(old.match.arena().room(), ship->entry.ship_class);
+      player->ship_class = flown != nullptr ? flown->name : player->ship_class;
+    }
+    if (live_->match.join(player->name, player->team, player->claims, session.ship(),
+                          class_named(arena().room(), player->ship_class)) == ShipId::none) {
       session.end({CloseReason::room_full, "the room has restarted, and can hold no more ships"});
       return;
     }

@@ -81,6 +81,7 @@ void Session::greet(std::unique_ptr<Link> link, const Welcome& welcome, std::str
     notify(notice);
   }
   feed_.set_versions(welcome.versions);
+  shots_.set_protocol(protocol_);
 
   const double download_seconds =
       static_cast<double>(send_handshake(*link, welcome)) / kSlowestDownloadBytesPerSecond;
@@ -214,6 +215,12 @@ void Session::steer_and_fire(Match& match, Time now) {
   if (ship_ != ShipId::none) {
     const Stick stick = inputs_.take(arena_->tick() + 1);
     match.steer(ship_, stick);
+    if (const LockRequest* locking = inputs_.take_locking(arena_->tick() + 1)) {
+      match.lock(ship_, *locking);
+    }
+    if (const ClassIndex wanted = inputs_.take_class(); wanted != 0) {
+      match.choose_class(ship_, wanted);
+    }
     if (connection_ && std::exchange(stick_, stick) != stick) {
       active_at_ = now;
     }
@@ -267,7 +274,7 @@ void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, View
   }
 }
 
-void Session::send(UpdateWriter& writer, bool is_server_late, Time now) {
+void Session::send(const Match& match, UpdateWriter& writer, bool is_server_late, Time now) {
   if (!connection_) {
     return;
   }
@@ -286,6 +293,9 @@ void Session::send(UpdateWriter& writer, bool is_server_late, Time now) {
     }
     const Lane by = lane();
     writer.begin();
+    if (owes_status_ && speaks_game_protocol() && !connection_->download) {
+      writer.add_cockpit(match, ship_, shots_.judged());
+    }
     if (with_news) {
       counters_.resends += writer.add_parcels(outbox_, by, now);
       writer.add_snapshot_part(parts_);

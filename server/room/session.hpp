@@ -29,6 +29,7 @@ struct Entrant {
   std::string name;
   TeamIndex team = 0;  ///< 0 leaves the choice to the rules.
   Value claims = ValueTable{};
+  std::string ship_class{};  ///< One that the room lacks is its first.
 };
 
 /// One client's stay in a room. It outlives a dropped connection by `resume_seconds`.
@@ -76,7 +77,7 @@ class Session {
   ShotLedger& shots() { return shots_; }
   void post_messages(Parcels parcels);
   void post_snapshot(Broadcast& broadcast, PropertyNews& properties, ViewNews& scratch);
-  void send(UpdateWriter& writer, bool is_server_late, Time now);
+  void send(const Match& match, UpdateWriter& writer, bool is_server_late, Time now);
   void check_timeouts(Time now);
 
   [[nodiscard]] ShipId ship() const { return ship_; }

@@ -9,6 +9,30 @@
 #include "world/planted_fault.hpp"
 
 namespace homing {
+namespace {
+
+/// The nearest that protocol 1 has.
+Refusal as_released(Refusal refusal) {
+  switch (refusal) {
+    case Refusal::no_lock:
+    case Refusal::empty:
+      return Refusal::cooldown;
+    case Refusal::not_carried:
+      return Refusal::forbidden;
+    default:
+      return refusal;
+  }
+}
+
+/// A client that cannot say whom it is locking locks whom it last fired at.
+void lock_by_firing(Match& match, const FireRequest& shot) {
+  const std::vector<WeaponSpec>& weapons = match.arena().room().weapons;
+  if (shot.weapon < weapons.size() && weapons[shot.weapon].lock_seconds > 0) {
+    match.lock(shot.ship, {shot.weapon, {shot.target}, match.arena().tick() - shot.seen});
+  }
+}
+
+}  // namespace
 
 ShotLedger::ShotLedger(ShipId ship, ParcelPacker& packer, RoomCounters& counters)
     : ship_(ship),
@@ -48,14 +72,23 @@ void ShotLedger::fire_due(Match& match) {
       return;
     }
 
-    const ShotId id{shot.id()};
+    const ShotId id = judged_ = ShotId{shot.id()};
     if (ship_ == ShipId::none) {
       on_result({.shot = id, .refusal = Refusal::not_alive});
     } else if (-early > match.arena().room().tick_rate) {
       on_result({.shot = id, .refusal = Refusal::stale});
     } else {
-      match.fire({ship_, id, shot.weapon(), from_wire(shot.aim()), ShipId{shot.target()},
-                  or_next(Tick{shot.seen_tick()}), target_missile});
+      const FireRequest request{ship_,
+                                id,
+                                shot.weapon(),
+                                from_wire(shot.aim()),
+                                ShipId{shot.target()},
+                                or_next(Tick{shot.seen_tick()}),
+                                target_missile};
+      match.fire(request);
+      if (!knows_locks_) {
+        lock_by_firing(match, request);
+      }
     }
   }
 }
@@ -67,7 +100,8 @@ void ShotLedger::on_result(const ShotResult& result) {
   }
   answers_.emplace_back(
       static_cast<std::uint64_t>(result.shot), static_cast<std::uint64_t>(result.first_missile),
-      static_cast<std::uint16_t>(result.missiles), static_cast<fb::Refusal>(result.refusal));
+      static_cast<std::uint16_t>(result.missiles),
+      static_cast<fb::Refusal>(knows_locks_ ? result.refusal : as_released(result.refusal)));
   if (result.refusal == Refusal::none) {
     open_.push_back({.first_missile = result.first_missile,
                      .missiles = result.missiles,

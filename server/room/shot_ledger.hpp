@@ -6,6 +6,7 @@
 #include "arena/match.hpp"
 #include "replication/outbox.hpp"
 #include "room/room_counters.hpp"
+#include "world/versions.hpp"
 
 namespace homing {
 
@@ -24,6 +25,11 @@ class ShotLedger {
 
   /// Every shot up to this one has come.
   [[nodiscard]] ShotId received() const { return received_; }
+
+  /// Every shot up to this one has been refused, or handed to the match.
+  [[nodiscard]] ShotId judged() const { return judged_; }
+
+  void set_protocol(std::uint32_t protocol) { knows_locks_ = protocol >= kGameProtocol; }
 
   /// Hands the match those that are due in its next step.
   void fire_due(Match& match);
@@ -70,6 +76,8 @@ class ShotLedger {
   ParcelPacker& packer_;
   RoomCounters& counters_;
   ShotId received_ = ShotId::none;
+  ShotId judged_ = ShotId::none;
+  bool knows_locks_ = true;  ///< And the refusals from `no_lock` on.
   std::pmr::deque<WaitingShot> waiting_;
   std::pmr::deque<Brood> open_;  ///< By missile id.
   std::vector<fb::ShotAnswer> answers_;

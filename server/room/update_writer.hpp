@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "arena/fleet.hpp"
+#include "arena/match.hpp"
 #include "replication/outbox.hpp"
 #include "replication/plain_snapshot.hpp"
 
@@ -22,6 +22,9 @@ class UpdateWriter {
 
   void begin();
 
+  /// Adds what the ship's instruments show, if anything. Call it first, and finish with a Status.
+  void add_cockpit(const Match& match, ShipId id, ShotId judged);
+
   /// Takes as many as fit, and marks them as sent. Returns how many of them were resends.
   std::size_t add_parcels(Outbox& outbox, Lane lane, Time now);
 
@@ -36,6 +39,8 @@ class UpdateWriter {
   std::size_t spare_bytes_ = 0;
   flatbuffers::Offset<flatbuffers::Vector<flatbuffers::Offset<fb::Parcel>>> parcels_;
   flatbuffers::Offset<fb::Snapshot> snapshot_;
+  flatbuffers::Offset<fb::Cockpit> cockpit_;
+  std::vector<fb::Magazine> magazines_;
 };
 
 /// Null is a ship that the arena has yet to add.

@@ -36,7 +36,8 @@ WeaponSpec random_weapon(Dice& dice) {
           .blast_radius = dice.chance(0.3) ? 2.0F : 0};
 }
 
-/// Adds options of motion version 2 to both weapons, and a third that they may become.
+/// Adds the options that release 1 lacked to both weapons, a third that they may become, and
+/// classes.
 void arm(GameSettings& game, Dice& dice) {
   const auto maybe = [&](double low, double high) {
     return dice.chance(0.4) ? static_cast<float>(dice.between(low, high)) : 0;
@@ -64,12 +65,28 @@ void arm(GameSettings& game, Dice& dice) {
     weapon.radius = maybe(0.2, 1);
     weapon.decoy_range = index > 0 ? maybe(5, 20) : 0;
     weapon.decoy_chance -= maybe(0, 0.7);
+    weapon.lock_seconds = maybe(0.01, 0.3);
+    weapon.locks = weapon.salvo;
+    weapon.magazine = static_cast<int>(maybe(1, 6));
+    weapon.reload_seconds = weapon.magazine > 0 ? maybe(0.1, 2) : 0;
     if (index + 1 < weapons.size() && dice.chance(0.6)) {
       weapon.next = {std::to_string(index + 1), 1 + static_cast<int>(dice.below(2)), maybe(5, 60),
                      maybe(0.01, 0.5), maybe(1, 6)};
     }
   }
   game.drones.push_back({.fire_rate = 3, .weapon = "1"});
+  for (const char* name : {"light", "heavy"}) {
+    const ShipSpec ship{.radius = 0.4F + maybe(0, 0.4),
+                        .health = 50 + maybe(0, 100),
+                        .acceleration = maybe(2, 20),
+                        .strafe_speed = maybe(1, 4),
+                        .gravity = maybe(1, 10),
+                        .boost_speed = maybe(5, 10),
+                        .boost_seconds = maybe(0, 1),
+                        .boost_cooldown = maybe(0, 2),
+                        .crash_damage = maybe(1, 20)};
+    game.room.classes.push_back({name, ship, {0, static_cast<WeaponIndex>(1 + dice.below(2))}});
+  }
 }
 
 Settings random_settings(Dice& dice, std::uint64_t seed) {

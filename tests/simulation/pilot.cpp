@@ -2,6 +2,7 @@
 
 #include "client/replica/by_id.hpp"
 #include "client/replica/dead_reckoning.hpp"
+#include "world/ship_fields.hpp"
 
 namespace homing::sim {
 
@@ -13,7 +14,22 @@ Pilot::Pilot(Player& player, std::uint64_t seed, double shots_per_second)
 void Pilot::play(const World& world) {
   if (player_.now() >= next_turn_) {
     const auto key = [&] { return static_cast<float>(dice_.below(3)) - 1; };
-    player_.core.steer({key(), key(), key(), dice_.chance(0.85) ? 1.0F : 0.0F});
+    Controls controls{key(), key(), key(), dice_.chance(0.85) ? 1.0F : 0.0F};
+    const RoomSpec& room = player_.core.room();
+    if (!is_basic(room.ship) || !room.classes.empty()) {
+      controls.strafe_right = key();
+      controls.strafe_up = key();
+      controls.buttons = static_cast<std::uint16_t>(dice_.below(1 << 16));
+      player_.core.choose_class(static_cast<ClassIndex>(dice_.below(room.classes.size() + 2)));
+    }
+    if (std::ranges::any_of(room.weapons, &WeaponSpec::lock_seconds)) {
+      std::vector<ShipId> targets;
+      for (std::size_t count = dice_.below(5); count > 0 && !world.ships.empty(); count--) {
+        targets.push_back(world.ships[dice_.below(world.ships.size())].id);
+      }
+      player_.core.lock(static_cast<WeaponIndex>(dice_.below(room.weapons.size())), targets);
+    }
+    player_.core.steer(controls);
     next_turn_ = player_.now() + 100ms + dice_.up_to(900ms);
   }
 

@@ -1,7 +1,9 @@
 #include "client/core/client_core.hpp"
 
 #include "client/core/server_link.hpp"
+#include "client/replica/by_id.hpp"
 #include "client/replica/inbox.hpp"
+#include "client/scene/instruments.hpp"
 #include "client/scene/scene.hpp"
 #include "wire/convert.hpp"
 #include "wire/round_trip.hpp"
@@ -16,8 +18,11 @@ constexpr Duration kUrgentInterval = std::chrono::milliseconds(8);
 
 constexpr std::size_t kMostInputsSent = 64;
 
-/// At least what Commands takes besides its vectors' items.
-constexpr std::size_t kCommandsOverheadBytes = 184;
+/// At least what Commands takes besides its sticks, locking, receipts, shots and pieces.
+constexpr std::size_t kCommandsOverheadBytes = 192;
+
+/// Without prediction no input is acknowledged, so a press is simply sent this many times.
+constexpr int kPressRepeats = 3;
 
 float to_ms(Duration duration) {
   return static_cast<float>(to_seconds(duration) * 1e3);
@@ -36,7 +41,8 @@ struct LiveMatch {
         received(room, welcome),
         arrivals(room, now),
         prediction(predicts ? welcome.ship : ShipId::none, room, arrivals),
-        scene(received, arrivals, prediction, stats) {
+        scene(received, arrivals, prediction, stats),
+        instruments(room) {
     arrivals.on_update(welcome.tick, now);
   }
 
@@ -45,15 +51,23 @@ struct LiveMatch {
     return speed == 1 ? now : began + from_seconds(to_seconds(now - began) * speed);
   }
 
+  /// The tick that a shot would be fired in now, as near as is known.
+  [[nodiscard]] Tick firing_tick() const { return std::max(prediction.tick(), own_state_tick + 1); }
+
   Time began;
   float speed;
   ReceivedWorld received;
   Arrivals arrivals;
   Prediction prediction;
   Scene scene;
+  Instruments instruments;
 
   Tick own_state_tick{};
-  std::optional<ShipView> own_state;
+  OwnState own_state;
+  glm::vec3 own_velocity{0};
+
+  ClassIndex wanted_class = 0;
+  std::uint8_t class_requests = 0;
 };
 
 /// What lasts from a join to the end of the session, through any resumes and restarts.
@@ -75,7 +89,12 @@ struct ClientCore::State final : ServerLink::Listener {
 
   void on_welcome(const Welcome& welcome, bool is_new_session, Time now) override;
   bool on_update(const fb::Update& update, Time now) override;
-  void take_own_state(Tick tick, const fb::OwnShip& state);
+  void take_own_state(Tick tick, const OwnState& state);
+  [[nodiscard]] Stick stick_with_presses() const;
+  [[nodiscard]] const RosterEntry* own_entry() const;
+  Tick choose_sticks();
+  flatbuffers::Offset<fb::Locking> write_locking(flatbuffers::FlatBufferBuilder& builder,
+                                                 Time now) const;
   void measure_loss(Time now);
   void predict(Time now);
   ShotId fire(const FireCommand& command, Time now);
@@ -104,6 +123,9 @@ struct ClientCore::State final : ServerLink::Listener {
   Scene::SnapshotListener snapshot_listener;
 
   Stick stick;
+  std::uint16_t presses = 0;  ///< Buttons that went down, and that no tick has taken yet.
+  int press_repeats = 0;
+  Cockpit cockpit;
   Tick input_received{};
 
   Time commands_due;
@@ -111,7 +133,7 @@ struct ClientCore::State final : ServerLink::Listener {
   Time hurried_at;
   bool is_urgent = false;
   bool has_message_turn = false;
-  std::vector<fb::Stick> sticks_sent;
+  std::vector<Stick> sticks_sent;
   std::vector<fb::Shot> shots_sent;
   std::vector<fb::ShotLock> locks_sent;
 
@@ -182,28 +204,32 @@ bool ClientCore::State::on_update(const fb::Update& update, Time now) {
   }
   if (update.own() != nullptr && tick > live->own_state_tick) {
     predict(now);
-    take_own_state(tick, *update.own());
+    take_own_state(tick, read_own_state(*update.own(), update.cockpit()));
+    live->instruments.receive(tick, update.cockpit());
   }
   measure_loss(now);
   return sample.has_value();
 }
 
-void ClientCore::State::take_own_state(Tick tick, const fb::OwnShip& state) {
-  const Pose pose{from_wire(state.position()), from_wire(state.rotation())};
-  const glm::vec3 spec(state.radius(), state.speed(), state.turn_rate());
-  const bool is_sound = is_plausible(pose) && is_plausible(spec) && spec == glm::abs(spec);
+void ClientCore::State::take_own_state(Tick tick, const OwnState& state) {
   const auto seconds = static_cast<float>(tick - std::exchange(live->own_state_tick, tick)) /
-                       static_cast<float>(live->received.room().tick_rate);
-  if (state.life() == 0 || !is_sound) {
-    live->own_state.reset();
-    return;
-  }
-
-  const bool flew_on = live->own_state && live->own_state->life == state.life();
-  live->own_state = {
-      link.status().ship, state.life(), pose,
-      flew_on ? (pose.position - live->own_state->pose.position) / seconds : glm::vec3(0)};
+                       static_cast<float>(room.tick_rate);
+  const OwnState before = std::exchange(live->own_state, state);
+  live->own_velocity = before.life == state.life
+                           ? (state.pose.position - before.pose.position) / seconds
+                           : glm::vec3(0);
   live->prediction.reconcile(tick, state);
+  stats.correction_metres = live->prediction.ship().last_correction();
+}
+
+Stick ClientCore::State::stick_with_presses() const {
+  Stick pressed = stick;
+  pressed.buttons |= presses;
+  return pressed;
+}
+
+const RosterEntry* ClientCore::State::own_entry() const {
+  return find_by_id(live->received.roster().entries(), link.status().ship);
 }
 
 void ClientCore::State::measure_loss(Time now) {
@@ -226,8 +252,9 @@ void ClientCore::State::measure_loss(Time now) {
 void ClientCore::State::predict(Time now) {
   if (play && round_trip.is_known()) {
     const Duration resend = stats.loss_percent > 1 ? kCommandInterval : Duration::zero();
-    live->prediction.advance(
-        now, round_trip.smoothed() + round_trip.deviation() + kCommandInterval + resend, stick);
+    const Duration lead =
+        round_trip.smoothed() + round_trip.deviation() + kCommandInterval + resend;
+    presses = live->prediction.advance(now, lead, stick_with_presses()) ? 0 : presses;
   }
 }
 
@@ -240,7 +267,12 @@ ShotId ClientCore::State::fire(const FireCommand& command, Time now) {
     return shot;
   }
   predict(now);
-  live->scene.predict_shot(shot, command, play->shots.shots_of(command.weapon), now);
+  if (const RosterEntry* own = own_entry();
+      own == nullptr || carries(room, own->ship_class, command.weapon)) {
+    const std::vector<ShipId> targets =
+        live->instruments.fire(shot, command.weapon, command.target, live->firing_tick());
+    live->scene.predict_shot(shot, command, targets, play->shots.shots_of(command.weapon), now);
+  }
   play->shots.add({static_cast<std::uint64_t>(shot), count(live->prediction.tick()),
                    count(live->scene.seen_tick(now)), to_wire(command.aim),
                    static_cast<std::uint32_t>(command.target), command.weapon},
@@ -250,19 +282,57 @@ ShotId ClientCore::State::fire(const FireCommand& command, Time now) {
   return shot;
 }
 
-Bytes ClientCore::State::write_commands(Time now) {
-  Tick first_input{};
+/// Returns the first one's tick, or 0 for one that applies as it arrives.
+Tick ClientCore::State::choose_sticks() {
   if (live->prediction.is_running()) {
-    first_input =
-        live->prediction.ship().sticks_after(input_received, kMostInputsSent, sticks_sent);
-  } else {
-    sticks_sent.assign(link.status().ship != ShipId::none ? 1 : 0, to_wire(stick));
+    return live->prediction.ship().sticks_after(input_received, kMostInputsSent, sticks_sent);
   }
+  sticks_sent.assign(link.status().ship != ShipId::none ? 1 : 0, stick_with_presses());
+  if (presses != 0 && ++press_repeats >= kPressRepeats) {
+    presses = 0;
+  }
+  return {};
+}
+
+flatbuffers::Offset<fb::Locking> ClientCore::State::write_locking(
+    flatbuffers::FlatBufferBuilder& builder, Time now) const {
+  const std::span<const ShipId> targets = live->instruments.locking();
+  if (targets.empty()) {
+    return 0;
+  }
+  // Without prediction, what the server receives is already a round trip old.
+  const Tick acts_at =
+      live->prediction.is_running()
+          ? live->prediction.tick()
+          : live->own_state_tick +
+                static_cast<std::int64_t>(to_seconds(round_trip.smoothed()) * room.tick_rate);
+  const auto behind = std::clamp<std::int64_t>(acts_at - live->scene.seen_tick(now), 0, 0xFFFF);
+  const auto written = builder.CreateVector<std::uint32_t>(targets.size(), [&](std::size_t index) {
+    return static_cast<std::uint32_t>(targets[index]);
+  });
+  return fb::CreateLocking(builder, live->instruments.locking_weapon(), written,
+                           static_cast<std::uint16_t>(behind));
+}
+
+// All but shots and messages is written first, and they share what space is left.
+Bytes ClientCore::State::write_commands(Time now) {
+  auto& builder = link.fresh_builder();
+  const Tick first_input = choose_sticks();
+  const auto write_sticks = [&]<typename Part>(Part (*part_of)(Stick)) {
+    std::array<Part, kMostInputsSent> parts;
+    std::ranges::transform(sticks_sent, parts.begin(), part_of);
+    return builder.CreateVectorOfStructs(parts.data(), sticks_sent.size());
+  };
+  const bool are_basic =
+      std::ranges::all_of(sticks_sent, [](Stick sent) { return is_basic(sent); });
+  const auto inputs_field = sticks_sent.empty() ? 0 : write_sticks.operator()<fb::Stick>(to_wire);
+  const auto extras_field = are_basic ? 0 : write_sticks(extra_of);
+  const auto locking_field = write_locking(builder, now);
 
   ParcelReceipts::Bitmap bitmap;
   const Bytes ahead = play->inbox.receipts().ahead(bitmap);
-  const std::size_t spare_bytes = kMaxPacketBytes - kCommandsOverheadBytes - ahead.size() -
-                                  sticks_sent.size() * sizeof(fb::Stick);
+  const auto ahead_field = ahead.empty() ? 0 : builder.CreateVector(ahead.data(), ahead.size());
+  const std::size_t spare_bytes = kMaxPacketBytes - kCommandsOverheadBytes - builder.GetSize();
 
   // Shots are more urgent than messages, but every other Commands lets one piece go before them.
   has_message_turn = !has_message_turn;
@@ -271,13 +341,10 @@ Bytes ClientCore::State::write_commands(Time now) {
   const std::size_t shot_bytes = play->shots.choose(spare_bytes - reserved, shots_sent, locks_sent);
   const std::span<const MessagePiece> pieces = play->messages.choose(spare_bytes - shot_bytes);
 
-  auto& builder = link.fresh_builder();
   const fb::Stamp stamp = round_trip.stamp(now);
   // After a slow frame the server's stamp has lain unread for a time that we do not know.
   const bool is_slow_reader = now - sent_commands_at > command_interval() + kCommandInterval;
   sent_commands_at = now;
-  const auto ahead_field = ahead.empty() ? 0 : builder.CreateVector(ahead.data(), ahead.size());
-  const auto inputs_field = sticks_sent.empty() ? 0 : builder.CreateVectorOfStructs(sticks_sent);
   const auto shots_field = shots_sent.empty() ? 0 : builder.CreateVectorOfStructs(shots_sent);
   const auto locks_field = locks_sent.empty() ? 0 : builder.CreateVectorOfStructs(locks_sent);
   const auto pieces_field = write_pieces(builder, pieces);
@@ -289,7 +356,8 @@ Bytes ClientCore::State::write_commands(Time now) {
                    static_cast<std::uint32_t>(link.datagrams().received),
                    count(live->received.source().broken_block()), is_slow_reader,
                    live->received.wants_plain(), count(live->received.restarted()),
-                   pieces.empty() ? 0 : play->messages.first_piece(), pieces_field, locks_field));
+                   pieces.empty() ? 0 : play->messages.first_piece(), pieces_field, locks_field,
+                   extras_field, locking_field, live->wanted_class, live->class_requests));
 }
 
 void ClientCore::State::send_commands(Time now) {
@@ -373,11 +441,55 @@ std::span<const RosterEntry> ClientCore::roster() const {
 }
 
 std::optional<ShipView> ClientCore::newest_own_ship() const {
-  return state_->play ? state_->live->own_state : std::nullopt;
+  if (!state_->play || state_->live->own_state.life == 0) {
+    return std::nullopt;
+  }
+  const LiveMatch& live = *state_->live;
+  return ShipView{status().ship, live.own_state.life, live.own_state.pose, live.own_velocity};
 }
 
 void ClientCore::steer(const Controls& controls) {
-  state_->stick = to_stick(controls);
+  const Stick before = std::exchange(state_->stick, to_stick(controls));
+  if (const std::uint16_t pressed = controls.buttons & ~before.buttons; pressed != 0) {
+    state_->presses |= pressed;
+    state_->press_repeats = 0;
+  }
+}
+
+void ClientCore::choose_class(ClassIndex ship_class) {
+  if (std::optional<LiveMatch>& live = state_->live) {
+    live->wanted_class = ship_class;
+    live->class_requests = live->class_requests % 255 + 1;  // 0 is for none yet.
+  }
+}
+
+void ClientCore::lock(WeaponIndex weapon, std::span<const ShipId> targets) {
+  if (state_->live) {
+    state_->live->instruments.lock(weapon, targets);
+  }
+}
+
+const Cockpit& ClientCore::cockpit(Time now) {
+  Cockpit& cockpit = state_->cockpit;
+  if (!state_->play) {
+    return cockpit;
+  }
+  state_->predict(now);
+  LiveMatch& live = *state_->live;
+  live.instruments.show(live.firing_tick(), cockpit);
+
+  ShipSpec& ship = cockpit.ship = live.own_state.spec;
+  if (const RosterEntry* own = state_->own_entry()) {
+    ship.health = own->full_health;
+  }
+  const OwnShip& predicted = live.prediction.ship();
+  const std::int32_t boost =
+      (predicted.is_predicted() ? predicted.momentum() : live.own_state.momentum).boost;
+  const auto rate = static_cast<float>(room().tick_rate);
+  const std::int64_t burn = boost - ticks_covering(ship.boost_cooldown, room().tick_rate);
+  cockpit.boost_seconds = static_cast<float>(std::max<std::int64_t>(burn, 0)) / rate;
+  cockpit.boost_cooldown = static_cast<float>(boost) / rate;
+  return cockpit;
 }
 
 ShotId ClientCore::fire(WeaponIndex weapon, glm::vec3 aim, ShipId target, Time now) {

@@ -43,6 +43,9 @@ class ClientCore {
   [[nodiscard]] std::optional<ShipView> newest_own_ship() const;
 
   void steer(const Controls& controls);
+  void choose_class(ClassIndex ship_class);
+  void lock(WeaponIndex weapon, std::span<const ShipId> targets);
+  const Cockpit& cockpit(Time now);
   ShotId fire(WeaponIndex weapon, glm::vec3 aim, ShipId target, Time now);
   ShotId fire(WeaponIndex weapon, glm::vec3 aim, MissileId target, Time now);
   void take_shot_news(std::vector<ShotNews>& news);

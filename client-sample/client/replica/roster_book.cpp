@@ -29,7 +29,8 @@ RosterChange read_roster(const fb::Roster& roster) {
            e->health(),
            e->score(),
            e->alive(),
-           {std::string(text_of(e->kind())), e->lockable(), e->solid(), e->listed()}});
+           {std::string(text_of(e->kind())), e->lockable(), e->solid(), e->listed()},
+           e->ship_class()});
     }
   }
   if (roster.removed() != nullptr) {

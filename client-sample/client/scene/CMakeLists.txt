@@ -1,5 +1,6 @@
 homing_library(client_scene
   arrivals.cpp
+  instruments.cpp
   interpolate.cpp
   missile_clocks.cpp
   own_ship.cpp

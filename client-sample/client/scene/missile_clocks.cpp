@@ -16,6 +16,17 @@ namespace {
 constexpr double kFastestEasing = 0.4;
 constexpr double kSlowestEasing = 0.1;
 
+/// Shares of the speed at which a missile pulls away from the player: what easing always takes, and
+/// the most that it may.
+constexpr double kLeastPullLost = 0.15;
+constexpr double kMostPullLost = 0.8;
+
+/// A missile should be on its target's clock this long before it arrives.
+constexpr double kSettledSeconds = 0.3;
+
+/// What its clock has not made up this long before it arrives is made up in space.
+constexpr double kNearSeconds = 1.5;
+
 constexpr double kLongestLeadSeconds = 3;
 
 /// After a lost plain snapshot, a split's children appear later than its event.
@@ -86,7 +97,7 @@ void MissileClocks::apply(const FrameClocks& clocks, const OwnShip& own_ship, Wo
   hide_unnamed(world);
   note_splits(world);
   adopt_children(world);
-  follow(clocks, world);
+  follow(clocks, own_ship.at(clocks.predicted).velocity, world);
   fly_ahead(clocks, own_ship, world);
 
   ahead_.clear();
@@ -163,7 +174,7 @@ void MissileClocks::adopt_children(const World& world) {
   }
 }
 
-void MissileClocks::follow(const FrameClocks& clocks, const World& world) {
+void MissileClocks::follow(const FrameClocks& clocks, glm::vec3 own_velocity, const World& world) {
   followed_.clear();
   merge_by_id(timed_, clocks.base->missiles, [&](const Timed* known, const MissileView* base) {
     if (known == nullptr && base->target != own_id_) {
@@ -184,7 +195,7 @@ void MissileClocks::follow(const FrameClocks& clocks, const World& world) {
       return;
     }
 
-    ease(timed, clocks);
+    ease(timed, clocks, own_velocity);
     if (timed.is_local || timed.lead > 0 || timed.base.target == own_id_) {
       followed_.push_back(timed);
     }
@@ -205,7 +216,7 @@ bool MissileClocks::is_over(const Timed& local, const FrameClocks& clocks,
          std::ranges::any_of(world.events, ends_it);
 }
 
-void MissileClocks::ease(Timed& timed, const FrameClocks& clocks) const {
+void MissileClocks::ease(Timed& timed, const FrameClocks& clocks, glm::vec3 own_velocity) const {
   const double longest = kLongestLeadSeconds * room_.tick_rate;
   const bool is_incoming = timed.base.target == own_id_;
   double wanted = is_incoming ? std::clamp(clocks.predicted - clocks.render, 0.0, longest) : 0;
@@ -214,14 +225,26 @@ void MissileClocks::ease(Timed& timed, const FrameClocks& clocks) const {
     wanted = chased != nullptr ? chased->lead : 0;
   }
 
-  // Slowed too much, a missile would be overtaken by the ship that fired it.
-  const double spare_speed = 1 - room_.ship.speed / std::max(timed.base.speed, 1e-3F);
   const double rate =
-      is_incoming ? kFastestEasing : std::clamp(spare_speed * 0.6, kSlowestEasing, kFastestEasing);
+      is_incoming || wanted > 0 ? kFastestEasing : rate_of_easing_back(timed, clocks, own_velocity);
   const double most = rate * clocks.render_step;
   timed.lead += std::clamp(wanted - timed.lead, -most, most);
   timed.lead =
       std::clamp(timed.lead, std::min(time_of(timed.base_tick) - clocks.render, longest), longest);
+}
+
+/// A slowed clock is most plain just after launch, and from a fast ship: 180 m/s less 10% pulls
+/// away from 150 at under half its true rate. So the easing starts gently, and grows evenly over
+/// the flight that remains.
+double MissileClocks::rate_of_easing_back(const Timed& timed, const FrameClocks& clocks,
+                                          glm::vec3 own_velocity) const {
+  const float following = glm::dot(own_velocity, nose_of(timed.base.pose.rotation));
+  const double pull = std::clamp(1 - following / std::max(timed.base.speed, 1e-3F), 0.0F, 1.0F);
+  const double age = std::max(clocks.render + timed.lead - time_of(timed.base.launched), 0.0);
+  const double left = std::max(timed.ticks_left - kSettledSeconds * room_.tick_rate, 1.0);
+  const double needed = timed.lead / left * (2 * age / (2 * age + left));
+  return std::clamp(needed, pull * kLeastPullLost,
+                    std::clamp(pull * kMostPullLost, kSlowestEasing, kFastestEasing));
 }
 
 void MissileClocks::fly_ahead(const FrameClocks& clocks, const OwnShip& own_ship,
@@ -364,14 +387,25 @@ MissileView MissileClocks::draw(Timed& timed, const FrameClocks& clocks, const O
     missile.opacity = 0;
   }
 
+  timed.ticks_left = time_of(missile.launched + lifetime_ticks(weapon, room_.tick_rate)) - time;
+
   // At close range its clock cannot reach its target's in time. What is left of the difference is
   // made up in space, more and more as it closes in.
   if (index_of(timed.target) < world.ships.size()) {
     const ShipView& drawn = world.ships[index_of(timed.target)];
-    const glm::vec3 then = ship_at(drawn, time, clocks, own_ship).pose.position;
+    const ShipView target = ship_at(drawn, time, clocks, own_ship);
+    const glm::vec3 then = target.pose.position;
     const float reach = room_.ship.radius + weapon.radius;
     const float distance = std::max(glm::distance(then, missile.pose.position) - reach, 0.0F);
-    timed.farthest = std::max(timed.farthest, distance);
+    const glm::vec3 line = then - missile.pose.position;
+    const float closing =
+        glm::dot(velocity_of(missile) - target.velocity, line) / std::max(glm::length(line), 1e-3F);
+    if (closing > 0) {
+      timed.ticks_left = std::min(timed.ticks_left, double{distance / closing} * room_.tick_rate);
+    }
+    timed.is_near =
+        timed.is_near || drawn.id == own_id_ || timed.ticks_left < kNearSeconds * room_.tick_rate;
+    timed.farthest = timed.is_near ? std::max(timed.farthest, distance) : distance;
     const float closeness = 1 - distance / std::max(timed.farthest, 1e-3F);
     missile.pose.position += (drawn.pose.position - then) * closeness;
   }

@@ -67,7 +67,9 @@ class MissileClocks {
   struct Timed {
     MissileId id = MissileId::none;
     double lead = 0;     ///< Ticks ahead of the render clock.
-    float farthest = 0;  ///< That it has been from its target.
+    float farthest = 0;  ///< That it has been from its target, since it came near.
+    bool is_near = false;
+    double ticks_left = kNever;  ///< Until it arrives or expires, at a guess.
 
     /// What it is flown from: the server's state if the render clock has reached that, or our own.
     MissileView base;
@@ -93,10 +95,12 @@ class MissileClocks {
   void hide_unnamed(World& world);
   void note_splits(const World& world);
   void adopt_children(const World& world);
-  void follow(const FrameClocks& clocks, const World& world);
+  void follow(const FrameClocks& clocks, glm::vec3 own_velocity, const World& world);
   [[nodiscard]] bool is_over(const Timed& local, const FrameClocks& clocks,
                              const World& world) const;
-  void ease(Timed& timed, const FrameClocks& clocks) const;
+  void ease(Timed& timed, const FrameClocks& clocks, glm::vec3 own_velocity) const;
+  [[nodiscard]] double rate_of_easing_back(const Timed& timed, const FrameClocks& clocks,
+                                           glm::vec3 own_velocity) const;
   void fly_ahead(const FrameClocks& clocks, const OwnShip& own_ship, const World& world);
   void place_targets(Tick tick, const FrameClocks& clocks, const OwnShip& own_ship,
                      const World& world, Targets& targets) const;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <glm/ext/quaternion_common.hpp>
+#include <glm/geometric.hpp>
 
 #include "client/scene/interpolate.hpp"
-#include "motion/ship_flight.hpp"
 #include "wire/convert.hpp"
 
 namespace homing {
@@ -15,7 +15,21 @@ constexpr double kCorrectionFadeSeconds = 0.1;
 
 }  // namespace
 
-void OwnShip::fly_to(Tick tick, Stick stick) {
+OwnState read_own_state(const fb::OwnShip& ship, const fb::Cockpit* cockpit) {
+  OwnState state{ship.life(),
+                 {from_wire(ship.position()), from_wire(ship.rotation())},
+                 {ship.radius(), ship.speed(), ship.turn_rate()}};
+  if (cockpit != nullptr && cockpit->velocity() != nullptr) {
+    state.spec = read_ship_fields(cockpit->ship_fields(), state.spec);
+    state.momentum = {from_wire(*cockpit->velocity()), static_cast<std::int32_t>(cockpit->boost())};
+  }
+  const bool is_sound = is_plausible(state.pose) && is_plausible(state.spec) &&
+                        is_plausible(state.momentum.velocity) && state.momentum.boost >= 0;
+  return is_sound ? state : OwnState{};
+}
+
+bool OwnShip::fly_to(Tick tick, Stick stick) {
+  const bool is_new = history_.empty() || tick > last_tick();
   const std::int64_t kept = kHistorySeconds * tick_rate_;
   if (history_.empty() || tick - last_tick() > kept) {
     const Pose pose = history_.empty() ? Pose{} : history_.back().pose;
@@ -24,32 +38,35 @@ void OwnShip::fly_to(Tick tick, Stick stick) {
   }
 
   while (last_tick() < tick) {
-    history_.push_back({stick, flown(history_.back().pose, stick)});
+    history_.push_back(flown(history_.back(), stick));
   }
   for (; std::ssize(history_) > kept; first_tick_ = first_tick_ + 1) {
     history_.pop_front();
   }
+  return is_new;
 }
 
-void OwnShip::reconcile(Tick tick, const fb::OwnShip& state, TickTime shown) {
-  if (state.life() == 0 || history_.empty() || first_tick_ - tick > kHistorySeconds * tick_rate_) {
+void OwnShip::reconcile(Tick tick, const OwnState& state, TickTime shown) {
+  if (state.life == 0 || history_.empty() || first_tick_ - tick > kHistorySeconds * tick_rate_) {
     return;
   }
   const Pose drawn = drawn_at(shown).pose;
-  const bool is_same_life = std::exchange(life_, state.life()) == state.life();
-  spec_ = {.radius = state.radius(), .speed = state.speed(), .turn_rate = state.turn_rate()};
+  const glm::vec3 predicted = at(shown).pose.position;
+  const bool is_same_life = std::exchange(life_, state.life) == state.life;
+  spec_ = state.spec;
 
   fly_to(tick, history_.back().stick);
   for (; first_tick_ > tick; first_tick_ = first_tick_ - 1) {
     history_.push_front(history_.front());
   }
   const auto known = history_.begin() + (tick - first_tick_);
-  known->pose = {from_wire(state.position()), from_wire(state.rotation())};
+  *known = {known->stick, state.pose, state.momentum};
   for (auto step = std::next(known); step != history_.end(); ++step) {
-    step->pose = flown(std::prev(step)->pose, step->stick);
+    *step = flown(*std::prev(step), step->stick);
   }
 
   const Pose now = at(shown).pose;
+  last_correction_ = is_same_life ? glm::distance(predicted, now.position) : 0;
   correction_ = is_same_life ? Pose{drawn.position - now.position,
                                     drawn.rotation * glm::conjugate(now.rotation)}
                              : Pose{};
@@ -78,12 +95,12 @@ void OwnShip::fade_correction(double seconds) {
   correction_ = {correction_.position * left, blend(Pose{}.rotation, correction_.rotation, left)};
 }
 
-Tick OwnShip::sticks_after(Tick received, std::size_t most, std::vector<fb::Stick>& sticks) const {
+Tick OwnShip::sticks_after(Tick received, std::size_t most, std::vector<Stick>& sticks) const {
   const Tick first =
       std::max({received + 1, first_tick_, last_tick() + 1 - static_cast<std::int64_t>(most)});
   sticks.clear();
   for (Tick tick = first; tick <= last_tick(); tick = tick + 1) {
-    sticks.push_back(to_wire(history_[tick - first_tick_].stick));
+    sticks.push_back(history_[tick - first_tick_].stick);
   }
   return first;
 }
@@ -92,8 +109,12 @@ const Pose& OwnShip::pose_at(Tick tick) const {
   return history_[std::clamp(tick, first_tick_, last_tick()) - first_tick_].pose;
 }
 
-Pose OwnShip::flown(const Pose& from, Stick stick) const {
-  return is_predicted() ? fly_ship(from, {}, stick, spec_, tick_rate_, obstacles_).pose : from;
+OwnShip::Step OwnShip::flown(const Step& from, Stick stick) const {
+  if (!is_predicted()) {
+    return {stick, from.pose};
+  }
+  const FlownShip ship = fly_ship(from.pose, from.momentum, stick, spec_, tick_rate_, obstacles_);
+  return {stick, ship.pose, ship.momentum};
 }
 
 }  // namespace homing

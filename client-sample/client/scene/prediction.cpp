@@ -10,9 +10,9 @@ Prediction::Prediction(ShipId ship, const RoomSpec& room, const Arrivals& arriva
       obstacles_(has_ship_ ? room.level : Level{}),
       ship_(ship, room.tick_rate, obstacles_) {}
 
-void Prediction::advance(Time now, Duration lead, Stick stick) {
+bool Prediction::advance(Time now, Duration lead, Stick stick) {
   if (!has_ship_) {
-    return;
+    return false;
   }
   // A stalled server skips time, so a clock that ran on alone would be left far ahead of it.
   constexpr double kLongestUnheardSeconds = 0.5;
@@ -20,10 +20,10 @@ void Prediction::advance(Time now, Duration lead, Stick stick) {
   const Tick next_snapshot = arrivals_.newest_tick() + room_.tick_rate / room_.snapshot_rate;
   clock_.advance(now, arrivals_.arriving(now) + lead_ticks,
                  time_of(next_snapshot) + lead_ticks + kLongestUnheardSeconds * room_.tick_rate);
-  ship_.fly_to(tick() + 1, stick);
+  return ship_.fly_to(tick() + 1, stick);
 }
 
-void Prediction::reconcile(Tick tick, const fb::OwnShip& state) {
+void Prediction::reconcile(Tick tick, const OwnState& state) {
   if (is_running()) {
     ship_.reconcile(tick, state, time());
   }

@@ -15,11 +15,12 @@ class Prediction {
   Prediction(const Prediction&) = delete;
   Prediction& operator=(const Prediction&) = delete;
 
-  /// Runs the clock, `lead` ahead of what is arriving, and flies the ship to it.
-  void advance(Time now, Duration lead, Stick stick);
+  /// Runs the clock, `lead` ahead of what is arriving, and flies the ship to it. False if
+  /// no tick took the stick.
+  bool advance(Time now, Duration lead, Stick stick);
 
   /// Takes the server's word on where the ship was at `tick`.
-  void reconcile(Tick tick, const fb::OwnShip& state);
+  void reconcile(Tick tick, const OwnState& state);
 
   [[nodiscard]] bool is_running() const { return clock_.is_running(); }
   [[nodiscard]] TickTime time() const { return clock_.time(); }

@@ -41,10 +41,10 @@ Tick Scene::seen_tick(Time now) const {
                              : received_.source().settled_tick();
 }
 
-void Scene::predict_shot(ShotId shot, const FireCommand& command, std::uint64_t earlier_shots,
-                         Time now) {
-  const bool is_flyable = command.weapon < room_.weapons.size() && is_plausible(command.aim) &&
-                          command.aim != glm::vec3(0);
+void Scene::predict_shot(ShotId shot, const FireCommand& command, std::span<const ShipId> targets,
+                         std::uint64_t earlier_shots, Time now) {
+  const bool is_flyable =
+      !targets.empty() && is_plausible(command.aim) && command.aim != glm::vec3(0);
   if (!prediction_.ship().is_predicted() || !is_being_drawn(now) || !is_flyable) {
     return;
   }
@@ -64,7 +64,7 @@ void Scene::predict_shot(ShotId shot, const FireCommand& command, std::uint64_t 
     launch.aim = salvo_aim(weapon, to_aim(command.aim), i);
     launch.muzzle = muzzle_offset(weapon, earlier_shots * weapon.salvo + i, pose.rotation);
     const Missile missile = missile_of(launch, weapon, room_.tick_rate, tick);
-    MissileView view = view_of(missile, command.target, room_, tick);
+    MissileView view = view_of(missile, targets[i % targets.size()], room_, tick);
     view.speed = stores_speed(weapon) ? missile.speed : weapon.speed;
     missile_clocks_.predict(shot, view, prediction_.time() - render);
   }

@@ -30,8 +30,9 @@ class Scene {
   const World& sample(Time now, const SnapshotListener& listener);
 
   /// Shows a shot's missiles at once, if the local ship is being drawn. The weapon's
-  /// `earlier_shots` say which muzzle is next.
-  void predict_shot(ShotId shot, const FireCommand& command, std::uint64_t earlier_shots, Time now);
+  /// `earlier_shots` say which muzzle is next, and its missiles go to `targets` in turn.
+  void predict_shot(ShotId shot, const FireCommand& command, std::span<const ShipId> targets,
+                    std::uint64_t earlier_shots, Time now);
 
   [[nodiscard]] bool is_being_drawn(Time now) const;
 

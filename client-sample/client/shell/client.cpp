@@ -64,6 +64,18 @@ void Client::steer(const Controls& controls) {
   impl_->sockets.core().steer(controls);
 }
 
+void Client::choose_class(ClassIndex ship_class) {
+  impl_->sockets.core().choose_class(ship_class);
+}
+
+void Client::lock(WeaponIndex weapon, std::span<const ShipId> targets) {
+  impl_->sockets.core().lock(weapon, targets);
+}
+
+const Cockpit& Client::cockpit() {
+  return impl_->sockets.core().cockpit(Time::clock::now());
+}
+
 ShotId Client::fire(WeaponIndex weapon, glm::vec3 aim, ShipId target) {
   const Time now = Time::clock::now();
   const ShotId shot = impl_->sockets.core().fire(weapon, aim, target, now);

@@ -169,6 +169,153 @@ TEST(FireControl, ASalvoGoesWholeOrNotAtAllAndCostsNoCooldownIfRefused) {
   EXPECT_EQ(stage.ask(ship, ShipId::none, 1), Refusal::none);
 }
 
+/// Its weapon locks in 30 ticks.
+GameSettings with_timed_locks(int locks = 1) {
+  GameSettings settings = without_cooldown();
+  settings.room.weapons[0].lock_seconds = 0.5F;
+  settings.room.weapons[0].locks = locks;
+  settings.room.weapons[0].salvo = locks > 1 ? 5 : 1;
+  return settings;
+}
+
+TEST(Locks, AShotIsRefusedUntilItsTargetHasBeenHeldLongEnough) {
+  Stage stage(with_timed_locks());
+  const ShipId ship = stage.place({0, 0, 0});
+  const ShipId target = stage.place({0, 0, 30});
+  stage.run(60);
+  EXPECT_EQ(stage.ask(ship, target), Refusal::no_lock);
+  EXPECT_EQ(stage.ask(ship, ShipId::none), Refusal::none);
+
+  stage.match.lock(ship, {0, {target}});
+  stage.run(29);
+  EXPECT_EQ(stage.match.fire_control().locks_on(target)[0].ticks, 29);
+  EXPECT_EQ(stage.ask(ship, target), Refusal::no_lock);
+  EXPECT_EQ(stage.ask(ship, target), Refusal::none);
+
+  stage.match.lock(ship, {});
+  EXPECT_EQ(stage.ask(ship, target), Refusal::none) << "it fired as it let go";
+  EXPECT_EQ(stage.ask(ship, target), Refusal::no_lock);
+  EXPECT_TRUE(stage.match.fire_control().locks_on(target).empty());
+}
+
+TEST(Locks, ALockStartsAgainWhenItsTargetIsHiddenOrEitherShipRespawns) {
+  GameSettings settings = with_timed_locks();
+  settings.room.level.spheres = {{{10, 0, 15}, 3}};
+  Stage stage(settings);
+  const ShipId ship = stage.place({0, 0, 0});
+  const ShipId target = stage.place({0, 0, 30});
+  stage.match.lock(ship, {0, {target}});
+
+  const std::function<void()> breaks[] = {
+      [&] {
+        stage.game().move(target, {.position = {20, 0, 30}});
+        stage.step();
+        stage.game().move(target, {.position = {0, 0, 30}});
+      },
+      [&] { stage.game().spawn(target, {.position = {0, 0, 30}}); },
+      [&] { stage.game().spawn(ship, {}); }};
+  for (const auto& interrupt : breaks) {
+    stage.run(40);
+    EXPECT_EQ(stage.ask(ship, target), Refusal::none);
+    interrupt();
+    stage.run(20);
+    EXPECT_EQ(stage.ask(ship, target), Refusal::no_lock);
+  }
+}
+
+TEST(Locks, ALockIsTimedWhereTheShooterSeesItsTarget) {
+  const auto ticks_held = [](std::int64_t ticks_behind) {
+    Stage stage(with_timed_locks());
+    const ShipId ship = stage.place({0, 0, 0});
+    const ShipId target = stage.place({0, 0, 39.99F});
+    stage.run(30);
+    stage.match.lock(ship, {0, {target}, ticks_behind});
+    stage.match.steer(target, kFullThrottle);
+    std::int64_t held = 0;
+    for (stage.step(); !stage.match.fire_control().locks_of(ship).empty(); stage.step()) {
+      ++held;
+    }
+    return held;
+  };
+  EXPECT_EQ(ticks_held(0), 0);
+  EXPECT_EQ(ticks_held(10), 10);
+  EXPECT_EQ(ticks_held(60000), 15) << "max_rewind_seconds";
+}
+
+TEST(Locks, ASalvoIsSharedAmongTheCompleteLocksUpToTheWeaponsLimit) {
+  Stage stage(with_timed_locks(3));
+  const ShipId ship = stage.place({0, 0, 0});
+  const std::vector targets{stage.place({-5, 0, 30}), stage.place({0, 0, 30}),
+                            stage.place({5, 0, 30}), stage.place({9, 0, 30})};
+  const auto fire_at = [&](ShipId target) {
+    stage.match.fire({ship, ShotId{1}, 0, kForward, target, stage.arena().tick()});
+    std::vector<ShipId> chased;
+    for (const Launch& launch : stage.step().launches) {
+      chased.push_back(stage.arena().event_of(launch).ship);
+    }
+    return chased;
+  };
+
+  stage.match.lock(ship, {0, {targets[0], targets[0], targets[1]}});
+  stage.run(20);
+  stage.match.lock(ship, {0, targets});
+  stage.run(15);
+  EXPECT_EQ(fire_at(targets[1]),
+            (std::vector{targets[1], targets[0], targets[1], targets[0], targets[1]}));
+  stage.run(15);
+  EXPECT_EQ(fire_at(targets[0]),
+            (std::vector{targets[0], targets[1], targets[2], targets[0], targets[1]}));
+  EXPECT_EQ(stage.ask(ship, targets[3]), Refusal::no_lock);
+}
+
+GameSettings with_a_magazine(float reload_seconds) {
+  GameSettings settings = without_cooldown();
+  settings.room.weapons[0].magazine = 2;
+  settings.room.weapons[0].reload_seconds = reload_seconds;
+  return settings;
+}
+
+TEST(Magazines, AnEmptyOneIsFullAgainAfterItsReload) {
+  Stage stage(with_a_magazine(0.5F));
+  const ShipId ship = stage.place({0, 0, 0});
+  for (int round = 0; round < 2; ++round) {
+    EXPECT_EQ(stage.game().ammunition(ship, 0), 2);
+    EXPECT_EQ(stage.ask(ship, ShipId::none), Refusal::none);
+    EXPECT_EQ(stage.ask(ship, ShipId{99}), Refusal::unknown_target);
+    stage.run(100);
+    EXPECT_EQ(stage.ask(ship, ShipId::none), Refusal::none);
+    stage.run(28);
+    EXPECT_EQ(stage.ask(ship, ShipId::none), Refusal::empty);
+  }
+}
+
+TEST(Magazines, WithoutAReloadOnlyRulesOrANewLifeFillOne) {
+  Stage stage(with_a_magazine(0));
+  const ShipId ship = stage.place({0, 0, 0});
+  stage.game().set_ammunition(ship, 0, -5);
+  stage.run(600);
+  EXPECT_EQ(stage.ask(ship, ShipId::none), Refusal::empty);
+
+  stage.game().set_ammunition(ship, 0, 1);
+  EXPECT_EQ(stage.ask(ship, ShipId::none), Refusal::none);
+  EXPECT_EQ(stage.ask(ship, ShipId::none), Refusal::empty);
+  stage.game().spawn(ship, {});
+  EXPECT_EQ(stage.game().ammunition(ship, 0), 2);
+  EXPECT_EQ(stage.game().ammunition(ship, 1), std::nullopt);
+}
+
+TEST(Magazines, AShotThatLaunchesNothingCostsNothing) {
+  GameSettings settings = with_a_magazine(0);
+  settings.missiles_per_room = 1;
+  Stage stage(settings);
+  const ShipId ship = stage.place({0, 0, 0});
+  EXPECT_EQ(stage.ask(ship, ShipId::none), Refusal::none);
+  EXPECT_EQ(stage.ask(ship, ShipId::none), Refusal::too_many_missiles);
+  stage.rules->veto = [](const FireOrder&) { return true; };
+  EXPECT_EQ(stage.ask(ship, ShipId::none), Refusal::forbidden);
+  EXPECT_EQ(stage.game().ammunition(ship, 0), 1);
+}
+
 TEST(FireControl, PlayersGetTheLastSpaceBeforeTheRulesDo) {
   GameSettings settings;
   settings.missiles_per_room = 1;

@@ -44,6 +44,19 @@ struct PuppetRules : StandardRules {
     encounters.push_back({event, flare});
   }
 
+  bool on_class(Game& /*game*/, const ShipStatus& /*ship*/, ClassIndex wanted) override {
+    return wanted != forbidden_class;
+  }
+
+  void on_press(Game& /*game*/, const ShipStatus& /*ship*/, int button) override {
+    presses.push_back(button);
+  }
+
+  void on_crash(Game& playing, const ShipStatus& ship, float speed) override {
+    crashes.push_back(speed);
+    StandardRules::on_crash(playing, ship, speed);
+  }
+
   void on_tick(Game& playing) override {
     StandardRules::on_tick(playing);
     if (each_tick) {
@@ -59,6 +72,9 @@ struct PuppetRules : StandardRules {
   std::vector<ReportedSplit> splits;
   std::vector<Encounter> encounters;
   std::vector<Event> ends;
+  ClassIndex forbidden_class = 0;
+  std::vector<int> presses;
+  std::vector<float> crashes;
 };
 
 /// A match under the built-in rules, with players placed by hand and a log of its events.

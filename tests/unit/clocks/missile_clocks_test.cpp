@@ -31,7 +31,7 @@ class Viewer {
 
     const Tick first{1};
     own_ship_.fly_to(first, {});
-    own_ship_.reconcile(first, {1, {0, 0, 0}, {0, 0, 0, 1}, 0.5F, 4, 90}, time_of(first));
+    own_ship_.reconcile(first, {.life = 1}, time_of(first));
     frame();
   }
 

@@ -32,7 +32,7 @@ TEST(WorldJson, ALineHasTheDocumentedForm) {
   EXPECT_EQ(
       to_json_line(world, roster, properties, messages),
       R"({"tick":1200,"ships":[{"id":7,"name":"\"東\"\\","position":[0,0,0],)"
-      R"("rotation":[0,0,0,1],"team":2,"health":62.5,"score":-1,"properties":{"ammo":4}}],)"
+      R"("rotation":[0,0,0,1],"team":2,"health":62.5,"score":-1,"class":null,"properties":{"ammo":4}}],)"
       R"("missiles":[{"id":901,"owner":3,"target":null,)"
       R"("position":[1.5,0,-2],"rotation":[0,0,0,1],"weapon":1}],"events":[{"type":"hit",)"
       R"("tick":1199,"missile":880,"ship":7,"by":3,"position":[0,0,0]}],)"

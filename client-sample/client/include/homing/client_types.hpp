@@ -95,6 +95,7 @@ struct ClientStats {
   std::uint64_t checksum_failures = 0;
   std::uint64_t resumes = 0;
   std::uint64_t dropped_messages = 0;  ///< Forged, replayed, malformed or unknown.
+  float correction_metres = 0;  ///< How far the server's newest word moved the predicted ship.
 };
 
 struct Ammunition {
