@@ -7,17 +7,43 @@
 ---A team's number from 1, or its name. 0 is no team.
 ---@alias TeamRef integer|string
 
+---A weapon's number from 1, or its name.
+---@alias WeaponRef integer|string
+
 ---@alias PropertyValue boolean|number|string|nil
 
 ---@class Pose
 ---@field position Vector
 ---@field rotation {x: number, y: number, z: number, w: number}
 
+---The keys of the [ship] table.
 ---@class ShipSpec
 ---@field radius? number
 ---@field speed? number
 ---@field turn_rate? number
 ---@field health? number When it is full.
+---@field acceleration? number 0 reaches any speed at once.
+---@field strafe_speed? number
+---@field gravity? number
+---@field boost_speed? number 0 is no boost.
+---@field boost_seconds? number
+---@field boost_cooldown? number
+---@field crash_damage? number For each metre a second into an obstacle.
+
+---@class ShipClass
+---@field name string
+---@field ship ShipSpec
+---@field weapons integer[] Those that its players may fire, from 1.
+
+---The throttle runs from 0 to 1, and the other axes from -1 to 1.
+---@class Controls
+---@field pitch? number Positive lifts the nose.
+---@field yaw? number Positive turns right.
+---@field roll? number Positive dips the right wing.
+---@field throttle? number
+---@field strafe_right? number
+---@field strafe_up? number
+---@field buttons? integer 1 << n for each button n that is down. Button 0 boosts.
 
 ---@class ShipTraits
 ---@field kind string What clients draw. Empty for an ordinary ship.
@@ -31,7 +57,9 @@
 ---@field name string
 ---@field team integer From 1, or 0 for none.
 ---@field is_player boolean
+---@field class? string Its class's name.
 ---@field spec ShipSpec
+---@field controls Controls Where its pilot holds the stick.
 ---@field health number
 ---@field score integer
 ---@field alive boolean
@@ -62,6 +90,7 @@
 ---@field aim Vector
 ---@field target? integer
 ---@field target_missile? integer In place of `target`, if the weapon intercepts.
+---@field other_targets integer[] The salvo's missiles go to `target` and to these in turn.
 
 ---@class LaunchResult
 ---@field order FireOrder
@@ -149,6 +178,10 @@
 ---@field decoy_range number
 ---@field decoy_chance number
 ---@field next NextStage
+---@field lock_seconds number
+---@field locks integer
+---@field magazine integer 0 is unlimited.
+---@field reload_seconds number
 
 ---@class SpawnPoint
 ---@field position Vector
@@ -171,6 +204,7 @@
 ---@field level {size: number}
 ---@field ship ShipSpec
 ---@field weapons Weapon[]
+---@field classes ShipClass[] The first is the default.
 ---@field teams string[]
 ---@field score_limit integer 0 is none.
 
@@ -272,7 +306,7 @@ function game:destroy(ship, by) end
 
 ---Holds until the next call. Does nothing to a player's ship.
 ---@param ship ShipRef
----@param controls {pitch: number?, yaw: number?, roll: number?, throttle: number?}
+---@param controls Controls
 function game:steer(ship, controls) end
 
 ---Glides a living ship there in one tick. Missiles keep chasing it.
@@ -293,8 +327,30 @@ function game:set_score(ship, score) end
 ---@param team TeamRef?
 function game:set_team(ship, team) end
 
----Fires free of cooldown and lock limits. Unless told, it is the first weapon, along the nose.
----@param order {ship: ShipRef, weapon: (integer|string)?, aim: Point?, target: ShipRef?, target_missile: integer?}
+---Gives a ship, alive or dead, that class's spec and weapons. It keeps its share of its health.
+---@param ship ShipRef
+---@param class integer|string Its number from 1, or its name.
+function game:set_class(ship, class) end
+
+---Changes one ship's spec, until its class is next set.
+---@param ship ShipRef
+---@param spec ShipSpec What it leaves out stays as the ship has it.
+function game:tune(ship, spec) end
+
+---The shots in a player's magazine.
+---@param ship ShipRef
+---@param weapon WeaponRef
+---@return integer? shots nil for any other ship, or a weapon without a magazine.
+function game:ammunition(ship, weapon) end
+
+---Kept between 0 and the weapon's magazine. A dead ship spawns with full ones all the same.
+---@param ship ShipRef
+---@param weapon WeaponRef
+---@param shots integer
+function game:set_ammunition(ship, weapon, shots) end
+
+---Fires free of cooldown, locks and magazines. Unless told, it is the first weapon, along the nose.
+---@param order {ship: ShipRef, weapon: WeaponRef?, aim: Point?, target: ShipRef?, other_targets: ShipRef[]?, target_missile: integer?}
 function game:launch(order) end
 
 ---Within on_fire: forbids the shot, and tells the shooter why.
@@ -318,7 +374,7 @@ function game:retarget(missile, target) end
 ---@param missile Missile|integer
 function game:detonate(missile) end
 
----Ends every missile harmlessly, and every cooldown.
+---Ends every missile harmlessly, ends every cooldown and fills every magazine.
 function game:reset_weapons() end
 
 ---@param to ShipRef? nil is every client.
@@ -397,7 +453,7 @@ function on_join(game, ship) end
 ---@param ship Ship
 function on_leave(game, ship) end
 
----A player's shot has passed the checks of cooldown and lock. Return false to forbid it.
+---A player's shot has passed the checks of cooldown, ammunition and lock. Return false to forbid it.
 ---@param game Game
 ---@param order FireOrder
 ---@return boolean? allowed
@@ -448,6 +504,25 @@ function on_decoyed(game, event, flare) end
 ---@param kind string
 ---@param data string
 function on_message(game, ship, kind, data) end
+
+---A player who is dead, or is about to be given to on_join, asks for a class.
+---@param game Game
+---@param ship Ship
+---@param class string
+---@return boolean? allowed false keeps the class that it has.
+function on_class(game, ship, class) end
+
+---A player, alive or dead, has pressed a button.
+---@param game Game
+---@param ship Ship
+---@param button integer From 0, which also boosts, to 15.
+function on_press(game, ship, button) end
+
+---A ship has run into an obstacle.
+---@param game Game
+---@param ship Ship
+---@param speed number Into the obstacle. Over 1.
+function on_crash(game, ship, speed) end
 
 ---From standard.on_tick, a while after standard.end_round.
 ---@param game Game
@@ -520,6 +595,25 @@ function standard.on_decoyed(game, event, flare) end
 ---@param kind string
 ---@param data string
 function standard.on_message(game, ship, kind, data) end
+
+---Allows the class.
+---@param game Game
+---@param ship Ship
+---@param class string
+---@return boolean allowed
+function standard.on_class(game, ship, class) end
+
+---Does nothing.
+---@param game Game
+---@param ship Ship
+---@param button integer
+function standard.on_press(game, ship, button) end
+
+---Takes the ship's crash_damage for each metre a second, and may destroy it.
+---@param game Game
+---@param ship Ship
+---@param speed number
+function standard.on_crash(game, ship, speed) end
 
 ---Resets the weapons and scores, and respawns everyone.
 ---@param game Game

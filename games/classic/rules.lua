@@ -1,5 +1,5 @@
 -- The built-in game's damage and scoring, in Lua. Copy this file to change them.
--- Joining, respawning and drones are left to the built-in hooks.
+-- Joining, respawning, crashes and drones are left to the built-in hooks.
 
 local settings = game:settings()
 local room = settings.room

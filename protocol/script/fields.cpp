@@ -9,7 +9,7 @@
 namespace homing::script {
 namespace {
 
-std::string listed(std::initializer_list<std::string_view> words) {
+std::string listed(std::span<const std::string_view> words) {
   std::string list;
   for (const std::string_view word : words) {
     list.append(list.empty() ? "" : ", ").append(word);
@@ -19,8 +19,7 @@ std::string listed(std::initializer_list<std::string_view> words) {
 
 }  // namespace
 
-Fields::Fields(lua_State* lua, int index, std::string what,
-               std::initializer_list<std::string_view> keys)
+Fields::Fields(lua_State* lua, int index, std::string what, std::span<const std::string_view> keys)
     : lua_(lua), table_(lua_absindex(lua, index)), what_(std::move(what)) {
   if (!lua_istable(lua_, table_)) {
     refuse("expected a table with the keys " + listed(keys));

@@ -5,8 +5,10 @@
 #include <glm/ext/vector_float3.hpp>
 #include <initializer_list>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "homing/ids.hpp"
 #include "script/lua.hpp"
@@ -18,7 +20,9 @@ namespace homing::script {
 class Fields {
  public:
   /// The table at `index`, called `what` in messages, may hold only `keys`.
-  Fields(lua_State* lua, int index, std::string what, std::initializer_list<std::string_view> keys);
+  Fields(lua_State* lua, int index, std::string what, std::span<const std::string_view> keys);
+  Fields(lua_State* lua, int index, std::string what, std::initializer_list<std::string_view> keys)
+      : Fields(lua, index, std::move(what), std::span(keys.begin(), keys.size())) {}
 
   [[nodiscard]] std::optional<double> number(const char* key, double least, double most) const;
   [[nodiscard]] std::optional<std::int64_t> whole(const char* key, std::int64_t least,

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -194,7 +195,40 @@ int game_set_team(lua_State* lua) {
   return 0;
 }
 
+int game_set_class(lua_State* lua) {
+  Game& game = to_change(lua);
+  const ShipId ship = check_ship_id(lua, 2);
+  luaL_checkany(lua, 3);
+  game.set_class(ship, check_class(lua, 3, game.settings().room));
+  return 0;
+}
+
+int game_tune(lua_State* lua) {
+  Game& game = to_change(lua);
+  const ShipId id = check_ship_id(lua, 2);
+  luaL_checktype(lua, 3, LUA_TTABLE);
+  const ShipStatus* ship = game.find(id);
+  game.tune(id, optional_ship_spec(lua, 3, ship != nullptr ? ship->spec : ShipSpec{}));
+  return 0;
+}
+
 // ---- Missiles
+
+int game_ammunition(lua_State* lua) {
+  const Game& game = to_read(lua);
+  const ShipId ship = check_ship_id(lua, 2);
+  luaL_checkany(lua, 3);
+  return give_result(lua, game.ammunition(ship, check_weapon(lua, 3, game.settings().room)));
+}
+
+int game_set_ammunition(lua_State* lua) {
+  Game& game = to_change(lua);
+  const lua_Integer shots =
+      std::clamp<lua_Integer>(luaL_checkinteger(lua, 4), 0, std::numeric_limits<int>::max());
+  game.set_ammunition(check_ship_id(lua, 2), check_weapon(lua, 3, game.settings().room),
+                      static_cast<int>(shots));
+  return 0;
+}
 
 int game_launch(lua_State* lua) {
   Game& game = to_change(lua);
@@ -330,6 +364,10 @@ constexpr luaL_Reg kGameCalls[] = {
     {"set_health", game_set_health},
     {"set_score", game_set_score},
     {"set_team", game_set_team},
+    {"set_class", game_set_class},
+    {"tune", game_tune},
+    {"ammunition", game_ammunition},
+    {"set_ammunition", game_set_ammunition},
     {"launch", game_launch},
     {"forbid", game_forbid},
     {"visit_missiles", game_visit_missiles},
@@ -387,6 +425,17 @@ int standard_on_hit(lua_State* lua) {
   return 0;
 }
 
+int standard_on_crash(lua_State* lua) {
+  ScriptRules& rules = ScriptRules::of(lua);
+  const Game& checked = to_read(lua);
+  const float speed = check_float(lua, 3);
+  if (const ShipStatus* ship = checked.find(check_ship_id(lua, 2))) {
+    rules.run_standard(lua, Hook::on_crash, 1,
+                       [&](Game& game) { rules.StandardRules::on_crash(game, *ship, speed); });
+  }
+  return 0;
+}
+
 int standard_end_round(lua_State* lua) {
   Game& game = to_change(lua);
   ScriptRules::of(lua).end_round(game, optional_ship_id(lua, 2));
@@ -404,13 +453,15 @@ static_assert(std::is_same_v<decltype(&StandardRules::on_split), decltype(&Rules
 static_assert(
     std::is_same_v<decltype(&StandardRules::on_intercepted), decltype(&Rules::on_intercepted)>);
 static_assert(std::is_same_v<decltype(&StandardRules::on_decoyed), decltype(&Rules::on_decoyed)>);
+static_assert(std::is_same_v<decltype(&StandardRules::on_class), decltype(&Rules::on_class)>);
+static_assert(std::is_same_v<decltype(&StandardRules::on_press), decltype(&Rules::on_press)>);
 
 int standard_nothing(lua_State* lua) {
   to_read(lua);
   return 0;
 }
 
-int standard_on_fire(lua_State* lua) {
+int standard_allow(lua_State* lua) {
   to_read(lua);
   return give_result(lua, true);
 }
@@ -419,7 +470,7 @@ constexpr luaL_Reg kStandardCalls[] = {
     {"on_start", standard_for_all_ships<Hook::on_start>},
     {"on_join", standard_on_join},
     {"on_leave", standard_nothing},
-    {"on_fire", standard_on_fire},
+    {"on_fire", standard_allow},
     {"on_hit", standard_on_hit},
     {"on_tick", standard_for_all_ships<Hook::on_tick>},
     {"on_launch", standard_nothing},
@@ -428,6 +479,9 @@ constexpr luaL_Reg kStandardCalls[] = {
     {"on_intercepted", standard_nothing},
     {"on_decoyed", standard_nothing},
     {"on_message", standard_nothing},
+    {"on_class", standard_allow},
+    {"on_press", standard_nothing},
+    {"on_crash", standard_on_crash},
     {"on_new_round", standard_for_all_ships<Hook::on_new_round>},
     {"end_round", standard_end_round},
     {},

@@ -11,6 +11,7 @@
 #include "scripting/game_calls.hpp"
 #include "scripting/ship_tables.hpp"
 #include "scripting/tables.hpp"
+#include "world/ship_fields.hpp"
 
 namespace homing::script {
 namespace {
@@ -19,7 +20,7 @@ namespace {
 constexpr std::array kHookNames{"on_start",   "on_join",      "on_leave",  "on_fire",
                                 "on_hit",     "on_tick",      "on_launch", "on_missile_end",
                                 "on_message", "on_new_round", "on_split",  "on_intercepted",
-                                "on_decoyed"};
+                                "on_decoyed", "on_class",     "on_press",  "on_crash"};
 
 /// A script earns this share of each tick, and may save up to kMostSavedTime. A worker catches up
 /// five times that, so its other rooms lose no tick.
@@ -38,6 +39,13 @@ constexpr std::size_t kBlamelessMessageBytes = 64;
 
 /// The script gets back the time that a kicked sender took, but no more often than this.
 constexpr double kSecondsBetweenRefunds = 0.25;
+
+/// A player can press hundreds of buttons a second. While the script has saved kAmpleTime, all of
+/// them are heard. Below that, only players who keep to their share are, and below kScarceTime
+/// none.
+constexpr Duration kAmpleTime = kMostSavedTime * 4 / 5;
+constexpr Duration kScarceTime = kMostSavedTime / 5;
+constexpr std::chrono::milliseconds kMostInputDebt{1};
 
 constexpr std::size_t kMaxChangesPerTick = 32768;
 
@@ -83,6 +91,11 @@ class PausedTime {
 
 void ignore_results(lua_State* /*lua*/) {}
 
+/// Only `false` refuses, so a hook that forgets to return allows.
+bool result_allows(lua_State* lua) {
+  return !lua_isboolean(lua, 1) || lua_toboolean(lua, 1) != 0;
+}
+
 }  // namespace
 
 ScriptRules::ScriptRules(const Source& main, decltype(Outside::module) module,
@@ -108,10 +121,7 @@ bool ScriptRules::call_hook(Game& game, Hook hook, TakeResults take_results,
   if (is_closed_) {
     return true;
   }
-  push_hook(sandbox_.state(), hook);
-  const bool is_defined = !lua_isnil(sandbox_.state(), -1);
-  lua_pop(sandbox_.state(), 1);
-  if (!is_defined) {
+  if (!defines(hook)) {
     return false;
   }
 
@@ -126,6 +136,29 @@ bool ScriptRules::call_hook(Game& game, Hook hook, TakeResults take_results,
   };
   attempt(std::cref(body));
   std::tie(hook_, has_run_standard_) = outer;
+  return true;
+}
+
+template <typename TakeResults, typename Argument>
+bool ScriptRules::call_input_hook(Game& game, Hook hook, TakeResults take_results,
+                                  const ShipStatus& ship, const Argument& argument) {
+  keep_up_with(game);
+  if (is_closed_ || !defines(hook)) {
+    return true;
+  }
+  Debt& debt = senders_[ship.id].inputs;
+  repay(debt, kSendersShareOfTick / static_cast<double>(senders_.size()));
+  if (!can_afford_input(debt)) {
+    log_.error(fmt::format("{}:1: the script is short of time, so {} was skipped for {}",
+                           main_.path, kHookNames[static_cast<std::size_t>(hook)], ship.name),
+               seconds());
+    return false;
+  }
+
+  const Duration time_before = sandbox_.time().left();
+  call_hook(game, hook, take_results, ship, argument);
+  // Capped, so that a player who stops is soon heard again.
+  debt.time = std::min(debt.time + time_before - sandbox_.time().left(), kScarceTime);
   return true;
 }
 
@@ -153,7 +186,7 @@ void ScriptRules::on_leave(Game& game, const ShipStatus& ship) {
 bool ScriptRules::on_fire(Game& game, const FireOrder& order) {
   bool is_allowed = true;
   const auto take_verdict = [&](lua_State* lua) {
-    is_allowed = !lua_isboolean(lua, 1) || lua_toboolean(lua, 1) != 0;
+    is_allowed = result_allows(lua);
     if (!is_allowed && lua_isstring(lua, 2) != 0) {
       game.forbid(check_text(lua, 2));
     }
@@ -194,6 +227,24 @@ void ScriptRules::on_decoyed(Game& game, const Event& event, MissileId flare) {
   call_hook(game, Hook::on_decoyed, ignore_results, event, flare);
 }
 
+bool ScriptRules::on_class(Game& game, const ShipStatus& ship, ClassIndex wanted) {
+  bool is_allowed = true;
+  const auto take_verdict = [&](lua_State* lua) { is_allowed = result_allows(lua); };
+  const ShipClass* ship_class = class_of(game.settings().room, wanted);
+  return ship_class != nullptr &&
+         call_input_hook(game, Hook::on_class, take_verdict, ship, ship_class->name) && is_allowed;
+}
+
+void ScriptRules::on_press(Game& game, const ShipStatus& ship, int button) {
+  call_input_hook(game, Hook::on_press, ignore_results, ship, button);
+}
+
+void ScriptRules::on_crash(Game& game, const ShipStatus& ship, float speed) {
+  if (!call_hook(game, Hook::on_crash, ignore_results, ship, speed)) {
+    StandardRules::on_crash(game, ship, speed);
+  }
+}
+
 void ScriptRules::on_message(Game& game, const ShipStatus& ship, std::string_view kind,
                              std::string_view data) {
   Sender& sender = senders_[ship.id];
@@ -209,11 +260,21 @@ void ScriptRules::on_message(Game& game, const ShipStatus& ship, std::string_vie
   }
 }
 
+void ScriptRules::repay(Debt& debt, double share_of_tick) const {
+  const auto ticks = static_cast<double>(tick_ - std::exchange(debt.reckoned_at, tick_));
+  const double repaid = ticks / game_->settings().room.tick_rate * share_of_tick;
+  debt.time = from_seconds(std::max(to_seconds(debt.time) - repaid, 0.0));
+}
+
+bool ScriptRules::can_afford_input(const Debt& debt) {
+  const Duration needed = debt.time <= kMostInputDebt ? kScarceTime : kAmpleTime;
+  return sandbox_.time().left() >= needed && changes_ <= kMaxChangesPerTick / 2;
+}
+
 void ScriptRules::charge(Sender& sender, const ShipStatus& ship, Duration cost) {
-  const auto ticks = static_cast<double>(tick_ - std::exchange(sender.reckoned_at, tick_));
-  const double repaid = ticks / game_->settings().room.tick_rate * kSendersShareOfTick;
-  sender.debt = from_seconds(std::max(to_seconds(sender.debt) - repaid, 0.0)) + cost;
-  if (sender.debt <= kMostSendersDebt && sandbox_.time().left() >= Duration::zero()) {
+  repay(sender.messages, kSendersShareOfTick);
+  sender.messages.time += cost;
+  if (sender.messages.time <= kMostSendersDebt && sandbox_.time().left() >= Duration::zero()) {
     return;
   }
 
@@ -298,6 +359,13 @@ void ScriptRules::push_hook(lua_State* lua, Hook hook) const {
   lua_pushstring(lua, kHookNames[static_cast<std::size_t>(hook)]);
   lua_rawget(lua, -2);
   lua_remove(lua, -2);
+}
+
+bool ScriptRules::defines(Hook hook) {
+  push_hook(sandbox_.state(), hook);
+  const bool is_defined = !lua_isnil(sandbox_.state(), -1);
+  lua_pop(sandbox_.state(), 1);
+  return is_defined;
 }
 
 void ScriptRules::attempt(const std::function<void(lua_State*)>& body) {

@@ -25,6 +25,9 @@ enum class Hook : std::uint8_t {
   on_split,
   on_intercepted,
   on_decoyed,
+  on_class,
+  on_press,
+  on_crash,
 };
 
 /// Calls the script's function for each hook that it defines, and the built-in game for the rest.
@@ -48,6 +51,9 @@ class ScriptRules final : public StandardRules {
   void on_split(Game& game, const Event& split, MissileId first_child, int children) override;
   void on_intercepted(Game& game, const Event& end, MissileId interceptor) override;
   void on_decoyed(Game& game, const Event& event, MissileId flare) override;
+  bool on_class(Game& game, const ShipStatus& ship, ClassIndex wanted) override;
+  void on_press(Game& game, const ShipStatus& ship, int button) override;
+  void on_crash(Game& game, const ShipStatus& ship, float speed) override;
 
   // For functions that Lua calls.
 
@@ -71,22 +77,35 @@ class ScriptRules final : public StandardRules {
                     const std::function<void(Game&)>& body);
 
  private:
-  /// What one player's messages have cost the script lately.
-  struct Sender {
-    Duration debt{};
+  struct Debt {
+    Duration time{};
     Tick reckoned_at{};
+  };
+
+  /// What one player has cost the script lately.
+  struct Sender {
+    Debt messages;
+    Debt inputs;  ///< Presses and choices of class.
     bool is_kicked = false;
   };
 
+  void repay(Debt& debt, double share_of_tick) const;
+  bool can_afford_input(const Debt& debt);
   void charge(Sender& sender, const ShipStatus& ship, Duration cost);
   void open(Game& game);
   void check_hook_names();
   void keep_up_with(Game& game);
   void push_hook(lua_State* lua, Hook hook) const;
+  bool defines(Hook hook);
 
   /// False if the built-in game must stand in. What the function returns goes to `take_results`.
   template <typename TakeResults, typename... Arguments>
   bool call_hook(Game& game, Hook hook, TakeResults take_results, const Arguments&... arguments);
+
+  /// For a hook that a player can call up in every tick. False if it was skipped to save time.
+  template <typename TakeResults, typename Argument>
+  bool call_input_hook(Game& game, Hook hook, TakeResults take_results, const ShipStatus& ship,
+                       const Argument& argument);
 
   void attempt(const std::function<void(lua_State*)>& body);
   void close(std::string_view fault);

@@ -5,6 +5,7 @@
 #include "motion/trig.hpp"
 #include "scripting/script_rules.hpp"
 #include "scripting/tables.hpp"
+#include "world/ship_fields.hpp"
 
 namespace homing::script {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 constexpr const char* kShipType = "ship";
 constexpr const char* kShipsById = "ships by id";
 
-struct ShipField {
+struct StatusField {
   const char* name;
   void (*push)(lua_State* lua, const ShipStatus& ship);
 };
@@ -24,7 +25,7 @@ void push_member(lua_State* lua, const ShipStatus& ship) {
 }
 
 /// All but `id`, which the table itself holds.
-constexpr ShipField kShipFields[] = {
+constexpr StatusField kStatusFields[] = {
     {"name", push_member<&ShipStatus::name>},
     {"team", push_member<&ShipStatus::team>},
     {"is_player", push_member<&ShipStatus::is_player>},
@@ -36,6 +37,13 @@ constexpr ShipField kShipFields[] = {
     {"pose", push_member<&ShipStatus::pose>},
     {"velocity", push_member<&ShipStatus::velocity>},
     {"traits", push_member<&ShipStatus::traits>},
+    {"controls", push_member<&ShipStatus::controls>},
+    {"class",
+     [](lua_State* lua, const ShipStatus& ship) {
+       const RoomSpec& room = ScriptRules::of(lua).game().settings().room;
+       const ShipClass* ship_class = class_of(room, ship.ship_class);
+       ship_class != nullptr ? push(lua, ship_class->name) : lua_pushnil(lua);
+     }},
     {"position", [](lua_State* lua, const ShipStatus& ship) { push(lua, ship.pose.position); }},
     {"nose",
      [](lua_State* lua, const ShipStatus& ship) { push(lua, nose_of(ship.pose.rotation)); }},
@@ -56,17 +64,17 @@ const ShipStatus* status_of_self(lua_State* lua) {
 }
 
 /// That which the second argument names, or null. The upvalue has them by name.
-const ShipField* named_field(lua_State* lua) {
+const StatusField* named_field(lua_State* lua) {
   lua_pushvalue(lua, 2);
   lua_rawget(lua, lua_upvalueindex(1));
-  const auto* field = static_cast<const ShipField*>(lua_touserdata(lua, -1));
+  const auto* field = static_cast<const StatusField*>(lua_touserdata(lua, -1));
   lua_pop(lua, 1);
   return field;
 }
 
 /// Into the table on top of the stack.
 void copy_status(lua_State* lua, const ShipStatus& ship) {
-  for (const ShipField& field : kShipFields) {
+  for (const StatusField& field : kStatusFields) {
     lua_pushstring(lua, field.name);
     field.push(lua, ship);
     lua_rawset(lua, -3);
@@ -74,7 +82,7 @@ void copy_status(lua_State* lua, const ShipStatus& ship) {
 }
 
 int read_ship_field(lua_State* lua) {
-  const ShipField* field = named_field(lua);
+  const StatusField* field = named_field(lua);
   const ShipStatus* ship = field != nullptr ? status_of_self(lua) : nullptr;
   if (ship == nullptr) {
     return 0;
@@ -84,7 +92,7 @@ int read_ship_field(lua_State* lua) {
 }
 
 int write_ship_field(lua_State* lua) {
-  if (const ShipField* field = named_field(lua)) {
+  if (const StatusField* field = named_field(lua)) {
     raise_error(lua,
                 fmt::format("a ship's {} cannot be assigned: change a ship through game, as in "
                             "game:set_health(ship, 50)",
@@ -124,8 +132,8 @@ void open_ship_tables(lua_State* lua) {
   luaL_newmetatable(lua, kShipType);
   hide_metatable(lua);
   lua_newtable(lua);
-  for (const ShipField& field : kShipFields) {
-    lua_pushlightuserdata(lua, const_cast<ShipField*>(&field));
+  for (const StatusField& field : kStatusFields) {
+    lua_pushlightuserdata(lua, const_cast<StatusField*>(&field));
     lua_setfield(lua, -2, field.name);
   }
   constexpr luaL_Reg kMetamethods[] = {{"__index", read_ship_field},

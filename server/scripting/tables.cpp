@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <limits>
 
 #include "arena/commands.hpp"
@@ -10,10 +11,17 @@
 #include "script/fields.hpp"
 #include "world/enums.hpp"
 #include "world/message_limits.hpp"
+#include "world/ship_fields.hpp"
 #include "world/weapon_fields.hpp"
 
 namespace homing::script {
 namespace {
+
+constexpr auto kShipSpecKeys = [] {
+  std::array<std::string_view, kShipFields.size()> keys;
+  std::ranges::transform(kShipFields, keys.begin(), &ShipField::name);
+  return keys;
+}();
 
 /// The place among `names`, from 1, that a number or a name stands for.
 template <typename Item, typename Name>
@@ -41,10 +49,8 @@ int check_place(lua_State* lua, int index, const char* what, const std::vector<I
 }
 
 WeaponIndex weapon_in(lua_State* lua, const Fields& fields, const RoomSpec& room) {
-  const auto read = [&](int index) {
-    return check_place(lua, index, "weapon", room.weapons, &WeaponSpec::name, 1);
-  };
-  return static_cast<WeaponIndex>(fields.any("weapon", read).value_or(1) - 1);
+  return fields.any("weapon", [&](int index) { return check_weapon(lua, index, room); })
+      .value_or(0);
 }
 
 std::optional<TeamIndex> team_in(lua_State* lua, const Fields& fields, const RoomSpec& room) {
@@ -66,6 +72,20 @@ MissileId missile_in(const Fields& fields, const char* key) {
       fields.whole(key, 0, std::numeric_limits<std::int64_t>::max()).value_or(0));
 }
 
+std::vector<ShipId> other_targets_in(lua_State* lua, const Fields& fields) {
+  std::vector<ShipId> targets;
+  fields.each("other_targets", [&] {
+    const std::optional<ShipId> ship = to_ship_id(lua, lua_gettop(lua));
+    if (!ship) {
+      fields.refuse("other_targets must be a list of ships or their ids");
+    }
+    if (targets.size() < kMaxLocks) {
+      targets.push_back(*ship);
+    }
+  });
+  return targets;
+}
+
 void set_weapon(lua_State* lua, WeaponIndex weapon) {
   set_field(lua, "weapon", weapon + 1);
 }
@@ -85,10 +105,31 @@ void set_fields(lua_State* lua, const Pose& pose) {
 }
 
 void set_fields(lua_State* lua, const ShipSpec& spec) {
-  set_field(lua, "radius", spec.radius);
-  set_field(lua, "speed", spec.speed);
-  set_field(lua, "turn_rate", spec.turn_rate);
-  set_field(lua, "health", spec.health);
+  for (const ShipField& field : kShipFields) {
+    push(lua, field.name);
+    push(lua, spec.*field.member);
+    lua_rawset(lua, -3);
+  }
+}
+
+void set_fields(lua_State* lua, const ShipClass& ship_class) {
+  std::vector<int> weapons;
+  for (const WeaponIndex weapon : ship_class.weapons) {
+    weapons.push_back(weapon + 1);
+  }
+  set_field(lua, "name", ship_class.name);
+  set_field(lua, "ship", ship_class.ship);
+  set_field(lua, "weapons", weapons);
+}
+
+void set_fields(lua_State* lua, const Controls& controls) {
+  set_field(lua, "pitch", controls.pitch);
+  set_field(lua, "yaw", controls.yaw);
+  set_field(lua, "roll", controls.roll);
+  set_field(lua, "throttle", controls.throttle);
+  set_field(lua, "strafe_right", controls.strafe_right);
+  set_field(lua, "strafe_up", controls.strafe_up);
+  set_field(lua, "buttons", controls.buttons);
 }
 
 void set_fields(lua_State* lua, const ShipTraits& traits) {
@@ -142,6 +183,7 @@ void set_fields(lua_State* lua, const RoomSpec& room) {
   set_field(lua, "weapons", room.weapons);
   set_field(lua, "teams", room.teams);
   set_field(lua, "score_limit", room.score_limit);
+  set_field(lua, "classes", room.classes);
 
   // Without its obstacles, which could take all of a script's memory.
   lua_newtable(lua);
@@ -170,6 +212,7 @@ void set_fields(lua_State* lua, const FireOrder& order) {
   set_field(lua, "aim", order.aim);
   set_field(lua, "target", order.target);
   set_field(lua, "target_missile", order.target_missile);
+  set_field(lua, "other_targets", order.other_targets);
 }
 
 void set_fields(lua_State* lua, const LaunchResult& result) {
@@ -235,6 +278,16 @@ Pose check_pose(lua_State* lua, int index) {
   return {fields.vector("position").value_or(glm::vec3(0)), rotation.value_or(Pose{}.rotation)};
 }
 
+WeaponIndex check_weapon(lua_State* lua, int index, const RoomSpec& room) {
+  return static_cast<WeaponIndex>(
+      check_place(lua, index, "weapon", room.weapons, &WeaponSpec::name, 1) - 1);
+}
+
+ClassIndex check_class(lua_State* lua, int index, const RoomSpec& room) {
+  return static_cast<ClassIndex>(
+      check_place(lua, index, "class", room.classes, &ShipClass::name, 1));
+}
+
 TeamIndex optional_team(lua_State* lua, int index, const RoomSpec& room) {
   return lua_isnoneornil(lua, index) ? 0
                                      : static_cast<TeamIndex>(check_place(
@@ -245,18 +298,28 @@ ShipSpec optional_ship_spec(lua_State* lua, int index, ShipSpec spec) {
   if (lua_isnoneornil(lua, index)) {
     return spec;
   }
-  const Fields fields(lua, index, "spec", {"radius", "speed", "turn_rate", "health"});
-  return {.radius = number_in(fields, "radius", 0, kMaxArenaSize, spec.radius),
-          .speed = number_in(fields, "speed", 0, 1e6, spec.speed),
-          .turn_rate = number_in(fields, "turn_rate", 0, 1e6, spec.turn_rate),
-          .health = number_in(fields, "health", 0, 1e30, spec.health)};
+  const Fields fields(lua, index, "spec", kShipSpecKeys);
+  for (const ShipField& field : kShipFields) {
+    // An object that marks a zone may be larger than any ship.
+    const double most = field.member == &ShipSpec::radius ? kMaxArenaSize : field.max;
+    spec.*field.member =
+        number_in(fields, std::string(field.name).c_str(), 0, most, spec.*field.member);
+  }
+  return spec;
 }
 
 /// Past its range the stick is at its stop, so a script need not clamp what it computes.
 Controls check_controls(lua_State* lua, int index) {
-  const Fields fields(lua, index, "steer", {"pitch", "yaw", "roll", "throttle"});
+  const Fields fields(lua, index, "steer",
+                      {"pitch", "yaw", "roll", "throttle", "strafe_right", "strafe_up", "buttons"});
   const auto axis = [&](const char* key) { return number_in(fields, key, -1e9, 1e9, 0); };
-  return {axis("pitch"), axis("yaw"), axis("roll"), axis("throttle")};
+  return {.pitch = axis("pitch"),
+          .yaw = axis("yaw"),
+          .roll = axis("roll"),
+          .throttle = axis("throttle"),
+          .strafe_right = axis("strafe_right"),
+          .strafe_up = axis("strafe_up"),
+          .buttons = static_cast<std::uint16_t>(fields.whole("buttons", 0, 0xFFFF).value_or(0))};
 }
 
 ObjectSpec check_object(lua_State* lua, int index, const RoomSpec& room) {
@@ -281,17 +344,22 @@ ObjectSpec check_object(lua_State* lua, int index, const RoomSpec& room) {
 }
 
 FireOrder check_fire_order(lua_State* lua, int index, const Game& game) {
-  const Fields fields(lua, index, "launch", {"ship", "weapon", "aim", "target", "target_missile"});
+  const Fields fields(lua, index, "launch",
+                      {"ship", "weapon", "aim", "target", "target_missile", "other_targets"});
   FireOrder order{.ship = fields.ship("ship"),
                   .weapon = weapon_in(lua, fields, game.settings().room),
                   .target = fields.ship("target"),
-                  .target_missile = missile_in(fields, "target_missile")};
+                  .target_missile = missile_in(fields, "target_missile"),
+                  .other_targets = other_targets_in(lua, fields)};
   if (order.ship == ShipId::none) {
     fields.refuse("it needs the ship that fires");
   }
   if (order.target_missile != MissileId::none &&
       !game.settings().room.weapons[order.weapon].intercepts) {
     fields.refuse("target_missile needs a weapon that intercepts");
+  }
+  if (order.target == ShipId::none && !order.other_targets.empty()) {
+    fields.refuse("other_targets needs a target");
   }
   if (const ShipStatus* shooter = game.find(order.ship)) {
     order.aim = nose_of(shooter->pose.rotation);

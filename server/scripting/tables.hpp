@@ -1,7 +1,7 @@
 #pragma once
 
-// The structs of homing/rules.hpp as Lua tables, with the same names. The one difference is that
-// weapons count from 1, as Lua's lists do.
+// The structs of homing/rules.hpp as Lua tables, with the same names. The differences are that
+// weapons count from 1, as Lua's lists do, and that a ship's class is its name.
 
 #include "homing/rules.hpp"
 #include "script/values.hpp"
@@ -11,6 +11,8 @@ namespace homing::script {
 // Each sets the fields of the table on top of the stack.
 void set_fields(lua_State* lua, const Pose& pose);
 void set_fields(lua_State* lua, const ShipSpec& spec);
+void set_fields(lua_State* lua, const ShipClass& ship_class);
+void set_fields(lua_State* lua, const Controls& controls);
 void set_fields(lua_State* lua, const ShipTraits& traits);
 void set_fields(lua_State* lua, const NextStage& next);
 void set_fields(lua_State* lua, const WeaponSpec& weapon);
@@ -40,7 +42,11 @@ struct AsLua<T> {
 /// A pose, or only a position.
 Pose check_pose(lua_State* lua, int index);
 
-/// By number or by name. nil is no team.
+// By number or by name.
+WeaponIndex check_weapon(lua_State* lua, int index, const RoomSpec& room);
+ClassIndex check_class(lua_State* lua, int index, const RoomSpec& room);
+
+/// The same, but nil is no team.
 TeamIndex optional_team(lua_State* lua, int index, const RoomSpec& room);
 
 /// What it leaves out is as in `spec`.

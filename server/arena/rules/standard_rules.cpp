@@ -96,7 +96,8 @@ void StandardRules::on_join(Game& game, const ShipStatus& ship) {
 
 void StandardRules::on_hit(Game& game, const Impact& impact) {
   const GameSettings& settings = game.settings();
-  const float damage = settings.room.weapons[impact.weapon].damage * impact.strength;
+  // In double, as Lua reckons, so that games/classic gives the same bits.
+  const double damage = double{settings.room.weapons[impact.weapon].damage} * impact.strength;
   const ShipStatus* victim = game.find(impact.ship);
   if (damage == 0 || state_->next_round || victim == nullptr || !victim->alive ||
       is_protected(game, *victim)) {
@@ -110,7 +111,7 @@ void StandardRules::on_hit(Game& game, const Impact& impact) {
     return;
   }
 
-  game.set_health(victim->id, victim->health - damage);
+  game.set_health(victim->id, static_cast<float>(victim->health - damage));
   if (victim->health > 0) {
     return;
   }

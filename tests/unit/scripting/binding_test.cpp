@@ -42,6 +42,17 @@ TEST_F(Binding, TheClassicGameInLuaGivesTheBuiltInGamesCommands) {
   }
 }
 
+TEST_F(Binding, TheClassicGameInLuaAlsoWeakensBlastsAndCountsCrashes) {
+  settings = armed_settings();
+  settings.room.weapons[1].damage = 70.3F;
+  settings.room.weapons[1].blast_radius = 12;
+  settings.room.weapons[1].blast_falloff = 0.7F;
+  settings.room.ship.crash_damage = 9;
+  start(load_game_script(HOMING_TESTS_DIR "/../games/classic/rules.lua", settings));
+  EXPECT_GE(play_beside_built_in(settings, *match), 1);
+  EXPECT_EQ(errors + stopped, "");
+}
+
 TEST_F(Binding, AHookThatIsLeftOutOrPassedOnIsTheBuiltInGames) {
   settings = busy_settings();
   for (const char* text : {"", R"(for name, hook in pairs(standard) do
@@ -192,6 +203,75 @@ TEST_F(Binding, SteersMovesAndDestroysShips) {
   EXPECT_EQ(printed + errors, "4 (0, 0, 1) 5 (5, 7.5, 0) false\n");
 }
 
+TEST_F(Binding, AllowsAssignsAndTunesClasses) {
+  settings.room.classes = {{"jet", {.speed = 50}, {0}}, {"mech", {.health = 300}, {0, 1}}};
+  start(R"(
+    function on_class(game, ship, class) return class ~= "mech" or ship.name == "ada" end
+    function on_join(game, ship) print(ship.name, ship.class, ship.spec.health) end
+    function on_message(game, ship)
+      game:set_class(ship, "mech")
+      game:tune(ship, { gravity = 9 })
+      print(ship.class, ship.spec.health, ship.spec.gravity)
+      game:set_class(ship, 1)
+      print(ship.class, ship.spec.speed, ship.spec.gravity, game:find(game:add_ship("x")).class)
+      local mech = game:settings().room.classes[2]
+      print(mech.name, mech.ship.health, table.concat(mech.weapons, ","))
+    end)");
+  match->join("ada", 0, ValueTable{}, ShipId::none, 2);
+  match->deliver(match->join("bob", 0, ValueTable{}, ShipId::none, 2), {.kind = "go"});
+  EXPECT_EQ(printed + errors,
+            "ada mech 300.0\nbob jet 100.0\nmech 300.0 9.0\njet 50.0 0.0 nil\nmech 300.0 1,2\n");
+}
+
+TEST_F(Binding, HearsEachPressOnceAndCountsAmmunition) {
+  settings.room.weapons[1].magazine = 5;
+  start(R"(function on_press(game, ship, button)
+    game:set_ammunition(ship, "mine", button == 0 and 2 or 1 << 40)
+    print(button, ship.controls.buttons, ship.controls.strafe_up, game:ammunition(ship, 2),
+          game:ammunition(ship, "dart")) end)");
+  ada = match->join("ada", 0);
+  for (const std::uint16_t buttons : {0x0001, 0x0001, 0x8001, 0x0000}) {
+    match->steer(ada, {.strafe_up = 127, .buttons = buttons});
+    run(1);
+  }
+  EXPECT_EQ(printed + errors, "0 1 1.0 2 nil\n15 32769 1.0 5 nil\n");
+}
+
+TEST_F(Binding, StrafesBoostsAndCrashes) {
+  settings.room.level.boxes = {{{5, 0, 0}, {2, 20, 20}}};
+  start(R"(
+    local crab, racer
+    function on_start(game)
+      crab = game:add_ship("crab", { strafe_speed = 10, crash_damage = 3 })
+      racer = game:add_ship("racer", { boost_speed = 20, boost_seconds = 5 })
+      game:spawn(crab, { 0, 0, 0 })
+      game:spawn(racer, { -5, 0, 0 })
+      game:steer(crab, { strafe_right = 1 })
+      game:steer(racer, { throttle = 1, buttons = 1 })
+    end
+    function on_crash(game, ship, speed)
+      standard.on_crash(game, ship, speed)
+      print(("%s %.0f %.0f %.0f"):format(ship.name, speed, ship.health, game:find(racer).velocity.z))
+    end)");
+  run(40);
+  EXPECT_EQ(printed + errors, "crab 10 70 20\n");
+}
+
+TEST_F(Binding, SharesASalvoBetweenTargets) {
+  settings.room.weapons = {{.salvo = 3, .locks = 2}};
+  start(R"(
+    function on_start(game)
+      for i = 1, 4 do game:spawn(game:add_ship("ship"), { 5 * i, 0, 0 }) end
+      game:launch { ship = 1, target = 2, other_targets = { game:find(3), 4 } }
+    end
+    function on_launch(game, result)
+      print(result.order.other_targets[1])
+      for i = 0, 2 do print(game:find_missile(result.first_missile + i).target) end
+    end)");
+  run(2);
+  EXPECT_EQ(printed + errors, "3\n2\n3\n2\n");
+}
+
 TEST_F(Binding, GivesTheRoomItsOrders) {
   settings.modes = {"duel"};
   run_in_hook(R"(game:kick(ship, "rude") game:close_room("bedtime")
@@ -242,6 +322,12 @@ TEST_F(Binding, AWrongCallNamesItsLineAndCause) {
       {"game:set_team(ship, 'green')", R"(no team green; it has 1 "red", 2 "blue")"},
       {"game:launch { ship = ship, weapon = 0 }", R"(no weapon 0; it has 1 "dart")"},
       {"game:launch { ship = ship, aim = { 0, 0, 0 } }", "aim must not be zero"},
+      {"game:launch { ship = ship, other_targets = { 1 } }", "needs a target"},
+      {"game:launch { ship = ship, other_targets = { true } }", "a list of ships"},
+      {"game:set_class(ship, 'jet')", "no class jet; it has none"},
+      {"game:tune(ship, { sped = 1 })", "strafe_speed, gravity"},
+      {"game:ammunition(ship, 'laser')", "no weapon laser"},
+      {"game:steer(ship, { buttons = 1 << 16 })", "buttons must be a whole number"},
       {"standard.on_hit(game, { weapon = 9 })", "no weapon 9"},
       {"game:spawn(ship, { 1, 2 })", "expected a pose"},
       {"game:add_object { kind = 'a', solidd = true }", "unknown key \"solidd\""},
@@ -268,6 +354,7 @@ TEST_F(Binding, AWrongCallNamesItsLineAndCause) {
 
 TEST_F(Binding, EveryBoundNameHasItsAnnotation) {
   settings.spawn_points = {{.heading = kForward}};
+  settings.room.classes = {{"jet", {}, {0}}};
   settings.drones = {{.position = glm::vec3(5, 0, 0), .heading = kForward}};
   settings.room.weapons.push_back(
       {.name = "guard", .intercepts = true, .next = {.weapon = "dart", .after_seconds = 0.01F}});
@@ -284,11 +371,13 @@ TEST_F(Binding, EveryBoundNameHasItsAnnotation) {
     list("Game", game) list("standard", standard) list("GameSettings", settings)
     list("RoomSpec", settings.room) list("Weapon", settings.room.weapons[1])
     list("SpawnPoint", settings.spawn_points[1]) list("DroneGroup", settings.drones[1])
+    list("ShipClass", settings.room.classes[1])
     for name in pairs(standard) do if name ~= "end_round" then print(name) end end
 
     function on_join(game, ship)
       game:spawn(ship, { 0, 0, 0 })
       list("Ship", ship) list("Pose", ship.pose) list("ShipSpec", ship.spec)
+      list("Controls", ship.controls)
       list("ShipTraits", ship.traits) list("RayHit", game:cast_ray({ 3, 0, 0 }, { 9, 0, 0 }))
       game:launch { ship = ship, aim = { 1, 0, 0 }, target = 1 }
     end

@@ -140,6 +140,41 @@ TEST_F(ScriptLimits, AMessageThatTakesAllTheTimeCostsItsSenderAndNotTheRoom) {
   EXPECT_EQ(match->orders().kicks[0].ship, pest);
 }
 
+TEST_F(ScriptLimits, MashingButtonsCostsTheMashersPressesAndNotTheRoom) {
+  start(R"(function on_press(game, ship, button)
+    for _ = 1, 20000 do end
+    if ship.name == "ada" then print("heard") end end)");
+  std::vector<ShipId> mashers;
+  for (int count = 0; count < 4; ++count) {
+    mashers.push_back(match->join("masher", 0));
+  }
+  ada = match->join("ada", 0);
+  for (int tick = 0; tick < 300; ++tick) {
+    for (const ShipId masher : mashers) {
+      match->steer(masher, {.buttons = static_cast<std::uint16_t>(tick % 2 == 0 ? 0xFFFF : 0)});
+    }
+    match->steer(ada, {.buttons = static_cast<std::uint16_t>(tick % 30 == 0 ? 2 : 0)});
+    match->step();
+  }
+  EXPECT_EQ(stopped, "");
+  EXPECT_HAS(errors, "on_press was skipped for masher");
+  EXPECT_EQ(std::ranges::count(printed, '\n'), 10);
+  EXPECT_TRUE(match->orders().kicks.empty());
+}
+
+TEST_F(ScriptLimits, AClassThatThereIsNoTimeToJudgeIsRefused) {
+  settings.room.classes = {{"jet", {}, {}}, {"mech", {}, {}}};
+  start("function on_join() end\nfunction on_class() for _ = 1, 100000 do end end");
+  for (int joins = 0; joins < 5000 && errors.empty(); ++joins) {
+    match->leave(ada);
+    ada = match->join("ada", 0, ValueTable{}, ShipId::none, 2);
+  }
+  run(1);
+  EXPECT_EQ(stopped, "");
+  EXPECT_HAS(errors, "on_class was skipped for ada");
+  EXPECT_EQ(match->arena().find(ada)->entry.ship_class, 1);
+}
+
 TEST_F(ScriptLimits, WhatTheRoomMustHoldIsLimitedToo) {
   run_in_hook("for score = 1, 40000 do game:set_score(1, score) end");
   EXPECT_HAS(stopped, "main.lua:2: the script ");
