@@ -168,14 +168,10 @@ class TileFlight {
       }
 
       store(choose(outside, no_line(), line), lines_, row);
-      alignas(64) std::array<float, kLanes> is_lost;
-      hn::Store(hn::IfThenElseZero(outside, all(1)), kFloats, is_lost.data());
-      for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        if (is_lost[lane] != 0) {
-          tile_.targets[row + lane] = static_cast<std::int32_t>(Slot::none);
-          blinded.push_back(tile_.ids[row + lane]);
-        }
-      }
+      for_each_lane(outside, [&](std::size_t lane) {
+        tile_.targets[row + lane] = static_cast<std::int32_t>(Slot::none);
+        blinded.push_back(tile_.ids[row + lane]);
+      });
     }
   }
 
@@ -358,8 +354,16 @@ class TileFlight {
       }
     }
     if (tile_.chases != nullptr) {
-      for_each_chaser(slots, tile_.size, [&](std::size_t row) {
-        std::memcpy(&fetched_[4 * row], &(tile_.chases[row].seen.*field), sizeof(Targets::Padded));
+      fetch_chased_missiles(field);
+    }
+  }
+
+  void fetch_chased_missiles(Targets::Padded Targets::Entry::* field) {
+    for (std::size_t row = 0; row < tile_.size; row += kLanes) {
+      const Mask chases = hn::RebindMask(kFloats, slots(row) == hn::Set(kInts, kChasesMissile));
+      for_each_lane(chases, [&](std::size_t lane) {
+        std::memcpy(&fetched_[4 * (row + lane)], &(tile_.chases[row + lane].seen.*field),
+                    sizeof(Targets::Padded));
       });
     }
   }

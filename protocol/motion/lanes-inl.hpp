@@ -56,6 +56,16 @@ HWY_INLINE void store(const Vectors& v, TileVectors& columns, std::size_t row) {
   store(v.z, columns.z, row);
 }
 
+/// Calls `visit(lane)` for each lane that is true, in rising order.
+template <typename Visit>
+HWY_INLINE void for_each_lane(Mask mask, Visit visit) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(kFloats, mask, bytes.data());
+  for (unsigned bits = bytes[0] | bytes[1] << 8U; bits != 0; bits &= bits - 1) {
+    visit(static_cast<std::size_t>(std::countr_zero(bits)));
+  }
+}
+
 /// The polynomial with these coefficients, lowest power first.
 template <typename... Higher>
 HWY_INLINE Floats polynomial(Floats x, float lowest, Higher... higher) {

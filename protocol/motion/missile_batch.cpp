@@ -211,11 +211,15 @@ MissileRows MissileBatch::rows(std::size_t begin, std::size_t end) const {
 }
 
 std::optional<std::size_t> MissileBatch::row_of(MissileId id) const {
-  if (size_ == 0 || id > ids_[end_ - 1]) {
+  if (size_ == 0 || id < ids_[first_] || id > ids_[end_ - 1]) {
     return std::nullopt;
   }
-  const auto row = static_cast<std::size_t>(
-      std::lower_bound(ids_.data() + first_, ids_.data() + end_, id) - ids_.data());
+
+  // As std::lower_bound, which would mispredict every other step.
+  std::size_t row = first_;
+  for (std::size_t length = end_ - first_; length > 1; length -= length / 2) {
+    row += length / 2 * static_cast<std::size_t>(ids_[row + length / 2 - 1] < id);
+  }
   return ids_[row] == id && targets_[row] != kRemovedRow ? std::optional(row) : std::nullopt;
 }
 

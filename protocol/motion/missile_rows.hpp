@@ -46,6 +46,7 @@ void for_each_row_if(std::size_t size, IsWanted is_wanted, Visit visit) {
 
   for (std::size_t first = 0; first < size; first += kRowPadding) {
     std::uint32_t wanted = 0;
+#pragma GCC unroll 4
     for (std::size_t lane = 0; lane < kRowPadding; ++lane) {
       wanted |= kBits[lane] & (0U - static_cast<std::uint32_t>(is_wanted(first + lane)));
     }

@@ -5,9 +5,13 @@
 #include <glm/ext/vector_double3.hpp>
 #include <glm/geometric.hpp>
 #include <tuple>
+#include <utility>
 
 namespace homing {
 namespace {
+
+/// Testing this many missiles against every ship costs about as much as building a grid.
+constexpr std::size_t kMostRowsWithoutGrid = 96;
 
 glm::vec3 position_at(const FlownRows& rows, std::size_t row, float share) {
   return rows.from(row) + (rows.position(row) - rows.from(row)) * share;
@@ -45,6 +49,8 @@ void Collisions::begin(std::span<const Ship> ships, Tick tick) {
   ships_ = ships;
   tick_ = tick;
   grid_reach_.reset();
+  expected_reach_ = std::exchange(longest_reach_, 0);
+  rows_without_grid_ = 0;
   contacts_.clear();
 }
 
@@ -64,35 +70,64 @@ std::span<const Collisions::Contact> Collisions::finish() {
 }
 
 void Collisions::test_ships(const FlownRows& rows) {
-  const WeaponSpec& weapon = room_.weapons[rows.weapon];
-  const float reach = weapon.radius + rows.longest_step;
-  const bool is_worth_finer_cells =
-      rows.size > kTileRows / 2 && grid_reach_ > 2 * reach + room_.ship.radius;
-  if (!grid_reach_ || reach > *grid_reach_ || is_worth_finer_cells) {
-    // A little to spare lets tiles of other speeds and weapons share the grid.
-    const bool reaches_vary = rows.speeds != nullptr || room_.weapons.size() > 1;
-    grid_reach_ = reach + (reaches_vary ? rows.longest_step / 2 : 0);
-    grid_.rebuild(ships_, *grid_reach_);
+  const float reach = room_.weapons[rows.weapon].radius + rows.longest_step;
+
+  // A few fast rounds among slow missiles are not worth a coarser grid.
+  if (grid_reach_ && reach > *grid_reach_ &&
+      rows_without_grid_ + rows.size <= kMostRowsWithoutGrid) {
+    rows_without_grid_ += rows.size;
+    const float further = (reach - *grid_reach_) * 1.001F;
+    for (std::size_t row = 0; row < rows.size; ++row) {
+      test_row(rows, row, [&](auto visit) {
+        for (ShipGrid::Body body : grid_.bodies()) {
+          body.reach += further;
+          visit(body);
+        }
+      });
+    }
+    return;
   }
 
-  const int unarmed = arming_ticks(weapon, room_.tick_rate);
+  fit_grid(rows, reach);
   OccupiedRows near;
   grid_.find_near(rows, near);
   for (const std::int32_t row : std::span(near.rows).first(near.count)) {
-    if (!rows.removed(row) && (unarmed == 0 || tick_ - rows.launched[row] > unarmed)) {
-      test_cell(rows, row, near.cells[row]);
-    }
+    test_row(rows, row, [&](auto visit) { grid_.for_each_body(near.cells[row], visit); });
   }
 }
 
-void Collisions::test_cell(const FlownRows& rows, std::size_t row, std::uint32_t cell) {
-  const glm::vec3 to = rows.position(row);
+/// Building the grid costs as much as testing thousands of missiles, so tiles share one if they
+/// can.
+void Collisions::fit_grid(const FlownRows& rows, float reach) {
+  longest_reach_ = std::max(longest_reach_, reach);
+  const float coarsest = 2 * reach + room_.ship.radius;
+  const bool is_worth_finer_cells = rows.size > kTileRows / 2 && grid_reach_ > coarsest;
+  if (grid_reach_ && reach <= *grid_reach_ && !is_worth_finer_cells) {
+    return;
+  }
+
+  // With a little to spare, for the tiles of other speeds and weapons that are still to come.
+  const bool reaches_vary = rows.speeds != nullptr || room_.weapons.size() > 1;
+  grid_reach_ = reaches_vary
+                    ? std::clamp(expected_reach_ * 1.1F, reach + rows.longest_step / 2, coarsest)
+                    : reach;
+  grid_.rebuild(ships_, *grid_reach_);
+}
+
+template <typename ForEachBody>
+void Collisions::test_row(const FlownRows& rows, std::size_t row, ForEachBody for_each_body) {
   const WeaponSpec& weapon = room_.weapons[rows.weapon];
+  if (rows.removed(row) || (weapon.arming_seconds > 0 &&
+                            tick_ - rows.launched[row] <= arming_ticks(weapon, room_.tick_rate))) {
+    return;
+  }
+
+  const glm::vec3 to = rows.position(row);
   const TeamIndex spared =
       weapon.passes_teammates ? team_of(rows.teams[row], rows.owners[row], ships_) : 0;
   Contact first;
 
-  grid_.for_each_body(cell, [&](const ShipGrid::Body& body) {
+  for_each_body([&](const ShipGrid::Body& body) {
     if (!body.may_be_hit(to, rows.owners[row]) ||
         (spared != 0 && body.ship->entry.team == spared)) {
       return;

@@ -40,7 +40,9 @@ class Collisions {
 
  private:
   void test_ships(const FlownRows& rows);
-  void test_cell(const FlownRows& rows, std::size_t row, std::uint32_t cell);
+  void fit_grid(const FlownRows& rows, float reach);
+  template <typename ForEachBody>
+  void test_row(const FlownRows& rows, std::size_t row, ForEachBody for_each_body);
   void test_obstacles(const FlownRows& rows, std::size_t first_ship_contact);
 
   const RoomSpec& room_;
@@ -49,6 +51,9 @@ class Collisions {
   Tick tick_{};
   ShipGrid grid_;
   std::optional<float> grid_reach_;  ///< That of the missiles that its cells are sized for.
+  float longest_reach_ = 0;          ///< Of the tiles that have used the grid in this tick.
+  float expected_reach_ = 0;         ///< The same in the last tick.
+  std::size_t rows_without_grid_ = 0;
   std::vector<RowContact> blocked_;
   std::vector<Contact> contacts_;
 };

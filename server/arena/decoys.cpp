@@ -36,14 +36,17 @@ void Decoys::draw_off(const Swarm& missiles, std::vector<Retarget>& taken) {
     return;
   }
 
+  // Most ticks with a flare have only one, so this range rules out nearly every missile.
+  const auto least = static_cast<std::uint32_t>(std::ranges::min(owners_));
+  const auto range = static_cast<std::uint32_t>(std::ranges::max(owners_)) - least;
+
   for (std::size_t weapon = 0; weapon < missiles.weapon_count(); ++weapon) {
     const MissileRows rows = missiles.rows(static_cast<WeaponIndex>(weapon));
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      const auto slot = static_cast<std::uint32_t>(rows.targets[row]);
-      if (slot >= flares_.size()) {
-        continue;
-      }
-      for (const Flare& flare : flares_[slot]) {
+    const auto may_chase_an_owner = [&](std::size_t row) {
+      return static_cast<std::uint32_t>(rows.targets[row]) - least <= range;
+    };
+    for_each_row_if(rows.size, may_chase_an_owner, [&](std::size_t row) {
+      for (const Flare& flare : flares_[rows.targets[row]]) {
         const glm::vec3 apart = rows.position(row) - flare.position;
         if (glm::dot(apart, apart) <= flare.weapon->decoy_range * flare.weapon->decoy_range &&
             roll_for(rows.ids[row], flare.id) < flare.weapon->decoy_chance) {
@@ -51,7 +54,7 @@ void Decoys::draw_off(const Swarm& missiles, std::vector<Retarget>& taken) {
           break;
         }
       }
-    }
+    });
   }
 
   for (const Slot owner : owners_) {

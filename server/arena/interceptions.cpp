@@ -8,6 +8,18 @@
 #include <utility>
 
 namespace homing {
+namespace {
+
+/// Whether a point that leaves `start` comes near enough to the origin to be worth the exact test.
+/// It has no branch to mispredict.
+bool may_touch(glm::vec3 start, glm::vec3 path, float radius) {
+  const float share = -glm::dot(start, path) / (glm::dot(path, path) + 1e-12F);
+  const glm::vec3 nearest = start + path * std::min(std::max(0.0F, share), 1.0F);
+  const float reach = radius * 1.001F + 0.01F;
+  return glm::dot(nearest, nearest) <= reach * reach;
+}
+
+}  // namespace
 
 Interceptions::Tile::Tile(const FlownRows& flown) : rows(flown) {
   std::copy_n(flown.from_x, flown.size, from.x.begin());
@@ -44,9 +56,13 @@ void Interceptions::add(const FlownRows& rows) {
 }
 
 Interceptions::Path Interceptions::path_of(const MissileRows& rows, std::size_t row,
-                                           glm::vec3 from) {
-  return {from,       rows.position(row) - from, rows.ids[row], rows.owners[row], rows.teams[row],
-          rows.weapon};
+                                           glm::vec3 from) const {
+  return {.from = from,
+          .step = rows.position(row) - from,
+          .radius = room_.weapons[rows.weapon].radius,
+          .owner = rows.owners[row],
+          .id = rows.ids[row],
+          .team = rows.teams[row]};
 }
 
 std::span<const Interceptions::Contact> Interceptions::finish(
@@ -74,7 +90,7 @@ void Interceptions::build_grid() {
   float largest_radius = 0;
   for (const Path& path : interceptors_) {
     longest_step_squared = std::max(longest_step_squared, glm::dot(path.step, path.step));
-    largest_radius = std::max(largest_radius, room_.weapons[path.weapon].radius);
+    largest_radius = std::max(largest_radius, path.radius);
   }
 
   if (!occupancy_) {
@@ -100,7 +116,7 @@ void Interceptions::build_grid() {
 void Interceptions::enter(std::uint32_t interceptor) {
   const Occupancy& occupancy = *occupancy_;
   const Path& path = interceptors_[interceptor];
-  const float reach = room_.weapons[path.weapon].radius + longest_victim_step_ + 0.01F;
+  const float reach = path.radius + longest_victim_step_ + 0.01F;
   const int pieces = 1 + static_cast<int>(glm::length(path.step) * occupancy.cells_per_metre);
   const glm::vec3 piece = path.step / static_cast<float>(pieces);
 
@@ -111,7 +127,7 @@ void Interceptions::enter(std::uint32_t interceptor) {
     for (int z = low.z; z <= high.z; ++z) {
       for (int y = low.y; y <= high.y; ++y) {
         for (int x = low.x; x <= high.x; ++x) {
-          entries_.push_back({Occupancy::cell(x, y, z), interceptor});
+          entries_.push_back({Occupancy::cell(x, y, z), interceptor, -1});
         }
       }
     }
@@ -133,18 +149,52 @@ void Interceptions::test(const Tile& tile) {
 
   OccupiedRows near;
   find_occupied(*occupancy_, rows, near);
+  std::array<Search, kTileRows> searches;
+  std::size_t count = 0;
   for (const std::int32_t row : std::span(near.rows).first(near.count)) {
     if (rows.targets[row] >= least_target) {
-      test(path_of(rows, row, {tile.from.x[row], tile.from.y[row], tile.from.z[row]}),
-           near.cells[row]);
+      searches[count++] = {row, first_entries_[near.cells[row]]};
     }
+  }
+  while (count > 0) {
+    count = advance(tile, std::span(searches).first(count));
   }
 }
 
-void Interceptions::test(const Path& victim, std::uint32_t cell) {
+/// Takes every search one entry further, and returns how many go on. In a crowd each entry and each
+/// path is a cache miss, and in short loops over many searches those overlap.
+std::size_t Interceptions::advance(const Tile& tile, std::span<Search> searches) {
+  std::array<Entry, kTileRows> entries;
+  for (std::size_t index = 0; index < searches.size(); ++index) {
+    entries[index] = entries_[searches[index].entry];
+  }
+
+  std::array<bool, kTileRows> is_close;
+  for (std::size_t index = 0; index < searches.size(); ++index) {
+    const Path& interceptor = interceptors_[entries[index].interceptor];
+    const glm::vec3 from = tile.start(searches[index].row);
+    const glm::vec3 step = tile.rows.position(searches[index].row) - from;
+    is_close[index] =
+        may_touch(interceptor.from - from, interceptor.step - step, interceptor.radius);
+  }
+
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < searches.size(); ++index) {
+    const auto [row, entry] = searches[index];
+    if (is_close[index]) {
+      test(path_of(tile.rows, row, tile.start(row)), entry);
+    } else {
+      searches[kept] = {row, entries[index].next};
+      kept += static_cast<std::size_t>(entries[index].next >= 0);
+    }
+  }
+  return kept;
+}
+
+void Interceptions::test(const Path& victim, std::int32_t first_entry) {
   const Path* first = nullptr;
   float earliest = 2;
-  for (std::int32_t at = first_entries_[cell]; at >= 0 && earliest > 0; at = entries_[at].next) {
+  for (std::int32_t at = first_entry; at >= 0 && earliest > 0; at = entries_[at].next) {
     const Path& interceptor = interceptors_[entries_[at].interceptor];
     if (const std::optional<float> share = touch(victim, interceptor); share && *share < earliest) {
       first = &interceptor;
@@ -165,7 +215,7 @@ std::optional<float> Interceptions::touch(const Path& victim, const Path& interc
   }
   const std::optional<float> share =
       first_touch(glm::dvec3(interceptor.from) - glm::dvec3(victim.from),
-                  interceptor.step - victim.step, room_.weapons[interceptor.weapon].radius);
+                  interceptor.step - victim.step, interceptor.radius);
   if (!share || has_collided(victim.id, *share) || has_collided(interceptor.id, *share)) {
     return std::nullopt;
   }

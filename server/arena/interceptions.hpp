@@ -40,32 +40,43 @@ class Interceptions {
   struct Path {
     glm::vec3 from{0};
     glm::vec3 step{0};
-    MissileId id = MissileId::none;
+    float radius = 0;  ///< Its weapon's.
     ShipId owner = ShipId::none;
+    MissileId id = MissileId::none;
     std::optional<TeamIndex> team;
-    WeaponIndex weapon = 0;
   };
 
   /// Its earlier positions are copied, since the next tile's overwrite them.
   struct Tile {
     explicit Tile(const FlownRows& flown);
 
+    [[nodiscard]] glm::vec3 start(std::size_t row) const {
+      return {from.x[row], from.y[row], from.z[row]};
+    }
+
     MissileRows rows;
     TileVectors from;
   };
 
   struct Entry {
-    std::uint32_t cell = 0;
-    std::uint32_t interceptor = 0;
-    std::int32_t next = -1;  ///< In the same cell.
+    std::uint32_t cell;
+    std::uint32_t interceptor;
+    std::int32_t next;  ///< In the same cell.
   };
 
-  static Path path_of(const MissileRows& rows, std::size_t row, glm::vec3 from);
+  /// How far a missile has got through the entries of its cell.
+  struct Search {
+    std::int32_t row;
+    std::int32_t entry;
+  };
+
+  [[nodiscard]] Path path_of(const MissileRows& rows, std::size_t row, glm::vec3 from) const;
   void build_grid();
   void enter(std::uint32_t interceptor);
   void clear_grid();
   void test(const Tile& tile);
-  void test(const Path& victim, std::uint32_t cell);
+  std::size_t advance(const Tile& tile, std::span<Search> searches);
+  void test(const Path& victim, std::int32_t first_entry);
   [[nodiscard]] std::optional<float> touch(const Path& victim, const Path& interceptor) const;
   [[nodiscard]] bool has_collided(MissileId missile, float share) const;
 

@@ -54,7 +54,7 @@ float ShipGrid::cell_edge() const {
 
   float sum = 0;
   float largest = 0;
-  for (const Body& body : std::span(bodies_).subspan(1)) {
+  for (const Body& body : bodies()) {
     sum += body.reach;
     largest = std::max(largest, body.reach);
   }

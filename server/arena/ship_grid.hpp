@@ -42,6 +42,9 @@ class ShipGrid {
     }
   }
 
+  /// Those of every cell.
+  [[nodiscard]] std::span<const Body> bodies() const { return std::span(bodies_).subspan(1); }
+
  private:
   /// The first body is no ship. It reaches everywhere, and so stands for any number of them.
   static constexpr std::uint32_t kSeveral = 0;

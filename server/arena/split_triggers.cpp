@@ -1,6 +1,6 @@
 #include "arena/split_triggers.hpp"
 
-#include <glm/geometric.hpp>
+#include <cmath>
 
 #include "arena/collisions.hpp"
 #include "motion/stages.hpp"
@@ -12,9 +12,17 @@ namespace {
 bool came_within(float range, const Targets::Entry& target, const FlownRows& rows, std::size_t row,
                  float dt) {
   const glm::vec3 end = rows.position(row) - target.position;
-  const glm::vec3 path = rows.position(row) - rows.from(row) - target.velocity * dt;
-  const bool is_far = glm::dot(end, end) > 2 * (range * range + glm::dot(path, path));
-  return !is_far && first_touch(end - path, path, range);
+
+  // Most are ruled out by a bound on how far the two can have closed in a tick.
+  const glm::vec3 velocity = target.velocity;
+  const float speed = std::abs(velocity.x) + std::abs(velocity.y) + std::abs(velocity.z);
+  const float reach = (range + rows.longest_step + speed * dt) * 1.001F + 0.01F;
+  if (end.x * end.x + end.y * end.y + end.z * end.z > reach * reach) {
+    return false;
+  }
+
+  const glm::vec3 path = rows.position(row) - rows.from(row) - velocity * dt;
+  return first_touch(end - path, path, range).has_value();
 }
 
 }  // namespace

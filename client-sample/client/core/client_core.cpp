@@ -91,7 +91,7 @@ struct ClientCore::State final : ServerLink::Listener {
   bool on_update(const fb::Update& update, Time now) override;
   void take_own_state(Tick tick, const OwnState& state);
   [[nodiscard]] Stick stick_with_presses() const;
-  [[nodiscard]] const RosterEntry* own_entry() const;
+  [[nodiscard]] const RosterEntry* own_entry();
   Tick choose_sticks();
   flatbuffers::Offset<fb::Locking> write_locking(flatbuffers::FlatBufferBuilder& builder,
                                                  Time now) const;
@@ -228,7 +228,7 @@ Stick ClientCore::State::stick_with_presses() const {
   return pressed;
 }
 
-const RosterEntry* ClientCore::State::own_entry() const {
+const RosterEntry* ClientCore::State::own_entry() {
   return find_by_id(live->received.roster().entries(), link.status().ship);
 }
 

@@ -3,6 +3,8 @@ homing_test(arena
           fire_control_test.cpp flight_test.cpp game_work_test.cpp obstacle_cache_test.cpp
           rules_test.cpp spawn_test.cpp standard_rules_test.cpp vehicle_test.cpp
           weapon_options_test.cpp
+          rules_test.cpp spawn_test.cpp standard_rules_test.cpp weapon_options_test.cpp
+          cookbook_test.cpp
   LIBRARIES homing_arena homing_settings)
 
 homing_test(arena_followers SOURCES followers_test.cpp

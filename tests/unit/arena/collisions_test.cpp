@@ -37,7 +37,7 @@ class RandomScene {
       swarm_.add({.id = MissileId{id},
                   .owner = ships_[random_() % ships_.size()].entry.id,
                   .pose = pose_facing(to_metres(ship.point) + within(scatter), within(1)),
-                  .weapon = static_cast<WeaponIndex>(id % 2)});
+                  .weapon = static_cast<WeaponIndex>(id % 33 == 0 ? 2 : id % 2)});
     }
     for (std::uint64_t id = 7; id <= 2000; id += 31) {
       swarm_.remove(MissileId{id});
@@ -68,7 +68,10 @@ class RandomScene {
   RoomSpec room_for(const Crowd& crowd) {
     RoomSpec room;
     room.level.size = crowd.arena_size;
-    room.weapons = {{.speed = crowd.missile_speed}, {.speed = 3, .radius = 0.3F}};
+    // The last has a few missiles that outreach the others' grid.
+    room.weapons = {{.speed = crowd.missile_speed},
+                    {.speed = 3, .radius = 0.3F},
+                    {.speed = 2 * crowd.missile_speed + 100, .radius = 0.5F}};
     for (int index = 0; index < 20; ++index) {
       room.level.spheres.push_back({within(crowd.arena_size / 2), crowd.arena_size / 20});
     }
