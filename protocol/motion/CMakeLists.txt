@@ -1,8 +1,9 @@
 find_package(hwy REQUIRED)
 
 set(kernels guidance.cpp obstacle_grid_scan.cpp simd.cpp)
-homing_library(motion ${kernels} missile.cpp missile_batch.cpp missile_stepper.cpp
-               obstacle_grid.cpp obstacles.cpp ship_flight.cpp solid.cpp stages.cpp swarm.cpp)
+homing_library(motion ${kernels} mesh_index.cpp missile.cpp missile_batch.cpp missile_stepper.cpp
+               obstacle_grid.cpp obstacles.cpp ship_flight.cpp solid.cpp stages.cpp swarm.cpp
+               triangle.cpp triangle_tree.cpp)
 target_link_libraries(homing_motion PUBLIC homing_world PRIVATE hwy::hwy)
 
 # Highway compiles each kernel once for every instruction set, by including the file again.

@@ -47,6 +47,10 @@ class ObstacleGrid {
 
   static constexpr std::int32_t kSeveralCells = -1;
 
+  /// The living rows whose moves are in cells with a set bit, or in several. `cells` gets which.
+  static std::span<const std::int32_t> scan_cells(const ScanView& grid, const FlownRows& rows,
+                                                  float radius, RowList& found, RowList& cells);
+
  private:
   /// The axis-aligned box around a solid, widened by more than any rounding.
   struct Bounds {

@@ -88,12 +88,18 @@ namespace homing {
 
 HWY_EXPORT(scan_kernel);
 
+std::span<const std::int32_t> ObstacleGrid::scan_cells(const ScanView& grid, const FlownRows& rows,
+                                                       float radius, RowList& found,
+                                                       RowList& cells) {
+  return {found.data(),
+          HWY_DYNAMIC_DISPATCH(scan_kernel)(grid, rows, radius, found.data(), cells.data())};
+}
+
 std::span<const std::int32_t> ObstacleGrid::scan(const FlownRows& rows, float radius,
                                                  RowList& found) const {
   const ScanView grid{origin_, cells_, cells_per_metre_, margin_, occupied_.data()};
   RowList cells;
-  const std::size_t near =
-      HWY_DYNAMIC_DISPATCH(scan_kernel)(grid, rows, radius, found.data(), cells.data());
+  const std::size_t near = scan_cells(grid, rows, radius, found, cells).size();
 
   // In a loop of their own, these cache misses overlap.
   std::array<std::span<const std::uint32_t>, kTileRows> lists;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/geometric.hpp>
 
+#include "motion/mesh_index.hpp"
 #include "motion/obstacle_grid.hpp"
 
 namespace homing {
@@ -13,6 +14,9 @@ constexpr double kSkin = 0.004;
 
 /// Motion into a surface of fewer metres than this is rounding, and counts as motion along it.
 constexpr double kLeastApproach = 1e-9;
+
+/// A fast ball crosses many triangles in one move. After this many it loses the rest of the move.
+constexpr std::size_t kMostMeshBumps = 48;
 
 std::vector<Solid> solids_of(const Level& level) {
   std::vector<Solid> solids(level.spheres.begin(), level.spheres.end());
@@ -68,16 +72,78 @@ std::optional<SurfaceContact> wall_contact(glm::dvec3 from, glm::dvec3 motion, d
   return first;
 }
 
+/// The first triangle that a sliding ball runs into.
+///
+/// A ball that has sunk a little into the skin of a floor would meet the edge of each next triangle
+/// as a kerb. So an edge or a corner counts only if, by going straight on, the ball would get half
+/// way through the skin, and nearer to it than the ball is to the mesh now.
+std::optional<SurfaceContact> triangle_contact(const MeshIndex& mesh, glm::dvec3 from,
+                                               glm::dvec3 motion, double radius) {
+  std::optional<double> core;
+  const auto is_real = [&](const Triangle& triangle, glm::dvec3 at) {
+    if (triangle.is_over_face(at)) {
+      return true;
+    }
+    if (!core) {
+      const std::optional<Surface> nearest = mesh.nearest(from, radius + kSkin / 2);
+      core = std::max((nearest ? nearest->distance : radius + kSkin / 2) - 2 * kTouchingGap, 0.0);
+    }
+    return triangle.sweep(at, motion * (1 + radius / glm::length(motion)), *core).has_value();
+  };
+
+  // Of those that it touches at once, the nearest has the true normal.
+  const auto order = [](const SurfaceContact& contact) {
+    return std::pair(contact.share, contact.surface.distance);
+  };
+  std::optional<SurfaceContact> first;
+  mesh.tree().for_each_along(from, motion, radius + kSkin, [&](const Triangle& triangle) {
+    const auto contact = triangle.sweep(from, motion, radius + kSkin);
+    if (contact && (!first || order(*contact) < order(*first)) &&
+        approaches(motion, contact->surface.normal) &&
+        is_real(triangle, from + motion * contact->share)) {
+      first = contact;
+    }
+    return first ? first->share : 1;
+  });
+  return first;
+}
+
+/// The normals of the last few surfaces that a sliding ball has run into.
+class Touched {
+ public:
+  static constexpr std::size_t kMost = 5;
+
+  void add(glm::dvec3 normal) {
+    if (count_ == kMost) {
+      std::shift_left(normals_.begin(), normals_.end(), 1);
+      --count_;
+    }
+    normals_[count_++] = normal;
+  }
+  void clear() { count_ = 0; }
+  [[nodiscard]] std::span<const glm::dvec3> normals() const { return {normals_.data(), count_}; }
+
+ private:
+  std::array<glm::dvec3, kMost> normals_{};
+  std::size_t count_ = 0;
+};
+
 }  // namespace
 
 struct Obstacles::Index {
   explicit Index(const Level& source)
-      : level(source), solids(solids_of(source)), grid(solids, source.size) {}
+      : level(source),
+        solids(solids_of(source)),
+        grid(solids, source.size),
+        mesh(MeshIndex::of(source.mesh)) {}
 
   /// Calls `visit(solid)` for those whose bounds a moving ball may touch. A long way is looked up
   /// in pieces, as the box around all of it would hold much of the level.
   template <typename Visit>
   void for_each_along(glm::dvec3 from, glm::dvec3 motion, double radius, Visit&& visit) const {
+    if (solids.empty()) {
+      return;
+    }
     constexpr double kMostPieces = 128;
     const glm::dvec3 size = glm::abs(motion);
     const double cells = std::max({size.x, size.y, size.z}) / grid.cell_size();
@@ -106,25 +172,33 @@ struct Obstacles::Index {
         keep_earlier(first, *contact);
       }
     });
+    if (const auto contact = mesh ? triangle_contact(*mesh, from, motion, radius) : std::nullopt) {
+      keep_earlier(first, *contact);
+    }
     return first;
   }
 
   /// Undoes the rounding that would otherwise, tick by tick, carry a ball through the skin.
   [[nodiscard]] glm::dvec3 lift(glm::dvec3 centre, double radius) const {
     glm::dvec3 deepest(0);
-    for_each_along(centre, glm::dvec3(0), radius + kSkin, [&](const Solid& solid) {
-      const Surface surface = solid.surface(centre);
+    const auto consider = [&](const Surface& surface) {
       const double depth = std::min(radius + kSkin - surface.distance, kSkin);
       if (surface.distance > 0 && depth > kSkin / 4 && depth > glm::length(deepest)) {
         deepest = surface.normal * depth;
       }
-    });
+    };
+    for_each_along(centre, glm::dvec3(0), radius + kSkin,
+                   [&](const Solid& solid) { consider(solid.surface(centre)); });
+    if (const auto surface = mesh ? mesh->nearest(centre, radius + kSkin) : std::nullopt) {
+      consider(*surface);
+    }
     return deepest;
   }
 
   Level level;
   std::vector<Solid> solids;
   ObstacleGrid grid;
+  std::shared_ptr<const MeshIndex> mesh;  ///< Null if there are no triangles.
 };
 
 Obstacles::Obstacles(const Level& level) : index_(std::make_shared<const Index>(level)) {}
@@ -134,7 +208,7 @@ const Level& Obstacles::level() const {
 }
 
 bool Obstacles::empty() const {
-  return index_->solids.empty();
+  return index_->solids.empty() && !index_->mesh;
 }
 
 std::optional<float> Obstacles::sweep(glm::vec3 from, glm::vec3 to, float radius) const {
@@ -148,16 +222,26 @@ std::optional<float> Obstacles::sweep(glm::vec3 from, glm::vec3 to, float radius
       keep_earlier(first, *contact);
     }
   });
+  if (const auto contact =
+          index_->mesh ? index_->mesh->sweep(from, motion, radius) : std::nullopt) {
+    keep_earlier(first, *contact);
+  }
   return first ? std::optional(static_cast<float>(first->share)) : std::nullopt;
 }
 
 void Obstacles::sweep(const FlownRows& rows, float radius,
                       std::vector<RowContact>& contacts) const {
-  if (empty()) {
-    return;
-  }
-  ObstacleGrid::RowList found;
-  for (const std::size_t row : index_->grid.scan(rows, radius, found)) {
+  ObstacleGrid::RowList by_solids;
+  ObstacleGrid::RowList by_mesh;
+  ObstacleGrid::RowList by_either;
+  using Rows = std::span<const std::int32_t>;
+  const auto end =
+      std::ranges::set_union(
+          index_->solids.empty() ? Rows() : index_->grid.scan(rows, radius, by_solids),
+          index_->mesh ? index_->mesh->scan(rows, radius, by_mesh) : Rows(), by_either.begin())
+          .out;
+
+  for (const std::size_t row : std::span(by_either.begin(), end)) {
     if (const auto share = sweep(rows.from(row), rows.position(row), radius)) {
       contacts.push_back({row, *share});
     }
@@ -179,8 +263,9 @@ Slide Obstacles::slide(glm::vec3 from, glm::vec3 motion, float radius) const {
   glm::dvec3 position = glm::clamp(from, -limit, limit);
   glm::dvec3 wish = motion;
   glm::dvec3 way = wish;
-  std::array<glm::dvec3, 5> normals{};
-  for (std::size_t bumps = 0; bumps < normals.size(); ++bumps) {
+  Touched touched;
+  const std::size_t most_bumps = index_->mesh ? kMostMeshBumps : Touched::kMost;
+  for (std::size_t bumps = 0; bumps < most_bumps; ++bumps) {
     const auto contact = index_->first_in_the_way(position, way, radius, limit);
     if (!contact) {
       position += way;
@@ -188,10 +273,14 @@ Slide Obstacles::slide(glm::vec3 from, glm::vec3 motion, float radius) const {
     }
     position += way * contact->share;
     wish *= 1 - contact->share;
-    normals[bumps] = contact->surface.normal;
-    way = deflect(wish, std::span(normals).first(bumps + 1));
+    // The slopes of triangles that it has left behind would wedge it in an open hollow.
+    if (index_->mesh && glm::length(way) * contact->share > kSkin) {
+      touched.clear();
+    }
+    touched.add(contact->surface.normal);
+    way = deflect(wish, touched.normals());
 
-    const glm::vec3 normal = normals[bumps];
+    const glm::vec3 normal = contact->surface.normal;
     if (bumps == 0) {
       slide.first_stop = position;
       slide.first_normal = normal;
@@ -199,7 +288,7 @@ Slide Obstacles::slide(glm::vec3 from, glm::vec3 motion, float radius) const {
     if (const bool is_wall = contact->surface.distance == 0; !is_wall) {
       slide.impact = std::max(slide.impact, -glm::dot(motion, normal));
     }
-    slide.kept = deflect(motion, std::span(normals).first(bumps + 1));
+    slide.kept = deflect(motion, touched.normals());
   }
   slide.position = glm::clamp(glm::vec3(position + index_->lift(position, radius)), -limit, limit);
   return slide;

@@ -26,7 +26,8 @@ struct Slide {
   glm::vec3 first_normal{0};
 };
 
-/// A level's spheres and boxes, indexed for queries. Copies share one index.
+/// A level's spheres, boxes and triangles, indexed for queries. Copies share one index, and all
+/// that have the same mesh share the part for its triangles.
 class Obstacles {
  public:
   explicit Obstacles(const Level& level);

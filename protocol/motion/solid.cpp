@@ -22,29 +22,9 @@ Surface Solid::surface(glm::dvec3 point) const {
   return {distance - thickness_, distance > 0 ? axes_ * outside * (1 / distance) : glm::dvec3(0)};
 }
 
-// The distance to a convex shape is a convex function of the way travelled. So Newton's method
-// never steps past the first contact, however thin the shape, and once the distance has stopped
-// falling it will not fall again.
 std::optional<SurfaceContact> Solid::sweep(glm::dvec3 from, glm::dvec3 motion,
                                            double radius) const {
-  // Even a graze halves the way that is left with each step.
-  constexpr int kMostSteps = 64;
-
-  double share = 0;
-  for (int step = 0; step < kMostSteps; ++step) {
-    const Surface nearest = surface(from + motion * share);
-    const double gap = nearest.distance - radius;
-    if (gap <= kTouchingGap) {
-      return SurfaceContact{share, nearest};
-    }
-    const double closing = -glm::dot(nearest.normal, motion);
-    if (!(closing * (1 - share) >= gap)) {
-      break;
-    }
-    // Stopping just short keeps the normal defined when the ball has no radius.
-    share += (gap - kTouchingGap / 2) / closing;
-  }
-  return std::nullopt;
+  return sweep_convex(*this, from, motion, radius, 0);
 }
 
 }  // namespace homing

@@ -4,6 +4,7 @@
 #include <glm/common.hpp>
 #include <glm/ext/matrix_double3x3.hpp>
 #include <glm/ext/vector_double3.hpp>
+#include <glm/geometric.hpp>
 #include <optional>
 
 #include "homing/specs.hpp"
@@ -23,6 +24,33 @@ struct SurfaceContact {
   double share = 0;  ///< Of the way.
   Surface surface;
 };
+
+/// Where a ball first touches `shape`, which it does not before `share` of the way.
+///
+/// The distance to a convex shape is a convex function of the way travelled. So Newton's method
+/// never steps past the first contact, however thin the shape, and once the distance has stopped
+/// falling it will not fall again.
+template <typename Shape>
+std::optional<SurfaceContact> sweep_convex(const Shape& shape, glm::dvec3 from, glm::dvec3 motion,
+                                           double radius, double share) {
+  // Even a graze halves the way that is left with each step.
+  constexpr int kMostSteps = 64;
+
+  for (int step = 0; step < kMostSteps; ++step) {
+    const Surface nearest = shape.surface(from + motion * share);
+    const double gap = nearest.distance - radius;
+    if (gap <= kTouchingGap) {
+      return SurfaceContact{share, nearest};
+    }
+    const double closing = -glm::dot(nearest.normal, motion);
+    if (!(closing * (1 - share) >= gap)) {
+      break;
+    }
+    // Stopping just short keeps the normal defined when the ball has no radius.
+    share += (gap - kTouchingGap / 2) / closing;
+  }
+  return std::nullopt;
+}
 
 /// An obstacle: an oriented box, thickened on all sides. A sphere is a thickened point.
 class Solid {

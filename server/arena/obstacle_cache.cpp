@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "motion/mesh_index.hpp"
+
 namespace homing {
 namespace {
 
@@ -13,7 +15,8 @@ bool is_same_level(const Level& one, const Level& other) {
     return a.centre == b.centre && a.size == b.size && a.rotation == b.rotation;
   };
   return one.size == other.size && std::ranges::equal(one.spheres, other.spheres, same_sphere) &&
-         std::ranges::equal(one.boxes, other.boxes, same_box);
+         std::ranges::equal(one.boxes, other.boxes, same_box) &&
+         is_same_mesh(one.mesh.get(), other.mesh.get());
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 
 namespace homing {
 
-/// Lets rooms with equal levels share one index, which can take megabytes and a tick's time to
+/// Lets rooms with equal levels share one index, which can take megabytes and many ticks' time to
 /// build. Any thread may call it.
 class ObstacleCache {
  public:

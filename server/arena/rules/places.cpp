@@ -7,6 +7,7 @@
 #include <glm/geometric.hpp>
 #include <tuple>
 
+#include "motion/mesh_index.hpp"
 #include "motion/missile.hpp"
 #include "motion/trig.hpp"
 
@@ -43,6 +44,13 @@ bool fits(const Game& game, const ShipStatus& ship, glm::vec3 position, float ga
   // A little smaller, so that it may rest on an obstacle.
   return game.is_clear(position, position, ship.spec.radius * 0.9999F - 1e-4F) &&
          game.is_vacant(position, ship.spec.radius + gap, ship.id);
+}
+
+/// Triangles have no inside, so a place under the ground or within a closed mesh is clear of them.
+bool is_under_mesh(const Game& game, glm::vec3 position) {
+  // The room holds this index, so it is only looked up.
+  const auto mesh = MeshIndex::of(game.settings().room.level.mesh);
+  return mesh && mesh->is_buried(position);
 }
 
 enum class Space : std::uint8_t { taken, tight, ample };
@@ -185,7 +193,7 @@ std::optional<glm::vec3> place_around(Game& game, const ShipStatus& ship, glm::v
     const glm::vec3 place = centre + way * (distance / std::max(glm::length(way), 1e-3F));
     // Not behind a wall, which may be the enemy's side of it or a closed room.
     if (glm::clamp(place, -limit, limit) == place && fits(game, ship, place, gap) &&
-        (is_buried || game.is_clear(centre, place, 0))) {
+        (is_buried ? !is_under_mesh(game, place) : game.is_clear(centre, place, 0))) {
       return place;
     }
   }
@@ -219,9 +227,14 @@ glm::vec3 random_free_place(Game& game, const ShipStatus& ship) {
   // gave in release 1, unless two of them overlapped there.
   const bool opens_room = game.ships().empty();
 
+  int redraws_left = kTries;
   glm::vec3 least_bad{0};
   for (int tries = 0, crowded = 0; tries < kTries && crowded < kMostCrowdedTries; ++tries) {
-    const glm::vec3 place = random_in_cube(game) * extent;
+    glm::vec3 place = random_in_cube(game) * extent;
+    // When these run out, the whole level is taken to be indoors.
+    for (; redraws_left > 0 && is_under_mesh(game, place); --redraws_left) {
+      place = random_in_cube(game) * extent;
+    }
     const float radius = ship.spec.radius + (tries < kTriesForGap ? wanted : 0);
     if (!game.is_clear(place, place, radius)) {
       continue;

@@ -12,7 +12,8 @@ std::size_t random_index(Game& game, std::size_t count);
 /// Of unit length, with every direction as likely.
 glm::vec3 random_direction(Game& game);
 
-/// Away from the walls, and if the level allows, from obstacles and other ships.
+/// Away from the walls, and if the level allows, from obstacles and other ships, and neither
+/// under its ground nor inside a closed mesh.
 glm::vec3 random_free_place(Game& game, const ShipStatus& ship);
 
 /// The position of `wanted` if no obstacle or other ship is there, or else a free place beside it.
