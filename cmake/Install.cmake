@@ -115,7 +115,8 @@ if(PROJECT_IS_TOP_LEVEL)
   set(recommended ca-certificates libglm-dev libhwy-dev libssl-dev)
   if(HOMING_SERVER)
     list(APPEND recommended libcurl4-openssl-dev libhttp-parser-dev libspdlog-dev libtomlplusplus-dev
-         libutf8proc-dev libzstd-dev liblua5.4-dev pkgconf prometheus-cpp-dev)
+         libutf8proc-dev libzstd-dev liblua5.4-dev libtinygltf-dev libtinyobjloader-dev pkgconf
+         prometheus-cpp-dev)
   endif()
   if(HOMING_VIEWER)
     list(APPEND recommended fonts-dejavu-core)

@@ -1,6 +1,7 @@
 add_subdirectory(arena)
 add_subdirectory(scripting)
 add_subdirectory(settings)
+add_subdirectory(level)
 add_subdirectory(replication)
 add_subdirectory(room)
 add_subdirectory(host)

@@ -7,7 +7,8 @@ homing_library(server
 target_include_directories(homing_server PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/server/include>)
 target_link_libraries(homing_server
   PUBLIC homing_arena
-  PRIVATE homing_net homing_recording homing_scripting homing_settings CLI11::CLI11 spdlog::spdlog)
+  PRIVATE homing_level homing_net homing_recording homing_scripting homing_settings
+          CLI11::CLI11 spdlog::spdlog)
 
 add_executable(homing-server main.cpp)
 target_link_libraries(homing-server PRIVATE homing_server)

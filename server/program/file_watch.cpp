@@ -7,7 +7,7 @@
 
 namespace homing {
 
-FileWatch::Stamp FileWatch::Stamp::of(const std::filesystem::path& path) {
+FileStamp FileStamp::of(const std::filesystem::path& path) {
   struct stat status{};
   if (stat(path.c_str(), &status) != 0) {
     return {};
@@ -24,7 +24,7 @@ void FileWatch::watch(const std::vector<std::filesystem::path>& paths) {
   std::map<std::filesystem::path, Watched> earlier = std::exchange(watched_, {});
   for (const std::filesystem::path& path : paths) {
     const bool is_new = !earlier.contains(path);
-    const Stamp stamp = is_new ? Stamp::of(path) : earlier[path].stamp;
+    const FileStamp stamp = is_new ? FileStamp::of(path) : earlier[path].stamp;
     watched_[path] = {.stamp = stamp, .had_content = !stamp.is_folder && stamp.size > 0};
     has_changed_ = has_changed_ || is_new;
   }
@@ -33,7 +33,7 @@ void FileWatch::watch(const std::vector<std::filesystem::path>& paths) {
 bool FileWatch::poll() {
   still_polls_ = has_changed_ ? still_polls_ + 1 : 0;
   for (auto& [path, watched] : watched_) {
-    const Stamp stamp = Stamp::of(path);
+    const FileStamp stamp = FileStamp::of(path);
     if (stamp != std::exchange(watched.stamp, stamp)) {
       has_changed_ = true;
 
@@ -51,7 +51,7 @@ bool FileWatch::poll() {
 
 bool FileWatch::is_still() const {
   return std::ranges::all_of(watched_, [](const auto& entry) {
-    return entry.second.stamp.is_folder || entry.second.stamp == Stamp::of(entry.first);
+    return entry.second.stamp.is_folder || entry.second.stamp == FileStamp::of(entry.first);
   });
 }
 

@@ -11,6 +11,16 @@
 
 namespace homing {
 
+/// Differs once a file has been saved again.
+struct FileStamp {
+  static FileStamp of(const std::filesystem::path& path);
+  bool operator==(const FileStamp&) const = default;
+
+  bool is_folder = false;
+  std::int64_t size = -1;  ///< -1 if it is missing.
+  std::array<std::uint64_t, 6> identity_and_times{};
+};
+
 /// Notices that files were saved, by polling. Unlike inotify, that sees through renames, swapped
 /// links and the folders that a container's host shares with it.
 class FileWatch {
@@ -37,17 +47,8 @@ class FileWatch {
   [[nodiscard]] std::optional<std::filesystem::path> emptied_file() const;
 
  private:
-  struct Stamp {
-    static Stamp of(const std::filesystem::path& path);
-    bool operator==(const Stamp&) const = default;
-
-    bool is_folder = false;
-    std::int64_t size = -1;  ///< -1 if it is missing.
-    std::array<std::uint64_t, 6> identity_and_times{};
-  };
-
   struct Watched {
-    Stamp stamp;
+    FileStamp stamp;
     bool had_content = false;
   };
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "level/meshes.hpp"
 #include "ops/log.hpp"
 #include "scripting/script.hpp"
 #include "settings/text.hpp"
@@ -31,8 +32,37 @@ void log_from_script(const std::string& room, ScriptLogKind kind, std::string_vi
   }
 }
 
+[[noreturn]] void fail_in_mode(const std::exception& error, const Settings& settings) {
+  const bool has_modes = !settings.mode_files.empty();
+  throw SettingsError(error.what() +
+                      (has_modes ? " (in the mode " + quote_text(settings.game.mode) + ")" : ""));
+}
+
+bool is_up_to_date(const LoadedMeshes& loaded) {
+  return std::ranges::all_of(
+      loaded.files, [](const auto& file) { return file.second == FileStamp::of(file.first); });
+}
+
+LoadedMeshes read_meshes(const Settings& settings, std::span<const LoadedMeshes> earlier) try {
+  const auto known = std::ranges::find(earlier, settings.meshes, &LoadedMeshes::meshes);
+  if (known != earlier.end() && is_up_to_date(*known)) {
+    return *known;
+  }
+  LoadedMeshes loaded{.meshes = settings.meshes};
+  loaded.mesh = load_meshes(settings.meshes, [&loaded](const std::filesystem::path& path) {
+    loaded.files.emplace(path, FileStamp::of(path));
+    return read_mesh_file(path);
+  });
+  return loaded;
+} catch (const MeshError& error) {
+  fail_in_mode(error, settings);
+}
+
 ModeFiles read_mode_files(Settings settings) {
   std::string content = mode_to_toml(settings);
+  if (const auto& mesh = settings.game.room.level.mesh) {
+    content += std::to_string(mesh->hash);
+  }
   std::shared_ptr<const GameScript> script;
   try {
     if (!settings.rules.script.empty()) {
@@ -42,19 +72,27 @@ ModeFiles read_mode_files(Settings settings) {
       }
     }
   } catch (const ScriptError& error) {
-    const bool has_modes = !settings.mode_files.empty();
-    throw SettingsError(error.what() +
-                        (has_modes ? " (in the mode " + quote_text(settings.game.mode) + ")" : ""));
+    fail_in_mode(error, settings);
   }
   return {std::move(settings), script, std::hash<std::string>{}(content)};
 }
 
 }  // namespace
 
-GameFiles read_game_files(const SettingsSources& sources, const Settings* running) {
+GameFiles read_game_files(const SettingsSources& sources, const Settings* running,
+                          std::span<const LoadedMeshes> earlier) {
   SettingsByMode loaded = load_settings_by_mode(sources, running);
   GameFiles files{.paths = std::move(loaded.files)};
   for (Settings& settings : loaded.modes) {
+    auto meshes = std::ranges::find(files.meshes, settings.meshes, &LoadedMeshes::meshes);
+    if (meshes == files.meshes.end()) {
+      meshes = files.meshes.insert(meshes, read_meshes(settings, earlier));
+    }
+    settings.game.room.level.mesh = meshes->mesh;
+    for (const auto& [path, stamp] : meshes->files) {
+      files.paths.push_back(path);
+    }
+
     const ModeFiles& mode = files.modes.emplace_back(read_mode_files(std::move(settings)));
     for (const auto& path :
          mode.script ? mode.script->files() : std::vector<std::filesystem::path>()) {

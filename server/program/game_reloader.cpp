@@ -21,7 +21,7 @@ GameReloader::GameReloader(SettingsSources sources, const GameFiles& first, bool
 
 std::optional<std::string> GameReloader::reload() {
   try {
-    take_up(read_game_files(sources_, &running_), true);
+    take_up(read_game_files(sources_, &running_, meshes_), true);
   } catch (const std::exception& error) {
     note_problem(error.what(), true);
   }
@@ -43,7 +43,7 @@ void GameReloader::reload_if_saved() {
 
   // If a file changes while they are read, the next poll sees it.
   try {
-    const GameFiles files = read_game_files(sources_, &running_);
+    const GameFiles files = read_game_files(sources_, &running_, meshes_);
     if (watch_.is_still()) {
       take_up(files, problem_.has_value());
     }
@@ -107,6 +107,7 @@ void GameReloader::remember(const GameFiles& files) {
   for (const ModeFiles& mode : files.modes) {
     revisions_[mode.settings.game.mode] = mode.revision;
   }
+  meshes_ = files.meshes;
   watch_.watch(files.paths);
 }
 

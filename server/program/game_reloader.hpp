@@ -43,6 +43,7 @@ class GameReloader {
   ServerCounters& counters_;
 
   std::map<std::string, std::size_t> revisions_;
+  std::vector<LoadedMeshes> meshes_;
   std::vector<std::string> needing_restart_;
   FileWatch watch_;
   std::optional<std::string> problem_;

@@ -59,6 +59,10 @@ bool has_decimal_comma(std::string_view line) {
 }  // namespace
 
 std::string advice_on_key(std::string_view table, std::string_view key) {
+  if (table == "classes" && key == "respawn_seconds") {
+    return "Every class waits the same time, so set it in [ship]. Rules can respawn ships at times "
+           "of their own";
+  }
   const std::string typed = ascii_lower(key.substr(0, 64));
   const std::vector<KnownKey> known = known_keys();
 

@@ -134,6 +134,41 @@ void check_weapons(const SettingsDraft& draft) {
   }
 }
 
+void check_classes(const SettingsDraft& draft) {
+  const std::vector<ClassSettings>& classes = draft.settings.classes;
+  const RoomSpec& room = draft.settings.game.room;
+  const std::vector<std::string> weapons = weapon_names_of(room);
+
+  for (std::size_t index = 0; index < classes.size(); ++index) {
+    const ClassSettings& given = classes[index];
+    const ListEntry entry{draft, "classes", index};
+    if (given.name.empty()) {
+      entry.fail("name", "must be given");
+    }
+    if (class_named(room, given.name) != index + 1) {
+      entry.fail("name", fmt::format("must be unique, but {} is taken", quote_text(given.name)));
+    }
+    if (2 * room.classes[index].ship.radius >= room.level.size) {
+      entry.fail("radius", "must be less than half of arena.size");
+    }
+    const std::vector<std::string> carried = given.weapons.value_or(weapons);
+    for (const std::string& weapon : carried) {
+      check_reference(entry, "weapons", weapon, weapons);
+      if (std::ranges::count(carried, weapon) > 1) {
+        entry.fail("weapons", fmt::format("has {} twice", quote_text(weapon)));
+      }
+    }
+  }
+}
+
+void check_meshes(const SettingsDraft& draft) {
+  for (std::size_t index = 0; index < draft.settings.meshes.size(); ++index) {
+    if (draft.settings.meshes[index].file.empty()) {
+      ListEntry{draft, "meshes", index}.fail("file", "must name a .glb, .gltf or .obj file");
+    }
+  }
+}
+
 void check_start(const ListEntry& entry, const std::optional<glm::vec3>& position,
                  const std::optional<glm::vec3>& heading) {
   const float half = entry.draft.settings.game.room.level.size / 2;
@@ -198,8 +233,44 @@ void cross_check(const SettingsDraft& draft) {
   check_server(draft);
   check_room(draft);
   check_weapons(draft);
+  check_classes(draft);
+  check_meshes(draft);
   check_drones(draft);
   check_spawn_points(draft);
+}
+
+std::vector<std::string> keys_without_effect(const SettingsDraft& draft) {
+  const RoomSpec& room = draft.settings.game.room;
+  std::vector<std::string> warnings;
+  const auto warn_if = [&](bool holds, const std::string& path, std::string_view problem) {
+    if (const auto origin = draft.origins.find(path); holds && origin != draft.origins.end()) {
+      warnings.push_back(fmt::format("{}: {} {}", origin->second, path, problem));
+    }
+  };
+  const auto check_boost = [&](const std::string& table, const ShipSpec& ship) {
+    constexpr std::string_view kNoBoost = "does nothing without a boost_speed";
+    warn_if(ship.boost_speed == 0 && ship.boost_seconds > 0, table + ".boost_seconds", kNoBoost);
+    warn_if(ship.boost_speed == 0 && ship.boost_cooldown > 0, table + ".boost_cooldown", kNoBoost);
+    warn_if(ship.boost_speed > 0 && ship.boost_seconds == 0, table + ".boost_speed",
+            "lasts for one tick without boost_seconds");
+  };
+
+  for (std::size_t index = 0; index < room.weapons.size(); ++index) {
+    const WeaponSpec& weapon = room.weapons[index];
+    const std::string table = fmt::format("weapons[{}]", index);
+    warn_if(weapon.locks > weapon.salvo, table + ".locks",
+            fmt::format("is above its salvo ({}), so some targets get no missile", weapon.salvo));
+    warn_if(weapon.reload_seconds > 0 && weapon.magazine == 0, table + ".reload_seconds",
+            "does nothing without a magazine");
+  }
+  // With classes, [ship] may hold half of a boost for them to complete.
+  if (room.classes.empty()) {
+    check_boost("ship", room.ship);
+  }
+  for (std::size_t index = 0; index < room.classes.size(); ++index) {
+    check_boost(fmt::format("classes[{}]", index), room.classes[index].ship);
+  }
+  return warnings;
 }
 
 }  // namespace homing

@@ -31,6 +31,10 @@ struct SettingsDraft {
 /// Throws SettingsError if settings that are each in range do not fit together.
 void cross_check(const SettingsDraft& draft);
 
+/// For Settings::warnings: keys that do nothing as the other settings stand. They are no errors,
+/// since a mode or a class may switch off what they belong to.
+std::vector<std::string> keys_without_effect(const SettingsDraft& draft);
+
 /// Throws SettingsError if an empty value has switched off a protection that a lower source had
 /// set.
 void refuse_emptied_protections(const SettingsDraft& draft);

@@ -69,7 +69,8 @@ struct Allowed {
     return fmt::format("{}a whole number from {} to {}", whole.or_zero ? "0, or " : "", whole.min,
                        whole.max);
   }
-  std::string operator()(const Number& number) const {
+  template <typename T>
+  std::string operator()(const Number<T>& number) const {
     return fmt::format("a number from {} to {}", number.min, number.max);
   }
   std::string operator()(const Flag& /*flag*/) const { return "true or false"; }
@@ -96,7 +97,8 @@ struct Allowed {
     }
     return "a line of text";
   }
-  std::string operator()(const Names& names) const {
+  template <typename T>
+  std::string operator()(const Names<T>& names) const {
     return fmt::format("a list of up to {} names of 1 to {} bytes", names.max, kMaxNameBytes);
   }
   template <typename T>
@@ -105,6 +107,9 @@ struct Allowed {
   }
   std::string operator()(const Rotation& /*rotation*/) const {
     return "[x, y, z] in degrees from -360 to 360, or a unit quaternion [x, y, z, w]";
+  }
+  std::string operator()(const Scale& /*scale*/) const {
+    return fmt::format("a number or [x, y, z], each from -{0} to {0} and not 0", kMaxScale);
   }
   std::string operator()(const Points& points) const {
     return fmt::format("a list of up to {} points [x, y, z], each from {} to {}", points.max_count,
@@ -118,21 +123,30 @@ struct Allowed {
 struct Written {
   using Toml = std::optional<std::string>;
 
-  /// Whole, Number and Flag.
+  /// Whole and Flag.
   template <typename Scalar>
   Toml operator()(const Scalar& scalar) const {
     return fmt::format("{}", *scalar.value);
+  }
+  template <typename T>
+  Toml operator()(const Number<T>& number) const {
+    const std::optional<float> value = *number.value;
+    return value ? fmt::format("{}", *value) : Toml{};
   }
   Toml operator()(const Choice& choice) const { return quote_text(choice.words[choice.get()]); }
   Toml operator()(const Text& text) const {
     return text.kind == TextKind::secret ? Toml{} : quote_text(*text.value);
   }
-  Toml operator()(const Names& names) const {
-    std::vector<std::string> quoted;
-    for (const std::string& name : *names.value) {
-      quoted.push_back(quote_text(name));
+  template <typename T>
+  Toml operator()(const Names<T>& names) const {
+    std::optional<std::vector<std::string>> quoted = *names.value;
+    if (!quoted) {
+      return {};
     }
-    return fmt::format("[{}]", fmt::join(quoted, ", "));
+    for (std::string& name : *quoted) {
+      name = quote_text(name);
+    }
+    return fmt::format("[{}]", fmt::join(*quoted, ", "));
   }
   template <typename T>
   Toml operator()(const Vector<T>& vector) const {
@@ -140,6 +154,7 @@ struct Written {
     return value ? fmt::format("[{}, {}, {}]", value->x, value->y, value->z) : Toml{};
   }
 
+  Toml operator()(const Scale& scale) const { return (*this)(Vector<glm::vec3>{scale.value}); }
   Toml operator()(const Points& points) const {
     std::vector<std::string> each;
     for (glm::vec3& point : *points.value) {

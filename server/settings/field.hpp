@@ -16,6 +16,7 @@
 namespace homing::field {
 
 constexpr std::size_t kMaxNameBytes = 64;
+constexpr double kMaxScale = 1e6;
 
 template <typename T>
 struct Whole {
@@ -25,8 +26,10 @@ struct Whole {
   bool or_zero = false;
 };
 
+/// Here and below, T may be a std::optional, for a key that is unset until it is given.
+template <typename T>
 struct Number {
-  float* value;
+  T* value;
   double min;
   double max;
 };
@@ -67,8 +70,9 @@ struct Text {
   TextKind kind;
 };
 
+template <typename T>
 struct Names {
-  std::vector<std::string>* value;
+  T* value;
   std::size_t max;
 };
 
@@ -81,6 +85,11 @@ struct Vector {
 
 struct Rotation {
   glm::quat* value;
+};
+
+/// One factor, or one for each axis.
+struct Scale {
+  glm::vec3* value;
 };
 
 struct Points {
@@ -96,8 +105,10 @@ struct Stage {
 };
 
 using Any =
-    std::variant<Whole<int>, Whole<std::uint64_t>, Number, Flag, Choice, Text, Names,
-                 Vector<glm::vec3>, Vector<std::optional<glm::vec3>>, Rotation, Points, Stage>;
+    std::variant<Whole<int>, Whole<std::uint64_t>, Number<float>, Number<std::optional<float>>,
+                 Flag, Choice, Text, Names<std::vector<std::string>>,
+                 Names<std::optional<std::vector<std::string>>>, Vector<glm::vec3>,
+                 Vector<std::optional<glm::vec3>>, Rotation, Scale, Points, Stage>;
 
 /// What the field accepts, for errors and the manual, such as "a number from 0 to 1".
 std::string allowed(const Any& field);

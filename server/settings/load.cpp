@@ -9,7 +9,9 @@
 #include <cmath>
 #include <fstream>
 #include <map>
+#include <numeric>
 #include <system_error>
+#include <utility>
 
 #include "settings/draft.hpp"
 #include "settings/text.hpp"
@@ -119,6 +121,29 @@ int nearest_divisor(int tick_rate, int wanted) {
   return nearest;
 }
 
+/// After the last source, so that the order of the sources does not matter to a class.
+void complete_classes(Settings& settings) {
+  RoomSpec& room = settings.game.room;
+  room.classes.clear();
+  for (const ClassSettings& given : settings.classes) {
+    ShipClass& made = room.classes.emplace_back(ShipClass{given.name, room.ship});
+    for (std::size_t index = 0; index < kShipFields.size(); ++index) {
+      float& value = made.ship.*kShipFields[index].member;
+      value = given.ship[index].value_or(value);
+    }
+    if (!given.weapons) {
+      made.weapons.resize(room.weapons.size());
+      std::iota(made.weapons.begin(), made.weapons.end(), WeaponIndex{0});
+      continue;
+    }
+    // cross_check refuses a name that is not found.
+    for (const std::string& name : *given.weapons) {
+      const auto found = std::ranges::find(room.weapons, name, &WeaponSpec::name);
+      made.weapons.push_back(static_cast<WeaponIndex>(found - room.weapons.begin()));
+    }
+  }
+}
+
 SettingsDraft combine_sources(std::string_view toml, const std::string& file_name,
                               const SettingsSources& sources) {
   SettingsDraft draft;
@@ -138,6 +163,7 @@ SettingsDraft combine_sources(std::string_view toml, const std::string& file_nam
       draft.blame({secret.key + "_file"}, fmt::format("set {0} or {0}_file, not both", secret.key));
     }
   }
+  complete_classes(draft.settings);
   cross_check(draft);
 
   std::vector<std::string>& modes = draft.settings.game.modes;
@@ -238,6 +264,7 @@ SettingsDraft load_main_draft(const SettingsSources& sources, const Settings* ru
 
   std::vector<std::string>& warnings = draft.settings.warnings;
   std::ranges::move(weak_protections(draft), std::back_inserter(warnings));
+  std::ranges::move(keys_without_effect(draft), std::back_inserter(warnings));
   if (file.empty() && our_variables(sources.environment).contains("HOMING_CONFIG")) {
     warnings.emplace_back("HOMING_CONFIG is empty, so no settings file was read");
   }
@@ -257,6 +284,7 @@ Settings load_mode(SettingsDraft draft, const std::string& name, const std::stri
     room.snapshot_rate = nearest_divisor(room.tick_rate, wanted_rate);
   }
 
+  complete_classes(draft.settings);
   try {
     cross_check(draft);
   } catch (const SettingsError& error) {
@@ -264,6 +292,7 @@ Settings load_mode(SettingsDraft draft, const std::string& name, const std::stri
     throw SettingsError(fmt::format("{} (in the mode {})", error.what(), quote_text(name)));
   }
   draft.settings.game.mode = name;
+  draft.settings.warnings = keys_without_effect(draft);
   return std::move(draft.settings);
 }
 
@@ -290,6 +319,13 @@ SettingsByMode load_settings_by_mode(const SettingsSources& sources, const Setti
   for (const auto& [name, file] : draft.settings.mode_files) {
     loaded.modes.push_back(load_mode(draft, name, file, running != nullptr));
     loaded.files.emplace_back(file);
+
+    std::vector<std::string>& warnings = loaded.modes.front().warnings;
+    for (const std::string& warning : std::exchange(loaded.modes.back().warnings, {})) {
+      if (std::ranges::count(warnings, warning) == 0) {
+        warnings.push_back(fmt::format("{} (in the mode {})", warning, quote_text(name)));
+      }
+    }
   }
   return loaded;
 }

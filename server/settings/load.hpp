@@ -30,7 +30,8 @@ std::vector<std::string> process_environment();
 Settings load_settings(const SettingsSources& sources);
 
 struct SettingsByMode {
-  std::vector<Settings> modes;  ///< As load_settings gives them, and then with each mode's file.
+  /// As load_settings gives them, and then with each mode's file. The first has all the warnings.
+  std::vector<Settings> modes;
   std::vector<std::filesystem::path> files;  ///< The TOML files that were read.
 };
 

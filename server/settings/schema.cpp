@@ -18,7 +18,6 @@ using Integer = field::Whole<int>;
 using Keys = std::vector<SettingKey>;
 
 constexpr double kMaxTurnRateSetting = 36000;
-constexpr double kMaxHealthSetting = 1e9;
 constexpr double kSecondsInADay = 86400;
 
 template <typename T>
@@ -193,14 +192,24 @@ Keys rule_keys(RulesSettings& rules, GameSettings& s) {
 }
 
 Keys ship_keys(ShipSpec& s, GameSettings& game) {
-  return {
-      {"radius", Number{&s.radius, 0.01, 1000}, "Of the sphere that missiles hit."},
-      {"speed", Number{&s.speed, 0, kMaxSpeedSetting}, "At full throttle."},
-      {"turn_rate", Number{&s.turn_rate, 0, kMaxTurnRateSetting}, "At full stick."},
-      {"health", Number{&s.health, 0.01, kMaxHealthSetting}, "At the start of each life."},
-      {"respawn_seconds", Number{&game.respawn_seconds, 0, kSecondsInADay},
-       "From being destroyed to the next life."},
-  };
+  Keys keys;
+  for (const ShipField& row : kShipFields) {
+    keys.push_back({row.name, Number{&(s.*row.member), row.min, row.max}, row.help});
+  }
+  keys.push_back({"respawn_seconds", Number{&game.respawn_seconds, 0, kSecondsInADay},
+                  "From being destroyed to the next life, for every class."});
+  return keys;
+}
+
+Keys class_keys(ClassSettings& s) {
+  Keys keys{{"name", Text{&s.name, TextKind::name}, "Required, and unique among the classes."},
+            {"weapons", field::Names{&s.weapons, kMaxWeaponSettings},
+             "Those that its players may fire. Unset, every weapon."}};
+  for (std::size_t index = 0; index < kShipFields.size(); ++index) {
+    const ShipField& row = kShipFields[index];
+    keys.push_back({row.name, Number{&s.ship[index], row.min, row.max}, "Unset, as in [ship]."});
+  }
+  return keys;
 }
 
 /// The kind of setting that suits a weapon's field.
@@ -272,6 +281,15 @@ Keys box_keys(Box& s) {
   };
 }
 
+Keys mesh_keys(MeshSettings& s) {
+  return {
+      {"file", Text{&s.file, TextKind::local_path}, "Required. A .glb, .gltf or .obj file."},
+      {"position", coordinates(s.position), "Of the file's origin."},
+      {"rotation", field::Rotation{&s.rotation}, "About the file's origin, as for a box."},
+      {"scale", field::Scale{&s.scale}, "Before it is turned. 0.01 suits a file in centimetres."},
+  };
+}
+
 template <typename Entry>
 SettingList list_of(std::string_view name, std::vector<Entry>& entries, Keys (*keys)(Entry&),
                     std::size_t min_size, std::size_t max_size) {
@@ -310,11 +328,13 @@ SettingsSchema schema_of(Settings& settings) {
       {"ship", of_a_mode(ship_keys(room.ship, game))},
   };
   schema.lists = {
-      list_of("weapons", room.weapons, weapon_keys, 1, 64),
+      list_of("weapons", room.weapons, weapon_keys, 1, kMaxWeaponSettings),
+      list_of("classes", settings.classes, class_keys, 0, kMaxClasses),
       list_of("drones", game.drones, drone_keys, 0, kMaxDroneSettings),
       list_of("spawn_points", game.spawn_points, spawn_point_keys, 0, 4096),
       list_of("spheres", room.level.spheres, sphere_keys, 0, kMaxObstacleSettings),
       list_of("boxes", room.level.boxes, box_keys, 0, kMaxObstacleSettings),
+      list_of("meshes", settings.meshes, mesh_keys, 0, kMaxObstacleSettings),
   };
   return schema;
 }

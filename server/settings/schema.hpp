@@ -15,6 +15,7 @@ constexpr std::size_t kMaxObstacleSettings = 10000;
 constexpr int kMaxDroneSettings = 4096;
 constexpr double kMaxSpeedSetting = 10000;
 constexpr std::size_t kMaxModes = 256;
+constexpr std::size_t kMaxWeaponSettings = 64;
 
 // The two tables whose keys are the user's own.
 constexpr std::string_view kGameTable = "game";

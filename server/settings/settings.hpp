@@ -2,13 +2,16 @@
 
 // What a server can be told. The initialisers are the defaults; ranges and help are in schema.cpp.
 
+#include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "homing/game_settings.hpp"
+#include "world/ship_fields.hpp"
 
 namespace homing {
 
@@ -119,6 +122,24 @@ struct SessionSettings {
   float resume_seconds = 30;  ///< How long a dropped client's ship waits for it.
 };
 
+/// A class as it was given. What it leaves out follows `[ship]` and the weapons, which a later
+/// source may still change.
+struct ClassSettings {
+  std::string name;
+  std::array<std::optional<float>, kShipFields.size()> ship{};
+  std::optional<std::vector<std::string>> weapons;
+};
+
+/// A file's triangles are scaled, then turned, then moved.
+struct MeshSettings {
+  std::string file;  ///< An absolute path.
+  glm::vec3 position{0};
+  glm::quat rotation{1, 0, 0, 0};
+  glm::vec3 scale{1};
+
+  bool operator==(const MeshSettings&) const = default;
+};
+
 /// As made here it has one weapon and no drones. load_settings gives the playable default arena.
 struct Settings {
   GameSettings game;
@@ -135,6 +156,8 @@ struct Settings {
   ResultsSettings results;
   RulesSettings rules;
   std::map<std::string, std::string> mode_files;  ///< By the mode's name. The paths are absolute.
+  std::vector<ClassSettings> classes;             ///< Loading makes the room's classes from these.
+  std::vector<MeshSettings> meshes;               ///< Loading leaves the files to server/level.
 
   /// What loading allowed but found unwise, for the operator to read. None holds a secret.
   std::vector<std::string> warnings;

@@ -22,6 +22,7 @@ find_package(OpenSSL 3 REQUIRED)
 homing_fuzzer(hello LIBRARIES homing_lobby OpenSSL::Crypto)
 
 homing_fuzzer(settings LIBRARIES homing_settings)
+homing_fuzzer(mesh_file LIBRARIES homing_level)
 if(TARGET homing_options)
   homing_fuzzer(net_conditions LIBRARIES homing_options)
 endif()

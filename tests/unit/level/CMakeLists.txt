@@ -1,0 +1,1 @@
+homing_test(level SOURCES mesh_file_test.cpp LIBRARIES homing_level rapidcheck)
