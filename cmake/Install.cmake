@@ -111,7 +111,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 
   # The authorities that clients trust, what building against the C++ libraries needs, and what the
-  # SDL client draws text with.
+  # SDL client draws with.
   set(recommended ca-certificates libglm-dev libhwy-dev libssl-dev)
   if(HOMING_SERVER)
     list(APPEND recommended libcurl4-openssl-dev libhttp-parser-dev libspdlog-dev libtomlplusplus-dev
@@ -119,7 +119,7 @@ if(PROJECT_IS_TOP_LEVEL)
          prometheus-cpp-dev)
   endif()
   if(HOMING_VIEWER)
-    list(APPEND recommended fonts-dejavu-core)
+    list(APPEND recommended fonts-dejavu-core libegl1 libgl1 libgl1-mesa-dri)
   endif()
   list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
   include(CPack)

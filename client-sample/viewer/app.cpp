@@ -13,6 +13,14 @@ constexpr float kThrottlePerSecond = 2;
 /// A key is all or nothing, so the stick takes a moment to follow it. A tap is then a small turn.
 constexpr float kStickPerSecond = 7;
 
+/// Each key's bit of Controls::buttons. All but the boost are for the rules to read.
+constexpr std::array<std::pair<SDL_Scancode, std::uint16_t>, 5> kButtonKeys{
+    {{SDL_SCANCODE_LSHIFT, kBoostButton},
+     {SDL_SCANCODE_RSHIFT, kBoostButton},
+     {SDL_SCANCODE_Z, 2},
+     {SDL_SCANCODE_V, 4},
+     {SDL_SCANCODE_B, 8}}};
+
 /// While the player types, the keys are letters and fly nothing.
 bool is_down(SDL_Scancode key) {
   return SDL_IsTextInputActive() == SDL_FALSE && SDL_GetKeyboardState(nullptr)[key] != 0;
@@ -26,7 +34,14 @@ bool is_press(const SDL_Event& event) {
   return event.type == SDL_KEYDOWN && event.key.repeat == 0;
 }
 
-Controls follow_keys(Controls controls, float elapsed_seconds) {
+/// The roll that keeps a hovering ship upright, which turning while pitched would tip over.
+float righting_roll(const Frame& frame) {
+  const ShipView* own = frame.ship(frame.own);
+  const bool hovers = frame.cockpit.ship.gravity > 0 && frame.cockpit.ship.strafe_speed > 0;
+  return own != nullptr && hovers ? 3 * (own->pose.rotation * glm::vec3(1, 0, 0)).y : 0;
+}
+
+Controls follow_keys(Controls controls, const Frame& frame, float elapsed_seconds) {
   const auto move = [reach = kStickPerSecond * elapsed_seconds](float& stick, float wanted) {
     stick += std::clamp(std::clamp(wanted, -1.0F, 1.0F) - stick, -reach, reach);
   };
@@ -34,7 +49,10 @@ Controls follow_keys(Controls controls, float elapsed_seconds) {
        key_axis(SDL_SCANCODE_F, SDL_SCANCODE_R) + key_axis(SDL_SCANCODE_DOWN, SDL_SCANCODE_UP));
   move(controls.yaw,
        key_axis(SDL_SCANCODE_A, SDL_SCANCODE_D) + key_axis(SDL_SCANCODE_LEFT, SDL_SCANCODE_RIGHT));
-  move(controls.roll, key_axis(SDL_SCANCODE_Q, SDL_SCANCODE_E));
+  const float roll = key_axis(SDL_SCANCODE_Q, SDL_SCANCODE_E);
+  move(controls.roll, roll != 0 ? roll : righting_roll(frame));
+  controls.strafe_right = key_axis(SDL_SCANCODE_J, SDL_SCANCODE_L);
+  controls.strafe_up = key_axis(SDL_SCANCODE_K, SDL_SCANCODE_I);
   const float push =
       key_axis(SDL_SCANCODE_S, SDL_SCANCODE_W) * kThrottlePerSecond * elapsed_seconds;
   controls.throttle = std::clamp(controls.throttle + push, 0.0F, 1.0F);
@@ -58,46 +76,62 @@ App::~App() {
 bool App::play_frame(double seconds) {
   const auto elapsed = static_cast<float>(seconds - std::exchange(seconds_, seconds));
   const ClientStatus& status = client_.status();
-  joined_ = joined_ || status.state == ClientState::playing;
-  notice_restart();
+  notice_new_level();
 
   // The input is judged against the picture that the player was looking at. It goes first, so
   // that a shot is in the very next picture.
-  const Frame seen{room_.shown, client_.room(), client_.roster(), status.ship, seconds};
-  if (!read_events(seen)) {
-    return false;
-  }
-  fly(seen, elapsed);
+  const bool plays_on = read_events(frame_of(room_->shown));
+  fly(frame_of(room_->shown), elapsed);
 
-  const World& world = client_.sample();
+  room_->shown = client_.sample();
+  cockpit_ = client_.cockpit();
   client_.take_messages(messages_);
-  const Frame frame{world,   client_.room(),       client_.roster(), status.ship,
-                    seconds, client_.properties(), messages_};
-  room_.shown.ships = frame.world.ships;
-  room_.bulletins.update(frame);
+  const Frame frame = frame_of(room_->shown);
+  room_->bulletins.update(frame);
   chat_.update(frame);
   net_overlay_.record(client_.stats(), seconds);
 
-  canvas_.start_frame(window_.canvas_size());
-  camera_ = Camera(room_.rig.update(frame, elapsed), canvas_.size());
-  room_.renderer.draw(canvas_, camera_, frame, room_.ghosts);
+  canvas_.start_frame(window_.size());
+  camera_ = room_->rig.update(frame, elapsed, canvas_.size());
+  room_->renderer.draw(canvas_, camera_, frame, room_->ghosts);
   Pen pen(canvas_, fonts_);
   if (joined_) {
     draw_hud(pen, frame);
   }
   draw_connection(pen, status, server_);
+  canvas_.flush();
 
-  window_.show(canvas_);
   const std::string headline = connection_headline(status, server_);
   window_.set_title("homing - " + (headline.empty() ? status.room + " on " + server_ : headline));
-  return true;
+  return plays_on;
 }
 
-void App::notice_restart() {
-  if (restarts_ != client_.status().restarts) {
-    restarts_ = client_.status().restarts;
-    room_ = {};
+void App::notice_new_level() {
+  const ClientStatus& status = client_.status();
+  const bool joins = !joined_ && status.state == ClientState::playing;
+  if (!room_ || joins || restarts_ != status.restarts) {
+    joined_ = joined_ || joins;
+    restarts_ = status.restarts;
+    room_ = std::make_unique<RoomState>(client_.room().level);
+    cockpit_ = {};
   }
+}
+
+Frame App::frame_of(const World& world) const {
+  return {world,
+          client_.room(),
+          client_.roster(),
+          client_.status().ship,
+          seconds_,
+          client_.properties(),
+          messages_,
+          cockpit_,
+          &room_->obstacles};
+}
+
+bool App::shows_class_menu(const Frame& frame) const {
+  const RosterEntry* own = frame.entry(frame.own);
+  return own != nullptr && frame.room.classes.size() > 1 && (show_classes_ || !own->alive);
 }
 
 bool App::read_events(const Frame& frame) {
@@ -127,13 +161,13 @@ bool App::read_events(const Frame& frame) {
 void App::read_pointer(const Frame& frame, const SDL_Event& event) {
   const Uint32 drag_buttons = SDL_BUTTON_RMASK | (frame.own == ShipId::none ? SDL_BUTTON_LMASK : 0);
   if (event.type == SDL_MOUSEBUTTONDOWN && event.button.button == SDL_BUTTON_LEFT) {
-    click(frame, window_.to_canvas({event.button.x, event.button.y}));
+    click(frame, {event.button.x, event.button.y});
   } else if (event.type == SDL_MOUSEWHEEL) {
-    room_.rig.zoom(static_cast<float>(event.wheel.y));
+    room_->rig.zoom(static_cast<float>(event.wheel.y));
   } else if (event.type == SDL_MOUSEMOTION) {
-    pointer_ = window_.to_canvas({event.motion.x, event.motion.y});
+    pointer_ = glm::vec2(event.motion.x, event.motion.y);
     if ((event.motion.state & drag_buttons) != 0) {
-      room_.rig.drag({event.motion.xrel, event.motion.yrel});
+      room_->rig.drag({event.motion.xrel, event.motion.yrel});
     }
   }
 }
@@ -160,17 +194,26 @@ void App::say(const std::string& line) {
 
 void App::press_key(const Frame& frame, SDL_Scancode key) {
   const bool spectating = frame.own == ShipId::none;
-  if (key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9) {
-    room_.pilot.choose_weapon(frame.room, key - SDL_SCANCODE_1);
+  const bool is_number = key >= SDL_SCANCODE_1 && key <= SDL_SCANCODE_9;
+  const std::size_t slot = key - SDL_SCANCODE_1;
+  tapped_.push_back(key);
+  if (is_number && !shows_class_menu(frame)) {
+    room_->pilot.choose_weapon(frame, slot);
+  } else if (is_number && slot < frame.room.classes.size()) {
+    room_->wanted_class = static_cast<ClassIndex>(slot + 1);
+    client_.choose_class(room_->wanted_class);
+    show_classes_ = false;
+  } else if (key == SDL_SCANCODE_M) {
+    show_classes_ = !show_classes_;
   } else if (key == SDL_SCANCODE_SPACE) {
-    room_.pilot.pull_trigger();
+    room_->pilot.pull_trigger();
   } else if (key == SDL_SCANCODE_TAB && spectating) {
-    room_.rig.follow(ship_after(frame.world, room_.rig.followed()));
+    room_->rig.follow(ship_after(frame.world, room_->rig.followed()));
   } else if (key == SDL_SCANCODE_TAB) {
-    room_.pilot.lock_next(frame);
+    room_->pilot.lock_next(frame);
   } else if (key == SDL_SCANCODE_C) {
-    room_.rig.toggle_orbit();
-    room_.rig.follow(ShipId::none);
+    room_->rig.toggle_orbit();
+    room_->rig.follow(ShipId::none);
   } else if (key == SDL_SCANCODE_G) {
     toggle_ghosts();
   } else if (key == SDL_SCANCODE_N) {
@@ -183,48 +226,71 @@ void App::press_key(const Frame& frame, SDL_Scancode key) {
 void App::click(const Frame& frame, glm::vec2 pixel) {
   const ShipId ship = pick_ship(frame, camera_, pixel);
   if (frame.own != ShipId::none) {
-    room_.pilot.lock_on(ship);
-    room_.pilot.pull_trigger();
+    room_->pilot.lock_on(ship);
+    room_->pilot.pull_trigger();
   } else if (ship != ShipId::none) {
-    room_.rig.follow(ship);
+    room_->rig.follow(ship);
   }
 }
 
 void App::toggle_ghosts() {
   show_ghosts_ = !show_ghosts_;
-  room_.ghosts = {};
+  room_->ghosts = {};
   if (show_ghosts_) {
-    client_.on_snapshot([this](const World& snapshot) { room_.ghosts = snapshot; });
+    client_.on_snapshot([this](const World& snapshot) { room_->ghosts = snapshot; });
   } else {
     client_.on_snapshot({});
   }
 }
 
+bool App::was_down(SDL_Scancode key) const {
+  return is_down(key) || std::ranges::count(tapped_, key) > 0;
+}
+
+void App::fire(const std::optional<FireCommand>& shot) {
+  if (shot && shot->target_missile != MissileId::none) {
+    client_.fire(shot->weapon, shot->aim, shot->target_missile);
+  } else if (shot) {
+    client_.fire(shot->weapon, shot->aim, shot->target);
+  }
+}
+
 void App::fly(const Frame& frame, float elapsed_seconds) {
-  controls_ = follow_keys(controls_, elapsed_seconds);
+  controls_ = follow_keys(controls_, frame, elapsed_seconds);
+  controls_.buttons = 0;
+  for (const auto& [key, button] : kButtonKeys) {
+    controls_.buttons |= was_down(key) ? button : 0;
+  }
   client_.steer(controls_);
 
   client_.take_shot_news(shot_news_);
   for (const ShotNews& news : shot_news_) {
-    room_.pilot.hear(news, frame.seconds);
+    room_->pilot.hear(news, frame.seconds);
   }
 
   const bool button_held = (SDL_GetMouseState(nullptr, nullptr) & SDL_BUTTON_LMASK) != 0;
-  if (const auto shot = room_.pilot.update(frame, button_held || is_down(SDL_SCANCODE_SPACE))) {
-    client_.fire(shot->weapon, shot->aim, shot->target);
+  const auto shot = room_->pilot.update(frame, button_held || is_down(SDL_SCANCODE_SPACE));
+  client_.lock(room_->pilot.weapon(), room_->pilot.locking());
+  fire(shot);
+  if (was_down(SDL_SCANCODE_X)) {
+    fire(room_->pilot.drop_flare(frame));
   }
+  tapped_.clear();
 }
 
 void App::draw_hud(Pen& pen, const Frame& frame) {
   draw_ship_labels(pen, frame, camera_,
                    pointer_ ? pick_ship(frame, camera_, *pointer_) : ShipId::none);
-  draw_sights(pen, frame, camera_, room_.pilot);
+  draw_sights(pen, frame, camera_, room_->pilot);
   draw_threats(pen, frame, camera_);
-  room_.bulletins.draw(pen, frame);
+  room_->bulletins.draw(pen, frame);
   draw_room_summary(pen, frame, client_.status());
   draw_scores(pen, frame);
-  draw_cockpit(pen, frame, room_.pilot, controls_.throttle);
-  draw_key_guide(pen, frame.own == ShipId::none, show_keys_);
+  draw_cockpit(pen, frame, room_->pilot, controls_.throttle);
+  draw_key_guide(pen, frame, show_keys_);
+  if (shows_class_menu(frame)) {
+    draw_class_menu(pen, frame, room_->wanted_class);
+  }
   if (show_network_) {
     net_overlay_.draw(pen, client_.status());
   } else {

@@ -21,20 +21,24 @@ class App {
   /// Reads the input and draws one frame. Returns false once the player has quit.
   bool play_frame(double seconds);
 
-  [[nodiscard]] const Canvas& last_frame() const { return canvas_; }
-
  private:
   /// All that holds only until the room restarts.
   struct RoomState {
+    explicit RoomState(const Level& level) : obstacles(level), renderer(level) {}
+
+    Obstacles obstacles;
+    Renderer renderer;
     Pilot pilot;
     CameraRig rig;
-    Renderer renderer;
     Bulletins bulletins;
-    World shown;  ///< The ships of the last picture.
+    World shown;  ///< The last picture's.
     World ghosts;
+    ClassIndex wanted_class = 0;
   };
 
-  void notice_restart();
+  void notice_new_level();
+  [[nodiscard]] Frame frame_of(const World& world) const;
+  [[nodiscard]] bool shows_class_menu(const Frame& frame) const;
   bool read_events(const Frame& frame);
   void read_pointer(const Frame& frame, const SDL_Event& event);
   void read_typing(const SDL_Event& event);
@@ -42,6 +46,8 @@ class App {
   void press_key(const Frame& frame, SDL_Scancode key);
   void click(const Frame& frame, glm::vec2 pixel);
   void toggle_ghosts();
+  [[nodiscard]] bool was_down(SDL_Scancode key) const;
+  void fire(const std::optional<FireCommand>& shot);
   void fly(const Frame& frame, float elapsed_seconds);
   void draw_hud(Pen& pen, const Frame& frame);
 
@@ -49,22 +55,25 @@ class App {
   Window& window_;
   std::string server_;
 
-  RoomState room_;
+  std::unique_ptr<RoomState> room_;
   std::uint32_t restarts_ = 0;
   Chat chat_;
   Controls controls_;
+  Cockpit cockpit_;
+  std::vector<SDL_Scancode> tapped_;  ///< Since the last frame, and perhaps let go already.
   std::vector<ShotNews> shot_news_;
   std::vector<GameMessage> messages_;
   std::optional<glm::vec2> pointer_;
   double seconds_ = 0;
   bool joined_ = false;
 
-  Canvas canvas_{{1, 1}};
+  Canvas canvas_;
   Fonts fonts_;
   Camera camera_{{}, {1, 1}};
   NetOverlay net_overlay_;
   bool show_ghosts_ = false;
   bool show_network_ = false;
+  bool show_classes_ = false;
   bool show_keys_ = true;
 };
 

@@ -1,4 +1,5 @@
 #include <CLI/CLI.hpp>
+#include <cstdlib>
 #include <filesystem>
 #include <iostream>
 
@@ -24,6 +25,19 @@ std::string check_screenshot_path(const std::string& file) {
     return "there is no folder " + folder.string();
   }
   return file.empty() || std::filesystem::is_directory(file) ? "must name a file" : "";
+}
+
+/// Empty if the user has no cache folder.
+std::string level_cache_folder() {
+  for (const auto& [variable, below] :
+       {std::pair("XDG_CACHE_HOME", "homing"), std::pair("LOCALAPPDATA", "homing"),
+        std::pair("HOME", ".cache/homing")}) {
+    // NOLINTNEXTLINE(concurrency-mt-unsafe): there is no other thread yet.
+    if (const char* folder = std::getenv(variable); folder != nullptr && *folder != 0) {
+      return (std::filesystem::path(folder) / below / "levels").string();
+    }
+  }
+  return {};
 }
 
 homing::GameMessage parse_message(const std::string& text) {
@@ -69,7 +83,8 @@ int run(int argc, char** argv) {
   if (const auto exit_code = homing::parse_flags(app, argc, argv)) {
     return *exit_code;
   }
-  options.client = homing::with_flags({.predict = !print}, flags);
+  options.client =
+      homing::with_flags({.predict = !print, .level_cache = level_cache_folder()}, flags);
   options.duration_seconds = flags.duration_seconds;
 
   homing::Client client(options.client);

@@ -1,10 +1,12 @@
 #include "viewer/pilot.hpp"
 
 #include <cmath>
+#include <numeric>
 #include <utility>
 #include <vector>
 
-#include "viewer/scene/camera.hpp"
+#include "motion/trig.hpp"
+#include "viewer/scene/palette.hpp"
 
 namespace homing::viewer {
 namespace {
@@ -15,6 +17,10 @@ constexpr float kCooldownMarginSeconds = 0.04F;
 /// A refused shot starts no cooldown, but a held trigger must not flood the server.
 constexpr float kRetrySeconds = 0.3F;
 constexpr double kRefusalShownSeconds = 2;
+
+/// A ship that is being locked counts as this much nearer the nose, so that one which only crosses
+/// in front of it does not start the lock again.
+constexpr float kLockLoyaltyDegrees = 10;
 
 float degrees_off_nose(const Pose& pose, glm::vec3 point) {
   const glm::vec3 offset = point - pose.position;
@@ -29,50 +35,159 @@ bool is_enemy(const Frame& frame, ShipId ship) {
          (own->team == 0 || own->team != other->team);
 }
 
+/// Those that may be locked, outward from the nose.
+std::vector<ShipId> enemies_by_angle(const Frame& frame, std::span<const ShipId> favoured = {}) {
+  const ShipView* own = frame.ship(frame.own);
+  std::vector<std::pair<float, ShipId>> angles;
+  for (const ShipView& ship : frame.world.ships) {
+    if (own != nullptr && is_enemy(frame, ship.id) && frame.traits(ship.id).lockable) {
+      const float bonus = std::ranges::count(favoured, ship.id) > 0 ? kLockLoyaltyDegrees : 0;
+      angles.emplace_back(degrees_off_nose(own->pose, ship.pose.position) - bonus, ship.id);
+    }
+  }
+  std::ranges::sort(angles);
+  std::vector<ShipId> enemies(angles.size());
+  std::ranges::transform(angles, enemies.begin(), &std::pair<float, ShipId>::second);
+  return enemies;
+}
+
+/// The aim at which a straight shot meets a missile that keeps its course.
+glm::vec3 lead(const ShipView& own, const WeaponSpec& weapon, const MissileView& missile) {
+  const glm::vec3 offset = missile.pose.position - own.pose.position;
+  const glm::vec3 velocity =
+      nose_of(missile.pose.rotation) * missile.speed - own.velocity * weapon.inherit_velocity;
+  const glm::vec3 line =
+      glm::length(offset) > 0 ? glm::normalize(offset) : nose_of(own.pose.rotation);
+  const glm::vec3 across = velocity - line * glm::dot(velocity, line);
+  const float along_squared = weapon.speed * weapon.speed - glm::dot(across, across);
+  return along_squared > 0 ? glm::normalize(across + line * std::sqrt(along_squared)) : line;
+}
+
 }  // namespace
 
-void Pilot::choose_weapon(const RoomSpec& room, int weapon) {
-  if (weapon >= 0 && std::cmp_less(weapon, room.weapons.size())) {
-    weapon_ = static_cast<WeaponIndex>(weapon);
+std::vector<WeaponIndex> carried_weapons(const Frame& frame) {
+  if (const ShipClass* own = frame.class_of(frame.own)) {
+    return own->weapons;
+  }
+  std::vector<WeaponIndex> all(frame.room.weapons.size());
+  std::iota(all.begin(), all.end(), 0);
+  return all;
+}
+
+std::optional<WeaponIndex> flare_weapon(const Frame& frame) {
+  for (const WeaponIndex weapon : carried_weapons(frame)) {
+    if (shape_of(frame.room.weapons[weapon]) == Shape::flare) {
+      return weapon;
+    }
+  }
+  return std::nullopt;
+}
+
+void Pilot::choose_weapon(const Frame& frame, std::size_t slot) {
+  if (const std::vector<WeaponIndex> carried = carried_weapons(frame); slot < carried.size()) {
+    weapon_ = carried[slot];
   }
 }
 
 void Pilot::lock_next(const Frame& frame) {
-  const ShipView* own = frame.ship(frame.own);
-  std::vector<std::pair<float, ShipId>> enemies;
-  for (const ShipView& ship : frame.world.ships) {
-    if (own != nullptr && is_enemy(frame, ship.id) && frame.traits(ship.id).lockable) {
-      enemies.emplace_back(degrees_off_nose(own->pose, ship.pose.position), ship.id);
-    }
+  if (const std::vector<ShipId> enemies = enemies_by_angle(frame); !enemies.empty()) {
+    const auto locked = std::ranges::find(enemies, lock_);
+    lock_ = enemies.end() - locked <= 1 ? enemies.front() : locked[1];
   }
-  if (enemies.empty()) {
-    return;
-  }
-  std::ranges::sort(enemies);
-  const auto locked = std::ranges::find(enemies, lock_, &std::pair<float, ShipId>::second);
-  lock_ =
-      (locked == enemies.end() || locked + 1 == enemies.end() ? enemies.front() : locked[1]).second;
 }
 
 std::optional<FireCommand> Pilot::update(const Frame& frame, bool trigger_held) {
   if (frame.ship(lock_) == nullptr || !frame.traits(lock_).lockable) {
     lock_ = ShipId::none;
   }
-  const ShipView* own = frame.ship(frame.own);
-  if (own == nullptr) {
+  const std::vector<WeaponIndex> carried = carried_weapons(frame);
+  if (std::ranges::count(carried, weapon_) == 0) {
+    choose_weapon(frame, 0);
+  }
+  if (frame.ship(frame.own) == nullptr || carried.empty()) {
     trigger_pulled_ = false;
+    locking_.clear();
     return std::nullopt;
   }
+  choose_targets(frame);
 
-  // A held trigger waits for a good lock. A pull always asks the server, which gives its reason.
-  const bool wanted = trigger_pulled_ || (trigger_held && lock_fault(frame) == Refusal::none);
-  if (!wanted || readiness(frame, weapon_) < 1) {
+  // A held trigger waits for a good shot. A pull always asks the server, which gives its reason.
+  const FireCommand shot = aim(frame, weapon_);
+  const bool is_locked = frame.room.weapons[weapon_].lock_seconds == 0 ||
+                         shot.target_missile != MissileId::none ||
+                         frame.lock_progress(shot.target) >= 1;
+  const bool is_good = is_locked && lock_fault(frame, shot.target) == Refusal::none &&
+                       frame.ammunition(weapon_).shots != 0;
+  if (!(trigger_pulled_ || (trigger_held && is_good)) || readiness(frame, weapon_) < 1) {
     return std::nullopt;
   }
   trigger_pulled_ = false;
-  fired_at_[weapon_] = frame.seconds;
-  last_fired_ = weapon_;
-  return FireCommand{weapon_, nose_of(own->pose.rotation), lock_};
+  return note_shot(shot, frame.seconds);
+}
+
+std::optional<FireCommand> Pilot::drop_flare(const Frame& frame) {
+  const std::optional<WeaponIndex> flare = flare_weapon(frame);
+  if (!flare || frame.ship(frame.own) == nullptr || readiness(frame, *flare) < 1) {
+    return std::nullopt;
+  }
+  return note_shot(aim(frame, *flare), frame.seconds);
+}
+
+FireCommand Pilot::note_shot(const FireCommand& shot, double seconds) {
+  fired_at_[shot.weapon] = seconds;
+  last_fired_ = shot.weapon;
+  return shot;
+}
+
+void Pilot::choose_targets(const Frame& frame) {
+  const WeaponSpec& weapon = frame.room.weapons[weapon_];
+  if (weapon.lock_seconds == 0 && weapon.locks == 1) {
+    locking_.clear();
+    return;
+  }
+  std::vector<ShipId> wanted = enemies_by_angle(frame, locking_);
+  if (lock_ != ShipId::none) {
+    std::erase(wanted, lock_);
+    wanted.insert(wanted.begin(), lock_);
+  }
+  locking_.clear();
+  for (const ShipId ship : wanted) {
+    if (std::cmp_less(locking_.size(), weapon.locks) && lock_fault(frame, ship) == Refusal::none) {
+      locking_.push_back(ship);
+    }
+  }
+}
+
+FireCommand Pilot::aim(const Frame& frame, WeaponIndex weapon) const {
+  const ShipView& own = *frame.ship(frame.own);
+  const WeaponSpec& spec = frame.room.weapons[weapon];
+  const glm::vec3 nose = nose_of(own.pose.rotation);
+  if (shape_of(spec) == Shape::flare) {
+    return {weapon, -nose};
+  }
+  if (const MissileView* missile = missile_to_intercept(frame)) {
+    return {weapon, lead(own, spec, *missile), ShipId::none, missile->id};
+  }
+  if (locking_.empty()) {
+    // A round has no use for a target, which could only get it refused.
+    const bool needs_none = shape_of(spec) == Shape::round && spec.lock_seconds == 0;
+    return {weapon, nose, needs_none ? ShipId::none : lock_};
+  }
+  return {weapon, nose, *std::ranges::max_element(locking_, {}, [&](ShipId ship) {
+            return frame.lock_progress(ship);
+          })};
+}
+
+const MissileView* Pilot::missile_to_intercept(const Frame& frame) const {
+  if (weapon_ < frame.room.weapons.size() && frame.room.weapons[weapon_].intercepts) {
+    for (const auto& [metres, missile] : frame.threats()) {
+      if (is_enemy(frame, missile->owner) &&
+          sight_fault(frame, missile->pose.position) == Refusal::none) {
+        return missile;
+      }
+    }
+  }
+  return nullptr;
 }
 
 void Pilot::hear(const ShotNews& news, double seconds) {
@@ -94,19 +209,24 @@ float Pilot::readiness(const Frame& frame, WeaponIndex weapon) const {
   return std::min(1.0F, static_cast<float>(frame.seconds - *fired_at_[weapon]) / wait);
 }
 
-Refusal Pilot::lock_fault(const Frame& frame) const {
+Refusal Pilot::lock_fault(const Frame& frame, ShipId ship) const {
+  const ShipView* target = frame.ship(ship);
+  return target != nullptr ? sight_fault(frame, target->pose.position) : Refusal::none;
+}
+
+Refusal Pilot::sight_fault(const Frame& frame, glm::vec3 point) const {
   const ShipView* own = frame.ship(frame.own);
-  const ShipView* target = frame.ship(lock_);
-  if (own == nullptr || target == nullptr || weapon_ >= frame.room.weapons.size()) {
+  if (own == nullptr || weapon_ >= frame.room.weapons.size()) {
     return Refusal::none;
   }
   const WeaponSpec& weapon = frame.room.weapons[weapon_];
-  if (glm::distance(own->pose.position, target->pose.position) > weapon.lock_range) {
+  if (glm::distance(own->pose.position, point) > weapon.lock_range) {
     return Refusal::out_of_range;
   }
-  return degrees_off_nose(own->pose, target->pose.position) > weapon.lock_angle
-             ? Refusal::out_of_angle
-             : Refusal::none;
+  if (degrees_off_nose(own->pose, point) > weapon.lock_angle) {
+    return Refusal::out_of_angle;
+  }
+  return frame.clear_share(own->pose.position, point) < 1 ? Refusal::obstructed : Refusal::none;
 }
 
 std::string Pilot::recent_refusal(double seconds) const {
@@ -133,6 +253,12 @@ std::string explain(Refusal refusal) {
       return "the rules forbid it";
     case Refusal::stale:
       return "it reached the server too late";
+    case Refusal::no_lock:
+      return "hold the target until it is locked";
+    case Refusal::empty:
+      return "out of ammunition";
+    case Refusal::not_carried:
+      return "your class does not carry that weapon";
     default:
       return std::string(name_of(refusal));
   }

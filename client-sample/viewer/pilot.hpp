@@ -4,7 +4,6 @@
 #include <optional>
 #include <string>
 
-#include "homing/client_types.hpp"
 #include "viewer/scene/frame.hpp"
 
 namespace homing::viewer {
@@ -13,12 +12,20 @@ struct FireCommand {
   WeaponIndex weapon = 0;
   glm::vec3 aim{0};
   ShipId target = ShipId::none;
+  MissileId target_missile = MissileId::none;  ///< In place of a ship.
 };
 
-/// The player's choices: the weapon, the lock, and when the trigger becomes a shot.
+/// The weapons that the player's class may fire. Key 1 chooses the first.
+std::vector<WeaponIndex> carried_weapons(const Frame& frame);
+
+/// The first of those that is a flare.
+std::optional<WeaponIndex> flare_weapon(const Frame& frame);
+
+/// The player's choices: the weapon, the targets, and when the trigger becomes a shot.
 class Pilot {
  public:
-  void choose_weapon(const RoomSpec& room, int weapon);
+  /// `slot` is a place among the carried weapons.
+  void choose_weapon(const Frame& frame, std::size_t slot);
   void lock_on(ShipId ship) { lock_ = ship; }
 
   /// Locks the enemy nearest the nose, or the next one out if there is a lock already.
@@ -30,23 +37,41 @@ class Pilot {
   /// Call once a frame. A held trigger fires whenever the weapon is ready.
   std::optional<FireCommand> update(const Frame& frame, bool trigger_held);
 
+  /// Fires a flare behind the ship if one is ready, whichever weapon is chosen.
+  std::optional<FireCommand> drop_flare(const Frame& frame);
+
   void hear(const ShotNews& news, double seconds);
 
   [[nodiscard]] WeaponIndex weapon() const { return weapon_; }
+
+  /// The ship that the player picked.
   [[nodiscard]] ShipId lock() const { return lock_; }
+
+  /// For Client::lock. A weapon with timed or multiple locks takes the ship that was picked, and
+  /// then the enemies nearest the nose. Any other has none.
+  [[nodiscard]] std::span<const ShipId> locking() const { return locking_; }
+
+  /// The nearest missile that chases the player, if the chosen weapon can shoot it down.
+  [[nodiscard]] const MissileView* missile_to_intercept(const Frame& frame) const;
 
   /// From 0 after a shot to 1 when the weapon is ready.
   [[nodiscard]] float readiness(const Frame& frame, WeaponIndex weapon) const;
 
-  /// Why the server would refuse the lock, as far as the drawn world tells.
-  [[nodiscard]] Refusal lock_fault(const Frame& frame) const;
+  /// Why the server would refuse to lock that ship, as far as the drawn world tells.
+  [[nodiscard]] Refusal lock_fault(const Frame& frame, ShipId ship) const;
 
   /// Why a shot was refused a moment ago, in words, or else nothing.
   [[nodiscard]] std::string recent_refusal(double seconds) const;
 
  private:
+  [[nodiscard]] Refusal sight_fault(const Frame& frame, glm::vec3 point) const;
+  void choose_targets(const Frame& frame);
+  [[nodiscard]] FireCommand aim(const Frame& frame, WeaponIndex weapon) const;
+  FireCommand note_shot(const FireCommand& shot, double seconds);
+
   WeaponIndex weapon_ = 0;
   ShipId lock_ = ShipId::none;
+  std::vector<ShipId> locking_;
   bool trigger_pulled_ = false;
   std::array<std::optional<double>, 256> fired_at_{};
   WeaponIndex last_fired_ = 0;

@@ -4,7 +4,6 @@
 #include <ctime>
 
 #include "viewer/app.hpp"
-#include "viewer/draw/png_file.hpp"
 #include "viewer/modes.hpp"
 #include "world/time.hpp"
 
@@ -52,6 +51,7 @@ void play_in_window(Client& client, const ViewerOptions& options) {
     if (stop_at && seconds >= *stop_at) {
       break;
     }
+    window.show();
     due = std::max(due + kFrameInterval, Time::clock::now());
     poll_until(client, due);
     seconds = to_seconds(Time::clock::now() - start);
@@ -62,7 +62,7 @@ void play_in_window(Client& client, const ViewerOptions& options) {
   fmt::print(stderr, "homing-client: drew {} frames in {:.1f} s, with {:.1f} ms of CPU for each\n",
              frames, seconds, processor_ms / std::max(frames, 1));
   if (!options.screenshot.empty()) {
-    save_png(app.last_frame(), options.screenshot);
+    window.save_png(options.screenshot);
   }
 }
 

@@ -2,29 +2,31 @@
 
 #include <SDL.h>
 
+#include <glm/glm.hpp>
 #include <string>
+#include <vector>
 
-#include "viewer/draw/canvas.hpp"
 #include "viewer/draw/owned.hpp"
 
 namespace homing::viewer {
 
 bool is_enter(const SDL_Event& event);
 
-/// A resizable SDL window that shows a canvas. Enter starts SDL's text input.
+/// A resizable SDL window with an OpenGL 3.3 context. Enter starts SDL's text input.
 class Window {
  public:
   /// Throws std::runtime_error if it cannot be opened, or if nobody could see it and
   /// `may_be_unseen` is false.
   explicit Window(bool may_be_unseen);
 
-  /// The window's size, or a whole fraction of it if it is too large to fill sixty times a second.
-  [[nodiscard]] glm::ivec2 canvas_size() const;
-
-  [[nodiscard]] glm::vec2 to_canvas(glm::ivec2 window_point) const;
-
+  [[nodiscard]] glm::ivec2 size() const;
   void set_title(const std::string& title);
-  void show(Canvas& canvas);
+
+  // These two read what has been drawn and not yet shown. Rows run from the top.
+  [[nodiscard]] std::vector<glm::u8vec3> pixels() const;
+  void save_png(const std::string& path) const;
+
+  void show() { SDL_GL_SwapWindow(window_.get()); }
 
  private:
   struct Video {
@@ -34,10 +36,11 @@ class Window {
     Video& operator=(const Video&) = delete;
   };
 
-  [[nodiscard]] glm::ivec2 size() const;
+  bool open(int samples);
 
   Video video_;
   Owned<SDL_Window, SDL_DestroyWindow> window_;
+  Owned<void, SDL_GL_DeleteContext> context_;
 };
 
 }  // namespace homing::viewer

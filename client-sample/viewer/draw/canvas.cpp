@@ -1,203 +1,116 @@
 #include "viewer/draw/canvas.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
-#include <utility>
 
 namespace homing::viewer {
 namespace {
 
-/// The first pixel whose centre is past `edge`, kept within 0 to `limit`. NaN gives 0.
-int pixel_after(float edge, int limit) {
-  return static_cast<int>(std::min(static_cast<float>(limit), std::max(0.0F, edge + 0.5F)));
-}
+constexpr const char* kCanvasVertexShader = R"(
+  layout(location = 0) in vec3 at;
+  layout(location = 1) in vec4 corner_ink;
+  layout(location = 2) in vec2 corner_place;
+  uniform vec2 size;
+  noperspective out vec4 ink;
+  noperspective out vec2 place;
+  void main() {
+    ink = corner_ink;
+    place = corner_place;
+    gl_Position = vec4((at / vec3(size, 1) * 2 - 1) * vec3(1, -1, -1), 1);
+  })";
 
-float centre_of(int pixel) {
-  return static_cast<float>(pixel) + 0.5F;
-}
+constexpr const char* kShapeShader = R"(
+  noperspective in vec4 ink;
+  noperspective in vec2 place;
+  out vec4 pixel;
+  void main() {
+    float inside = max(1 - dot(place, place), 0);
+    pixel = ink * (inside * inside * inside);
+  })";
 
-Pixel to_share(float fraction) {
-  return static_cast<Pixel>(
-      static_cast<int>(std::min(1.0F, std::max(0.0F, fraction)) * kFullShare));
-}
+constexpr const char* kStampShader = R"(
+  noperspective in vec4 ink;
+  noperspective in vec2 place;
+  uniform sampler2D mask;
+  out vec4 pixel;
+  void main() { pixel = ink * texelFetch(mask, ivec2(place), 0).a; })";
 
 }  // namespace
 
+Canvas::Canvas()
+    : shape_program_(build_program(kCanvasVertexShader, kShapeShader)),
+      stamp_program_(build_program(kCanvasVertexShader, kStampShader)) {
+  glBindVertexArray(*layout_);
+  describe_buffer(buffer_, 0, {3, 4, 2}, 0);
+  glEnable(GL_DEPTH_TEST);
+  glDepthFunc(GL_LEQUAL);
+  glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
+  glClearColor(0, 0, 0, 1);
+}
+
 void Canvas::start_frame(glm::ivec2 size) {
-  if (size != size_) {
-    size_ = glm::max(size, 2);
-    pixels_.assign(index({0, size_.y}), 0);
-    nearness_.assign(pixels_.size(), 0);
-    solid_spans_.assign(size_.y, {size_.x, 0});
-  }
-  for (int y = 0; y < size_.y; ++y) {
-    const Span span = std::exchange(solid_spans_[y], {size_.x, 0});
-    std::fill_n(nearness_.data() + index({span.first, y}), std::max(span.end - span.first, 0),
-                0.0F);
-  }
+  size_ = size;
+  glViewport(0, 0, size.x, size.y);
+  glDepthMask(GL_TRUE);
+  glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-bool Canvas::hides_pixel(int x, int y, float nearness) const {
-  const Span span = solid_spans_[y];
-  return x >= span.first && x < span.end && nearness_[index({x, y})] > nearness;
+void Canvas::triangle(const Corner& a, const Corner& b, const Corner& c) {
+  corners_.insert(corners_.end(), {a, b, c});
 }
 
-bool Canvas::contains(glm::vec2 at) const {
-  return at.x >= 0 && at.y >= 0 && at.x < static_cast<float>(size_.x) &&
-         at.y < static_cast<float>(size_.y);
+void Canvas::quad(const Corner& a, const Corner& b, const Corner& c, const Corner& d) {
+  corners_.insert(corners_.end(), {a, b, c, a, c, d});
 }
 
-bool Canvas::hides(glm::vec2 at, float nearness) const {
-  return contains(at) && hides_pixel(static_cast<int>(at.x), static_cast<int>(at.y), nearness);
+void Canvas::line(const LineEnd& from, const LineEnd& to) {
+  const glm::vec2 along(to.at - from.at);
+  const Spot side = Spot(-along.y, along.x, 0) / std::max(glm::length(along), 1e-6F);
+  const auto corner = [side](const LineEnd& end, float way) {
+    return Corner{end.at + side * (way * (end.width + 0.25F)), end.ink, {0, way}};
+  };
+  quad(corner(from, -1), corner(from, 1), corner(to, 1), corner(to, -1));
 }
 
-HOMING_PIXEL_LOOP void Canvas::polygon(std::span<const glm::vec2> corners, glm::vec3 plane,
-                                       Pixel colour) {
-  const auto [top, bottom] = std::ranges::minmax(corners, {}, [](glm::vec2 at) { return at.y; });
-  const int end_row = pixel_after(bottom.y, size_.y);
-  for (int y = pixel_after(top.y, size_.y); y < end_row; ++y) {
-    const float level = centre_of(y);
-    float left = std::numeric_limits<float>::max();
-    float right = -left;
-    glm::vec2 from = corners.back();
-    for (const glm::vec2 to : corners) {
-      if ((from.y < level) != (to.y < level)) {
-        const float x = from.x + (to.x - from.x) * (level - from.y) / (to.y - from.y);
-        left = std::min(left, x);
-        right = std::max(right, x);
-      }
-      from = to;
-    }
-
-    Pixel* const pixels = row(y);
-    float* const stored = &nearness_[index({0, y})];
-    const int first = pixel_after(left, size_.x);
-    const int end = pixel_after(right, size_.x);
-    solid_spans_[y] = {std::min(solid_spans_[y].first, first), std::max(solid_spans_[y].end, end)};
-    for (int x = first; x < end; ++x) {
-      const float nearness = plane.x * centre_of(x) + (plane.y * level + plane.z);
-      pixels[x] = nearness > stored[x] ? colour : pixels[x];
-      stored[x] = std::max(stored[x], nearness);
-    }
-  }
+void Canvas::glow(Spot centre, float radius, Colour colour) {
+  // One triangle around the circle is half the work of a square, and there may be thousands.
+  const auto corner = [&](float x, float y) {
+    return Corner{centre + Spot(x, y, 0) * radius, Ink(colour, 0), {x, y}};
+  };
+  triangle(corner(0, -1.8F), corner(1.56F, 0.9F), corner(-1.56F, 0.9F));
 }
 
-void Canvas::line(LineEnd from, LineEnd to, Pixel colour, Blend blend) {
-  const bool steep = std::abs(to.at.y - from.at.y) > std::abs(to.at.x - from.at.x);
-  if (steep ? from.at.y > to.at.y : from.at.x > to.at.x) {
-    std::swap(from, to);
-  }
-  if (steep) {
-    line_along<1>(from, to, colour, blend);
-  } else {
-    line_along<0>(from, to, colour, blend);
-  }
+void Canvas::rectangle(glm::vec2 corner, glm::vec2 size, Ink ink) {
+  const auto at = [&](float x, float y) { return Corner{{corner + glm::vec2(x, y), 1}, ink}; };
+  quad(at(0, 0), at(size.x, 0), at(size.x, size.y), at(0, size.y));
 }
 
-/// Steps along the axis that changes most, and fills a short run across it at each step.
-template <int along>
-void Canvas::line_along(const LineEnd& from, const LineEnd& to, Pixel colour, Blend blend) {
-  constexpr int kAcross = 1 - along;
-  const glm::ivec2 size = size_;
-  const int first = pixel_after(from.at[along], size[along]);
-  const int end = pixel_after(to.at[along], size[along]);
-  const float per_pixel = 1 / (to.at[along] - from.at[along]);
-  const float rise = to.at[kAcross] - from.at[kAcross];
-  const bool thin = from.width <= 1 && to.width <= 1;
-
-  for (int step = first; step < end; ++step) {
-    const float t = (centre_of(step) - from.at[along]) * per_pixel;
-    const float middle = from.at[kAcross] + rise * t;
-    const float strength = from.strength + (to.strength - from.strength) * t;
-    const float nearness = from.nearness + (to.nearness - from.nearness) * t;
-    const auto plot = [&](int run, float cover) {
-      const glm::ivec2 at = along == 0 ? glm::ivec2(step, run) : glm::ivec2(run, step);
-      if (!hides_pixel(at.x, at.y, nearness)) {
-        Pixel& pixel = pixels_[at.y * size.x + at.x];
-        const auto share = static_cast<int>(strength * cover * kFullShare);
-        pixel =
-            blend == Blend::add ? added(pixel, dimmed(colour, share)) : mixed(pixel, colour, share);
-      }
+void Canvas::stamp(const GlObject& texture, glm::vec2 corner, glm::vec2 size, Ink ink) {
+  flush();
+  for (const float drop : {1.0F, 0.0F}) {
+    const Ink shade = drop > 0 ? paint(Colour(0), ink.a * 0.7F) : ink;
+    const auto at = [&](float x, float y) {
+      return Corner{{corner + glm::vec2(x, y) + drop, 1}, shade, {x, y}};
     };
-
-    if (!thin) {
-      const float slant = std::sqrt(1 + rise * per_pixel * rise * per_pixel);
-      const float reach = (from.width + (to.width - from.width) * t) * slant;
-      const int run_end = pixel_after(middle + reach, size[kAcross]);
-      for (int run = pixel_after(middle - reach, size[kAcross]); run < run_end; ++run) {
-        plot(run, std::max(0.0F, 1 - std::abs(centre_of(run) - middle) / reach));
-      }
-    } else if (middle >= 0.5F && middle < centre_of(size[kAcross] - 1)) {
-      const auto run = static_cast<int>(middle - 0.5F);
-      plot(run, centre_of(run + 1) - middle);
-      plot(run + 1, middle - centre_of(run));
-    }
+    quad(at(0, 0), at(size.x, 0), at(size.x, size.y), at(0, size.y));
   }
+  glBindTexture(GL_TEXTURE_2D, *texture);
+  draw_with(stamp_program_);
 }
 
-void Canvas::spark(glm::vec2 at, float nearness, Pixel colour) {
-  at -= 0.5F;
-  if (!contains(at) || !contains(at + 1.0F) || hides(at, nearness)) {
+void Canvas::draw_with(GLuint program) {
+  if (corners_.empty()) {
     return;
   }
-  const glm::ivec2 corner(at);
-  const glm::ivec2 past((at - glm::vec2(corner)) * 16.0F);
-  for (const int y : {0, 1}) {
-    for (const int x : {0, 1}) {
-      // Half as much again as the pixel's share, so that a spark between pixels is no dimmer.
-      const int share = (x == 0 ? 16 - past.x : past.x) * (y == 0 ? 16 - past.y : past.y) * 3 / 2;
-      Pixel& pixel = row(corner.y + y)[corner.x + x];
-      pixel = added(pixel, dimmed(colour, std::min<Pixel>(share, kFullShare)));
-    }
-  }
-}
-
-HOMING_PIXEL_LOOP void Canvas::glow(glm::vec2 centre, float radius, float nearness, Pixel colour) {
-  const float per_area = 1 / (radius * radius);
-  const int first = pixel_after(centre.x - radius, size_.x);
-  const int end = pixel_after(centre.x + radius, size_.x);
-  const int end_row = pixel_after(centre.y + radius, size_.y);
-  for (int y = pixel_after(centre.y - radius, size_.y); y < end_row; ++y) {
-    Pixel* const pixels = row(y);
-    const float* const stored = &nearness_[index({0, y})];
-    const float dy = centre_of(y) - centre.y;
-    for (int x = first; x < end; ++x) {
-      const float dx = centre_of(x) - centre.x;
-      const float inside = 1 - (dx * dx + dy * dy) * per_area;
-      const auto share = static_cast<int>(
-          std::max(-1.0F, inside * inside * inside * std::abs(inside)) * kFullShare);
-      const int shown = nearness >= stored[x] ? std::max(share, 0) : 0;
-      pixels[x] = added(pixels[x], dimmed(colour, shown));
-    }
-  }
-}
-
-HOMING_PIXEL_LOOP void Canvas::rectangle(glm::ivec2 corner, glm::ivec2 size, Pixel colour,
-                                         float opacity) {
-  const glm::ivec2 first = glm::max(corner, 0);
-  const glm::ivec2 end = glm::min(corner + size, size_);
-  const Pixel share = to_share(opacity);
-  for (int y = first.y; y < end.y; ++y) {
-    Pixel* const pixels = row(y);
-    for (int x = first.x; x < end.x; ++x) {
-      pixels[x] = mixed(pixels[x], colour, share);
-    }
-  }
-}
-
-HOMING_PIXEL_LOOP void Canvas::stamp(const Mask& mask, glm::ivec2 corner, Pixel colour,
-                                     float opacity) {
-  const glm::ivec2 first = glm::max(corner, 0);
-  const glm::ivec2 end = glm::min(corner + mask.size, size_);
-  const Pixel share = to_share(opacity);
-  for (int y = first.y; y < end.y; ++y) {
-    Pixel* const pixels = row(y);
-    const std::uint8_t* const coverage = &mask.coverage[(y - corner.y) * mask.size.x];
-    for (int x = first.x; x < end.x; ++x) {
-      pixels[x] = mixed(pixels[x], colour, (coverage[x - corner.x] + 1U) * share >> 8U);
-    }
-  }
+  glUseProgram(program);
+  glUniform2f(glGetUniformLocation(program, "size"), static_cast<float>(size_.x),
+              static_cast<float>(size_.y));
+  glEnable(GL_BLEND);
+  glDisable(GL_CULL_FACE);
+  glDepthMask(GL_FALSE);
+  glBindVertexArray(*layout_);
+  fill_buffer(GL_ARRAY_BUFFER, buffer_, corners_, GL_STREAM_DRAW);
+  glDrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(corners_.size()));
+  corners_.clear();
 }
 
 }  // namespace homing::viewer

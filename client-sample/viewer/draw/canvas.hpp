@@ -1,88 +1,66 @@
 #pragma once
 
-// A picture in memory, with a depth buffer. Thousands of blended lines are much cheaper here than
-// through SDL's software renderer. Every call clips, so any coordinates may be passed.
+#include <glm/glm.hpp>
 
-#include <glm/ext/vector_float2.hpp>
-#include <glm/ext/vector_int2.hpp>
-#include <span>
-#include <vector>
-
-#include "viewer/draw/colour.hpp"
+#include "viewer/draw/gl.hpp"
 
 namespace homing::viewer {
 
-/// Depth is kept as nearness, 1 / depth, which is linear across the screen.
-constexpr float kInFrontOfAll = 1e9F;
+/// Red, green and blue, from 0 to 1.
+using Colour = glm::vec3;
 
-enum class Blend : std::uint8_t { add, cover };
+/// A colour to add, and the share of what is there to cover. Light covers nothing.
+using Ink = glm::vec4;
+
+inline Ink paint(Colour colour, float opacity) {
+  return Ink(colour, 1) * opacity;
+}
+
+/// A pixel's x and y, and a nearness from 0 at the sky to 1 in front of all solids.
+using Spot = glm::vec3;
 
 struct LineEnd {
-  glm::vec2 at{0};
-  float strength = 1;  ///< From 0 to 1.
-  float width = 1;     ///< In pixels, at least 1.
-  float nearness = kInFrontOfAll;
+  Spot at;
+  Ink ink;
+  float width = 1;  ///< In pixels.
 };
 
-/// How much of each pixel a shape covers, from 0 to 255.
-struct Mask {
-  glm::ivec2 size{0};
-  std::vector<std::uint8_t> coverage;
-};
-
+/// Gathers all that is flat or made of light into one draw call. Solids hide it; it hides nothing.
 class Canvas {
  public:
-  explicit Canvas(glm::ivec2 size) { start_frame(size); }
-
-  /// Forgets all solids. The pixels are left for the background to cover.
-  void start_frame(glm::ivec2 size);
-
-  [[nodiscard]] glm::ivec2 size() const { return size_; }
-  [[nodiscard]] std::span<const Pixel> pixels() const { return pixels_; }
-  [[nodiscard]] Pixel* row(int y) { return &pixels_[index({0, y})]; }
-  [[nodiscard]] const Pixel* row(int y) const { return &pixels_[index({0, y})]; }
-  [[nodiscard]] bool contains(glm::vec2 at) const;
-
-  /// Whether a solid is in front of this point.
-  [[nodiscard]] bool hides(glm::vec2 at, float nearness) const;
-
-  /// A convex solid face, whose nearness at a pixel is dot(plane, {x, y, 1}).
-  void polygon(std::span<const glm::vec2> corners, glm::vec3 plane, Pixel colour);
-
-  /// Has smooth edges. Solids hide it, and it hides nothing.
-  void line(LineEnd from, LineEnd to, Pixel colour, Blend blend);
-
-  /// Adds a point of light, shared among the four nearest pixels.
-  void spark(glm::vec2 at, float nearness, Pixel colour);
-
-  /// Adds a round light that fades to nothing at `radius`.
-  void glow(glm::vec2 centre, float radius, float nearness, Pixel colour);
-
-  void rectangle(glm::ivec2 corner, glm::ivec2 size, Pixel colour, float opacity);
-  void stamp(const Mask& mask, glm::ivec2 corner, Pixel colour, float opacity);
-
- private:
-  struct Span {
-    int first;
-    int end;
+  struct Corner {
+    Spot at;
+    Ink ink;
+    glm::vec2 place{0};  ///< The ink fades to nothing at a length of 1. For a stamp, its texel.
   };
 
-  template <int along>
-  void line_along(const LineEnd& from, const LineEnd& to, Pixel colour, Blend blend);
+  Canvas();
 
-  [[nodiscard]] bool hides_pixel(int x, int y, float nearness) const;
+  /// Clears the window.
+  void start_frame(glm::ivec2 size);
+  [[nodiscard]] glm::ivec2 size() const { return size_; }
 
-  [[nodiscard]] std::size_t index(glm::ivec2 at) const {
-    return static_cast<std::size_t>(at.y) * size_.x + at.x;
-  }
+  void triangle(const Corner& a, const Corner& b, const Corner& c);
+  void line(const LineEnd& from, const LineEnd& to);
+  void glow(Spot centre, float radius, Colour colour);
+  void rectangle(glm::vec2 corner, glm::vec2 size, Ink ink);
 
-  glm::ivec2 size_{0};
-  std::vector<Pixel> pixels_;
-  std::vector<float> nearness_;
+  /// Paints through a texture's alpha, over a shadow.
+  void stamp(const GlObject& texture, glm::vec2 corner, glm::vec2 size, Ink ink);
 
-  /// The part of each row that solids have touched. Most of the depth buffer is then never read or
-  /// cleared, and stays out of the cache.
-  std::vector<Span> solid_spans_;
+  /// Draws what has been gathered.
+  void flush() { draw_with(shape_program_); }
+
+ private:
+  void quad(const Corner& a, const Corner& b, const Corner& c, const Corner& d);
+  void draw_with(GLuint program);
+
+  glm::ivec2 size_{1};
+  std::vector<Corner> corners_;
+  GLuint shape_program_;
+  GLuint stamp_program_;
+  GlObject layout_{glGenVertexArrays, glDeleteVertexArrays};
+  GlObject buffer_{glGenBuffers, glDeleteBuffers};
 };
 
 }  // namespace homing::viewer

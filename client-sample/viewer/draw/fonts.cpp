@@ -54,20 +54,17 @@ std::string find_font_file(FcConfig* config, std::string_view text, bool bold) {
   return reinterpret_cast<const char*>(file);
 }
 
-Mask render_mask(TTF_Font* font, const std::string& text) {
+void upload_text(Lettering& lettering, TTF_Font* font, const std::string& text) {
   const Owned<SDL_Surface, SDL_FreeSurface> surface(
       font != nullptr ? TTF_RenderUTF8_Blended(font, text.c_str(), {255, 255, 255, 255}) : nullptr);
-  if (!surface) {
-    return {};
+  if (surface) {
+    lettering.size = {surface->w, surface->h};
+    glBindTexture(GL_TEXTURE_2D, *lettering.texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, surface->pitch / 4);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, surface->w, surface->h, 0, GL_BGRA,
+                 GL_UNSIGNED_INT_8_8_8_8_REV, surface->pixels);
   }
-  Mask mask{.size = {surface->w, surface->h}};
-  for (int y = 0; y < surface->h; ++y) {
-    const auto* const row = static_cast<const Pixel*>(surface->pixels) + y * surface->pitch / 4;
-    for (int x = 0; x < surface->w; ++x) {
-      mask.coverage.push_back(row[x] >> 24U);
-    }
-  }
-  return mask;
 }
 
 }  // namespace
@@ -77,7 +74,7 @@ struct Fonts::Impl {
   std::string regular_file = find_font_file(config.get(), "a", false);
   std::string bold_file = find_font_file(config.get(), "a", true);
   std::map<std::pair<std::string, int>, Owned<TTF_Font, TTF_CloseFont>> fonts;
-  std::map<std::tuple<int, bool, std::string>, Mask> masks;
+  std::map<std::tuple<int, bool, std::string>, Lettering> letterings;
   std::map<std::tuple<int, int, bool, std::string>, std::size_t> fitting_bytes;
 
   TTF_Font* font_for(const std::string& text, int pixels, bool bold) {
@@ -109,13 +106,13 @@ Fonts::~Fonts() {
   TTF_Quit();
 }
 
-const Mask& Fonts::render(const std::string& text, int pixels, bool bold) {
-  if (impl_->masks.size() >= kMaxCachedTexts) {
-    impl_->masks.clear();
+const Lettering& Fonts::render(const std::string& text, int pixels, bool bold) {
+  if (impl_->letterings.size() >= kMaxCachedTexts) {
+    impl_->letterings.clear();
   }
-  const auto [entry, is_new] = impl_->masks.try_emplace({pixels, bold, text});
+  const auto [entry, is_new] = impl_->letterings.try_emplace({pixels, bold, text});
   if (is_new) {
-    entry->second = render_mask(impl_->font_for(text, pixels, bold), text);
+    upload_text(entry->second, impl_->font_for(text, pixels, bold), text);
   }
   return entry->second;
 }

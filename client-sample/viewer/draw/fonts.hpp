@@ -7,6 +7,11 @@
 
 namespace homing::viewer {
 
+struct Lettering {
+  GlObject texture{glGenTextures, glDeleteTextures};
+  glm::ivec2 size{0};
+};
+
 /// Draws text in DejaVu Sans, or in whichever installed font has the text's script.
 class Fonts {
  public:
@@ -17,7 +22,7 @@ class Fonts {
   Fonts& operator=(const Fonts&) = delete;
 
   /// One line of UTF-8. The result is valid until the next call.
-  const Mask& render(const std::string& text, int pixels, bool bold);
+  const Lettering& render(const std::string& text, int pixels, bool bold);
 
   /// How many bytes of one line of UTF-8 fit in `width` pixels.
   std::size_t bytes_within(int width, const std::string& text, int pixels, bool bold);

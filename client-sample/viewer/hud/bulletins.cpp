@@ -14,14 +14,9 @@ constexpr double kAnnouncementSeconds = 5;
 constexpr std::size_t kAnnouncementLines = 2;
 constexpr double kHurtSeconds = 0.5;
 
-std::string ship_name(const Frame& frame, ShipId ship) {
-  const RosterEntry* entry = frame.entry(ship);
-  return entry != nullptr ? entry->name : "someone";
-}
-
 Bulletin victory(const Frame& frame, ShipId winner) {
   const RosterEntry* entry = frame.entry(winner);
-  std::string text = frame.is_own(winner) ? "You win" : ship_name(frame, winner) + " wins";
+  std::string text = frame.is_own(winner) ? "You win" : frame.name(winner) + " wins";
   if (entry != nullptr && entry->team != 0 && entry->team <= frame.room.teams.size()) {
     text = "Team " + frame.room.teams[entry->team - 1] + " wins";
   }
@@ -34,13 +29,8 @@ float fading(double posted, double lasts, double now) {
 }
 
 void draw_hurt(Pen& pen, float strength) {
-  constexpr float kBand = 4;
-  const glm::vec2 size = pen.size();
-  for (int band = 0; band < 20; ++band) {
-    const float inset = static_cast<float>(band) * kBand;
-    const float depth = 1 - static_cast<float>(band) / 20;
-    pen.box({inset, 0}, {kBand, size.y}, kRed, 0.35F * strength * depth * depth);
-    pen.box({size.x - inset - kBand, 0}, {kBand, size.y}, kRed, 0.35F * strength * depth * depth);
+  for (const float x : {0.0F, pen.size().x}) {
+    pen.line({x, 0}, {x, pen.size().y}, kRed, 0.35F * strength, 90);
   }
 }
 
@@ -82,8 +72,8 @@ float Bulletin::opacity(double lasts, double now) const {
 }
 
 void Bulletins::note_destruction(const Frame& frame, const Event& event) {
-  const std::string victim = ship_name(frame, event.ship);
-  const std::string victor = ship_name(frame, event.by);
+  const std::string victim = frame.name(event.ship);
+  const std::string victor = frame.name(event.by);
   const bool has_victor = event.by != ShipId::none;
   feed_.push_front({has_victor ? victor + "  »  " + victim : victim + " was destroyed",
                     glm::mix(ship_colour(frame, event.by), kWhite, 0.45F), frame.seconds});
@@ -126,11 +116,11 @@ void Bulletins::draw(Pen& pen, const Frame& frame) const {
     draw_hurt(pen, fading(*hurt_at_, kHurtSeconds, frame.seconds));
   }
 
-  glm::vec2 at(kScreenMargin, pen.size().y - 96);
+  glm::vec2 at(kScreenMargin, pen.size().y - 110);
   for (const Bulletin& line : feed_) {
     pen.text(at, line.text,
              {line.colour, 12, Align::left, false, line.opacity(kFeedSeconds, frame.seconds)});
-    at.y -= 18;
+    at.y -= 16;
   }
 
   if (banner_) {

@@ -13,29 +13,31 @@ constexpr std::size_t kMaxLabels = 20;
 constexpr std::size_t kMaxThreatMarks = 8;
 constexpr float kLargeObjectRadius = 60;
 constexpr glm::vec2 kLabelRoom{84, 24};
+constexpr std::array<glm::vec2, 4> kDiagonals{{{1, 1}, {1, -1}, {-1, 1}, {-1, -1}}};
 
 /// Where something is on the screen, and how large, in the pen's units.
 struct Sighting {
   glm::vec2 at;
   float radius;
-  bool hidden;
 };
 
 std::optional<Sighting> sight(const Pen& pen, const Camera& camera, glm::vec3 point, float radius) {
   const glm::vec3 view = camera.to_view(point);
-  if (view.z < kNearPlane || !pen.canvas().contains(camera.to_screen(view))) {
+  if (view.z < camera.near_plane() || !camera.sees(view, 0)) {
     return std::nullopt;
   }
-  const glm::vec2 pixel = camera.to_screen(view);
-  return Sighting{pen.from_pixels(pixel),
-                  pen.from_pixels(glm::vec2(radius * camera.focal_length() / view.z)).x,
-                  pen.canvas().hides(pixel, 1 / std::max(view.z - 2 * radius, kNearPlane))};
+  return Sighting{pen.from_pixels(camera.to_screen(view)),
+                  pen.from_pixels(glm::vec2(radius * camera.focal_length() / view.z)).x};
+}
+
+bool is_hidden(const Frame& frame, const Camera& camera, glm::vec3 point, float radius) {
+  const float behind = 1 - frame.clear_share(camera.eye(), point);
+  return behind * glm::distance(camera.eye(), point) > 2 * radius;
 }
 
 void draw_brackets(Pen& pen, glm::vec2 centre, float radius, Colour colour, float opacity) {
   const float arm = std::min(radius * 0.5F, 12.0F);
-  for (const glm::vec2 way :
-       {glm::vec2(1, 1), glm::vec2(1, -1), glm::vec2(-1, 1), glm::vec2(-1, -1)}) {
+  for (const glm::vec2 way : kDiagonals) {
     const glm::vec2 corner = centre + way * radius;
     pen.line(corner, corner - glm::vec2(way.x * arm, 0), colour, opacity, 1.5F);
     pen.line(corner, corner - glm::vec2(0, way.y * arm), colour, opacity, 1.5F);
@@ -79,6 +81,52 @@ void draw_label(Pen& pen, const Frame& frame, const RosterEntry& entry, glm::vec
   }
 }
 
+/// The brackets close in as a timed lock goes on, and are green once a shot would be accepted.
+void draw_target(Pen& pen, const Frame& frame, const Camera& camera, const Pilot& pilot,
+                 const ShipView& target) {
+  const bool is_timed = frame.room.weapons[pilot.weapon()].lock_seconds > 0;
+  const float progress = is_timed ? frame.lock_progress(target.id) : 1;
+  const Refusal fault = pilot.lock_fault(frame, target.id);
+  const Colour colour = fault == Refusal::none && progress >= 1 ? kGreen : kAmber;
+  const auto seen = sight(pen, camera, target.pose.position, frame.radius(target.id));
+  if (!seen) {
+    draw_pointer(pen, camera, target.pose.position, 250, colour);
+    return;
+  }
+  std::string state = fault == Refusal::none ? "LOCK" : explain(fault);
+  float radius = bracket_radius(*seen);
+  if (fault == Refusal::none && progress < 1) {
+    state = "LOCKING";
+    radius += 30 * (1 - progress);
+    pen.bar(seen->at + glm::vec2(-30, radius + 22), {60, 4}, progress, colour);
+  }
+  const float metres = glm::distance(frame.ship(frame.own)->pose.position, target.pose.position);
+  draw_brackets(pen, seen->at, radius, colour, 1);
+  pen.text(seen->at + glm::vec2(0, radius + 12), fmt::format("{}  {:.0f} m", state, metres),
+           {colour, 11, Align::centre, true});
+}
+
+/// A diamond around `point`, or an arrow toward it.
+void draw_mark(Pen& pen, const Camera& camera, glm::vec3 point, float size, Colour colour) {
+  const auto seen = sight(pen, camera, point, 0);
+  if (!seen) {
+    draw_pointer(pen, camera, point, 216 + size, colour);
+    return;
+  }
+  for (const glm::vec2 way : kDiagonals) {
+    pen.line(seen->at + glm::vec2(way.x * size, 0), seen->at + glm::vec2(0, way.y * size), colour,
+             0.85F);
+  }
+}
+
+void draw_alarm(Pen& pen, const Frame& frame, float y, const std::string& text, Colour colour) {
+  const float pulse = 0.8F + 0.2F * static_cast<float>(std::sin(frame.seconds * 9));
+  const TextStyle style{glm::mix(colour, kWhite, 0.55F), 15, Align::centre, true, pulse};
+  const glm::vec2 at(pen.size().x / 2, y);
+  pen.box(at - glm::vec2(140, 14), {280, 28}, colour * 0.45F, 0.6F * pulse);
+  pen.text(at, pen.fitted(text, 264, style), style);
+}
+
 }  // namespace
 
 void draw_ship_labels(Pen& pen, const Frame& frame, const Camera& camera, ShipId hovered) {
@@ -86,7 +134,8 @@ void draw_ship_labels(Pen& pen, const Frame& frame, const Camera& camera, ShipId
   for (const ShipView& ship : frame.world.ships) {
     const RosterEntry* entry = frame.entry(ship.id);
     const auto sighting = sight(pen, camera, ship.pose.position, frame.radius(ship.id));
-    if (entry != nullptr && sighting && !sighting->hidden && !frame.is_own(ship.id)) {
+    if (entry != nullptr && sighting && !frame.is_own(ship.id) &&
+        !is_hidden(frame, camera, ship.pose.position, entry->radius)) {
       seen.emplace_back(entry, *sighting);
     }
   }
@@ -130,54 +179,40 @@ void draw_sights(Pen& pen, const Frame& frame, const Camera& camera, const Pilot
     }
   }
 
-  const ShipView* target = frame.ship(pilot.lock());
-  if (target == nullptr) {
-    return;
+  for (const ShipView& ship : frame.world.ships) {
+    const bool is_target =
+        ship.id == pilot.lock() || std::ranges::count(pilot.locking(), ship.id) > 0;
+    if (is_target && pilot.weapon() < frame.room.weapons.size()) {
+      draw_target(pen, frame, camera, pilot, ship);
+    }
   }
-  const Refusal fault = pilot.lock_fault(frame);
-  const auto locked = sight(pen, camera, target->pose.position, frame.radius(target->id));
-  const Colour colour = fault == Refusal::none ? kGreen : kAmber;
-  if (!locked) {
-    draw_pointer(pen, camera, target->pose.position, 250, colour);
-    return;
+  if (const MissileView* missile = pilot.missile_to_intercept(frame)) {
+    draw_mark(pen, camera, missile->pose.position, 16, kGreen);
   }
-  const float metres = glm::distance(own->pose.position, target->pose.position);
-  draw_brackets(pen, locked->at, bracket_radius(*locked), colour, 1);
-  pen.text(locked->at + glm::vec2(0, bracket_radius(*locked) + 12),
-           fmt::format("{}  {:.0f} m", fault == Refusal::none ? "LOCK" : explain(fault), metres),
-           {colour, 11, Align::centre, true});
 }
 
 void draw_threats(Pen& pen, const Frame& frame, const Camera& camera) {
-  const ShipView* own = frame.ship(frame.own);
-  std::vector<std::pair<float, const MissileView*>> threats;
-  for (const MissileView& missile : frame.world.missiles) {
-    if (own != nullptr && missile.target == frame.own && missile.opacity > 0) {
-      threats.emplace_back(glm::distance(missile.pose.position, own->pose.position), &missile);
-    }
-  }
-  if (threats.empty()) {
-    return;
-  }
-  std::ranges::sort(threats);
-
+  const auto threats = frame.threats();
   for (const auto& threat : std::span(threats).first(std::min(threats.size(), kMaxThreatMarks))) {
-    const glm::vec3 position = threat.second->pose.position;
-    if (const auto seen = sight(pen, camera, position, 0)) {
-      for (const glm::vec2 way :
-           {glm::vec2(9, 9), glm::vec2(9, -9), glm::vec2(-9, 9), glm::vec2(-9, -9)}) {
-        pen.line(seen->at + glm::vec2(way.x, 0), seen->at + glm::vec2(0, way.y), kRed, 0.85F);
-      }
-    } else {
-      draw_pointer(pen, camera, position, 225, kRed);
-    }
+    draw_mark(pen, camera, threat.second->pose.position, 9, kRed);
+  }
+  if (!threats.empty()) {
+    draw_alarm(pen, frame, 26,
+               fmt::format("{} INCOMING  ·  {:.0f} m", threats.size(), threats.front().first),
+               kRed);
   }
 
-  const float pulse = 0.8F + 0.2F * static_cast<float>(std::sin(frame.seconds * 9));
-  const glm::vec2 at(pen.size().x / 2, 40);
-  pen.box(at - glm::vec2(130, 16), {260, 32}, kRed * 0.45F, 0.6F * pulse);
-  pen.text(at, fmt::format("{} INCOMING  ·  {:.0f} m", threats.size(), threats.front().first),
-           {glm::mix(kRed, kWhite, 0.55F), 16, Align::centre, true, pulse});
+  const auto& warnings = frame.cockpit.warnings;
+  const auto worst = std::ranges::max_element(warnings, {}, &LockProgress::progress);
+  if (worst != warnings.end() && worst->progress > 0) {
+    const bool locked = worst->progress >= 1;
+    draw_alarm(pen, frame, 58, (locked ? "LOCKED BY " : "TRACKED BY ") + frame.name(worst->ship),
+               locked ? kRed : kAmber);
+    pen.bar({pen.size().x / 2 - 140, 70}, {280, 2}, worst->progress, locked ? kRed : kAmber);
+    if (const ShipView* hunter = frame.ship(worst->ship)) {
+      draw_mark(pen, camera, hunter->pose.position, 24, kAmber);
+    }
+  }
 }
 
 }  // namespace homing::viewer

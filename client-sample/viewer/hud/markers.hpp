@@ -11,10 +11,10 @@ namespace homing::viewer {
 /// Names and health over the nearest ships. `hovered` is the one that a click would pick.
 void draw_ship_labels(Pen& pen, const Frame& frame, const Camera& camera, ShipId hovered);
 
-/// The crosshair, and brackets on the locked ship or an arrow toward it.
+/// The crosshair, and brackets on each target or an arrow toward it.
 void draw_sights(Pen& pen, const Frame& frame, const Camera& camera, const Pilot& pilot);
 
-/// A warning about the missiles that chase the player, and a mark for each of the nearest.
+/// Warnings of the ships that lock the player and the missiles that chase it, and their marks.
 void draw_threats(Pen& pen, const Frame& frame, const Camera& camera);
 
 }  // namespace homing::viewer

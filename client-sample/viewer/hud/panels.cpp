@@ -12,7 +12,8 @@ namespace {
 constexpr std::size_t kScoreRows = 8;
 constexpr float kRowHeight = 19;
 constexpr float kScoresWidth = 200;
-constexpr int kWeaponsShown = 4;
+constexpr glm::vec2 kCard{124, 40};
+constexpr std::size_t kClassKeys = 9;
 constexpr std::size_t kPropertyRows = 6;
 constexpr float kPropertiesWidth = 244;
 
@@ -50,27 +51,43 @@ std::vector<ScoreRow> score_rows(const Frame& frame) {
   return rows;
 }
 
+void draw_weapon(Pen& pen, const Frame& frame, const Pilot& pilot, WeaponIndex weapon, int key,
+                 glm::vec2 corner) {
+  const WeaponSpec& spec = frame.room.weapons[weapon];
+  const bool chosen = weapon == pilot.weapon();
+  const Colour colour = missile_look(frame.room, weapon).colour;
+  const TextStyle style{chosen ? kWhite : kMuted, 13, Align::left, chosen};
+  const auto [shots, reload_seconds] = frame.ammunition(weapon);
+  const float level = shots < 0 ? 18 : 11;
+  pen.panel(corner, kCard);
+  pen.box(corner, kCard, colour, chosen ? 0.22F : 0);
+  pen.text(corner + glm::vec2(11, level), std::to_string(key), {colour, 13, Align::left, true});
+  pen.text(corner + glm::vec2(30, level), pen.fitted(spec.name, 88, style), style);
+
+  float ready = pilot.readiness(frame, weapon);
+  if (shots > 0) {
+    pen.text(corner + glm::vec2(30, 27), fmt::format("{} / {}", shots, spec.magazine), {kPale, 11});
+  } else if (shots == 0) {
+    ready = reload_seconds > 0 ? 1 - reload_seconds / spec.reload_seconds : 0;
+    pen.text(corner + glm::vec2(30, 27),
+             reload_seconds > 0 ? fmt::format("reload {:.1f} s", reload_seconds) : "empty",
+             {kRed, 11, Align::left, true});
+  }
+  pen.bar(corner + glm::vec2(0, kCard.y - 3), {kCard.x, 3}, ready, colour * (chosen ? 1 : 0.5F));
+}
+
 void draw_weapons(Pen& pen, const Frame& frame, const Pilot& pilot) {
-  constexpr glm::vec2 kCard{124, 40};
   constexpr float kGap = 8;
-  const int total = static_cast<int>(frame.room.weapons.size());
-  const int shown = std::min(total, kWeaponsShown);
-  const int first = std::clamp(pilot.weapon() - shown / 2, 0, total - shown);
+  const std::vector<WeaponIndex> carried = carried_weapons(frame);
+  const int total = static_cast<int>(carried.size());
+  const int shown = std::min(total, static_cast<int>((pen.size().x - 510) / (kCard.x + kGap)));
+  const int chosen = static_cast<int>(std::ranges::find(carried, pilot.weapon()) - carried.begin());
+  const int first = std::clamp(chosen - shown / 2, 0, total - shown);
 
   glm::vec2 corner((pen.size().x - (kCard.x + kGap) * static_cast<float>(shown) + kGap) / 2,
                    pen.size().y - kScreenMargin - kCard.y);
-  for (int weapon = first; weapon < first + shown; ++weapon, corner.x += kCard.x + kGap) {
-    const bool chosen = weapon == pilot.weapon();
-    const Colour colour = missile_look(frame.room, weapon).colour;
-    const TextStyle style{chosen ? kWhite : kMuted, 13, Align::left, chosen};
-    pen.panel(corner, kCard);
-    pen.box(corner, kCard, colour, chosen ? 0.22F : 0);
-    pen.text(corner + glm::vec2(11, 18), std::to_string(weapon + 1),
-             {colour, 13, Align::left, true});
-    pen.text(corner + glm::vec2(30, 18), pen.fitted(frame.room.weapons[weapon].name, 88, style),
-             style);
-    pen.bar(corner + glm::vec2(0, kCard.y - 3), {kCard.x, 3}, pilot.readiness(frame, weapon),
-            colour * (chosen ? 1 : 0.5F));
+  for (int slot = first; slot < first + shown; ++slot, corner.x += kCard.x + kGap) {
+    draw_weapon(pen, frame, pilot, carried[slot], slot + 1, corner);
   }
 }
 
@@ -79,6 +96,18 @@ void draw_gauge(Pen& pen, glm::vec2 at, const std::string& name, float share,
   pen.text(at, name, {kMuted, 10, Align::left, true});
   pen.bar(at + glm::vec2(62, -3), {110, 6}, share, colour);
   pen.text(at + glm::vec2(208, 0), value, {kPale, 13, Align::right, true});
+}
+
+/// It drains while the boost burns, and fills while it cools.
+void draw_boost(Pen& pen, glm::vec2 at, const Cockpit& cockpit) {
+  if (cockpit.boost_seconds > 0) {
+    draw_gauge(pen, at, "BOOST", cockpit.boost_seconds / cockpit.ship.boost_seconds, "", kFire);
+  } else if (cockpit.boost_cooldown > 0) {
+    draw_gauge(pen, at, "BOOST", 1 - cockpit.boost_cooldown / cockpit.ship.boost_cooldown,
+               fmt::format("{:.0f}", std::ceil(cockpit.boost_cooldown)), kMuted);
+  } else {
+    draw_gauge(pen, at, "BOOST", 1, "", kAmber);
+  }
 }
 
 std::string to_words(const Value& value) {
@@ -121,6 +150,10 @@ float draw_properties_of(Pen& pen, const Frame& frame, ShipId ship, glm::vec2 at
     pen.text(at, fmt::format("and {} more", all.size() - shown), key_style);
   }
   return height + 6;
+}
+
+bool is_downloading(const ClientStatus& status) {
+  return status.level_progress < 1 && status.state != ClientState::closed;
 }
 
 std::string closing_headline(const ClientStatus& status, const std::string& server) {
@@ -188,8 +221,13 @@ void draw_cockpit(Pen& pen, const Frame& frame, const Pilot& pilot, float thrott
     return;
   }
   const float health = own->health / own->full_health;
-  const glm::vec2 corner(kScreenMargin, pen.size().y - kScreenMargin - 58);
-  pen.panel(corner, {232, 58});
+  const bool has_boost = frame.cockpit.ship.boost_speed > 0;
+  const glm::vec2 size(232, has_boost ? 80 : 58);
+  const glm::vec2 corner(kScreenMargin, pen.size().y - kScreenMargin - size.y);
+  pen.panel(corner, size);
+  if (has_boost) {
+    draw_boost(pen, corner + glm::vec2(12, 62), frame.cockpit);
+  }
   draw_gauge(pen, corner + glm::vec2(12, 18), "HEALTH", health,
              fmt::format("{:.0f}", std::ceil(own->health)),
              health > 0.6F   ? kGreen
@@ -206,40 +244,74 @@ void draw_cockpit(Pen& pen, const Frame& frame, const Pilot& pilot, float thrott
   }
 }
 
-void draw_key_guide(Pen& pen, bool spectating, bool expanded) {
-  using Line = std::pair<const char*, const char*>;
-  static const std::vector<Line> flying{{"Click", "lock and fire"},
-                                        {"Space  Tab", "fire, next lock"},
-                                        {"W  S", "thrust"},
-                                        {"A  D  ←  →", "turn"},
-                                        {"R  F  ↑  ↓", "climb, dive"},
-                                        {"Q  E", "roll"},
-                                        {"1 – 9", "weapon"},
-                                        {"Enter", "chat"},
-                                        {"C", "orbit camera"},
-                                        {"N  G", "network, ghosts"},
-                                        {"H  Esc", "hide keys, quit"}};
-  static const std::vector<Line> watching{{"Click  Tab", "follow a ship"},
-                                          {"C", "whole arena"},
-                                          {"Drag", "orbit"},
-                                          {"Wheel", "zoom"},
-                                          {"N  G", "network, ghosts"},
-                                          {"H  Esc", "hide keys, quit"}};
-  static const std::vector<Line> folded{{"H", "show keys"}};
+void draw_class_menu(Pen& pen, const Frame& frame, ClassIndex wanted) {
+  constexpr glm::vec2 kRow{440, 40};
+  const std::size_t rows = std::min(frame.room.classes.size(), kClassKeys);
+  const float height = kRow.y * static_cast<float>(rows) + 30;
+  glm::vec2 at((pen.size().x - kRow.x) / 2, std::min(pen.size().y * 0.44F, pen.size().y - height));
+  pen.panel(at, {kRow.x, height});
+  pen.text(at + glm::vec2(12, 16), "CLASS FOR YOUR NEXT LIFE", {kMuted, 10, Align::left, true});
+  at.y += 30;
+  for (std::size_t row = 0; row < rows; ++row, at.y += kRow.y) {
+    const ShipClass& choice = frame.room.classes[row];
+    std::string facts =
+        fmt::format("{:.0f} m/s, health {:.0f}", choice.ship.speed, choice.ship.health);
+    for (const WeaponIndex weapon : choice.weapons) {
+      facts += ", " + frame.room.weapons[weapon].name;
+    }
+    const bool chosen = wanted != 0 ? row + 1 == wanted : &choice == frame.class_of(frame.own);
+    const TextStyle style{kWhite, 14, Align::left, true};
+    pen.box(at, kRow, kCyan, chosen ? 0.25F : 0);
+    pen.text(at + glm::vec2(12, 19), std::to_string(row + 1), {kCyan, 15, Align::left, true});
+    pen.text(at + glm::vec2(36, 12), pen.fitted(choice.name, 390, style), style);
+    pen.text(at + glm::vec2(36, 29), pen.fitted(facts, 390, {kPale, 11}), {kPale, 11});
+  }
+}
 
-  const std::vector<Line>& lines = !expanded ? folded : spectating ? watching : flying;
+void draw_key_guide(Pen& pen, const Frame& frame, bool expanded) {
+  struct Line {
+    const char* keys;
+    const char* action;
+    bool shown;
+  };
+  const bool flying = expanded && frame.own != ShipId::none;
+  const bool watching = expanded && !flying;
+  std::vector<Line> lines{{"Click", "lock and fire", flying},
+                          {"Space  Tab", "fire, next lock", flying},
+                          {"X", "flare", flying && flare_weapon(frame)},
+                          {"W  S", "thrust", flying},
+                          {"Shift", "boost", flying && frame.cockpit.ship.boost_speed > 0},
+                          {"A  D  ←  →", "turn", flying},
+                          {"R  F  ↑  ↓", "climb, dive", flying},
+                          {"Q  E", "roll", flying},
+                          {"J  L  I  K", "strafe", flying && frame.cockpit.ship.strafe_speed > 0},
+                          {"1 – 9", "weapon", flying},
+                          {"M", "class", flying && frame.room.classes.size() > 1},
+                          {"Enter", "chat", flying},
+                          {"C", "orbit camera", flying},
+                          {"Click  Tab", "follow a ship", watching},
+                          {"C", "whole arena", watching},
+                          {"Drag", "orbit", watching},
+                          {"Wheel", "zoom", watching},
+                          {"N  G", "network, ghosts", expanded},
+                          {"H  Esc", "hide keys, quit", expanded},
+                          {"H", "show keys", !expanded}};
+  std::erase_if(lines, [](const Line& line) { return !line.shown; });
   const glm::vec2 size(kScoresWidth, 16 * static_cast<float>(lines.size()) + 14);
   glm::vec2 at = pen.size() - kScreenMargin - size;
   pen.panel(at, size);
   at += glm::vec2(86, 15);
-  for (const auto& [keys, action] : lines) {
-    pen.text(at, keys, {kPale, 11, Align::right, true});
-    pen.text(at + glm::vec2(10, 0), action, {kMuted, 11});
+  for (const Line& line : lines) {
+    pen.text(at, line.keys, {kPale, 11, Align::right, true});
+    pen.text(at + glm::vec2(10, 0), line.action, {kMuted, 11});
     at.y += 16;
   }
 }
 
 std::string connection_headline(const ClientStatus& status, const std::string& server) {
+  if (is_downloading(status)) {
+    return "Downloading the level from " + server;
+  }
   switch (status.state) {
     case ClientState::connecting:
       return "Connecting to " + server;
@@ -255,7 +327,7 @@ std::string connection_headline(const ClientStatus& status, const std::string& s
 
 void draw_connection(Pen& pen, const ClientStatus& status, const std::string& server) {
   const glm::vec2 centre = pen.size() / 2.0F;
-  if (status.state == ClientState::playing) {
+  if (status.state == ClientState::playing && !is_downloading(status)) {
     pen.paragraph({centre.x, 84}, status.message, 560, {kAmber, 15, Align::centre, true});
     return;
   }
@@ -265,6 +337,9 @@ void draw_connection(Pen& pen, const ClientStatus& status, const std::string& se
   pen.box({0, 0}, pen.size(), Colour(0), 0.45F);
   pen.text(centre - glm::vec2(0, 50),
            pen.fitted(connection_headline(status, server), 1000, headline), headline);
+  if (is_downloading(status)) {
+    pen.bar(centre - glm::vec2(200, 24), {400, 6}, status.level_progress, kCyan);
+  }
   const float height = pen.paragraph(centre, status.message, 800, {kPale, 16, Align::centre});
   pen.text(centre + glm::vec2(0, height + 24), "Esc quits", {kMuted, 13, Align::centre});
 }

@@ -28,17 +28,18 @@ int Pen::to_pixels(float length) const {
   return static_cast<int>(std::lround(length * scale_));
 }
 
-const Mask& Pen::render(const std::string& text, const TextStyle& style) {
+const Lettering& Pen::render(const std::string& text, const TextStyle& style) {
   return fonts_.render(text, to_pixels(style.size), style.bold);
 }
 
 float Pen::text(glm::vec2 at, const std::string& text, const TextStyle& style) {
-  const Mask& mask = render(text, style);
+  const Lettering& lettering = render(text, style);
   const glm::ivec2 corner =
-      glm::ivec2(at * scale_) - mask.size * glm::ivec2(static_cast<int>(style.align), 1) / 2;
-  canvas_.stamp(mask, corner + 1, 0, style.opacity * 0.7F);
-  canvas_.stamp(mask, corner, to_pixel(style.colour), style.opacity);
-  return from_pixels(mask.size).x;
+      glm::ivec2(at * scale_) - lettering.size * glm::ivec2(static_cast<int>(style.align), 1) / 2;
+  if (style.opacity > 0) {
+    canvas_.stamp(lettering.texture, corner, lettering.size, paint(style.colour, style.opacity));
+  }
+  return from_pixels(lettering.size).x;
 }
 
 float Pen::width(const std::string& text, const TextStyle& style) {
@@ -90,13 +91,12 @@ float Pen::paragraph(glm::vec2 at, std::string_view text, float room, const Text
 
 void Pen::line(glm::vec2 from, glm::vec2 to, Colour colour, float opacity, float width) {
   const float pixels = std::max(1.0F, width * scale_);
-  canvas_.line({from * scale_, opacity, pixels}, {to * scale_, opacity, pixels}, to_pixel(colour),
-               Blend::cover);
+  const Ink ink = paint(colour, opacity);
+  canvas_.line({{from * scale_, 1}, ink, pixels}, {{to * scale_, 1}, ink, pixels});
 }
 
 void Pen::box(glm::vec2 corner, glm::vec2 size, Colour colour, float opacity) {
-  canvas_.rectangle(glm::round(corner * scale_), glm::ceil(size * scale_), to_pixel(colour),
-                    opacity);
+  canvas_.rectangle(glm::round(corner * scale_), glm::ceil(size * scale_), paint(colour, opacity));
 }
 
 void Pen::panel(glm::vec2 corner, glm::vec2 size) {

@@ -24,7 +24,6 @@ class Pen {
 
   [[nodiscard]] glm::vec2 size() const { return from_pixels(canvas_.size()); }
   [[nodiscard]] glm::vec2 from_pixels(glm::vec2 pixels) const { return pixels / scale_; }
-  [[nodiscard]] const Canvas& canvas() const { return canvas_; }
 
   /// `at` is level with the middle of the text. Returns the width.
   float text(glm::vec2 at, const std::string& text, const TextStyle& style);
@@ -50,7 +49,7 @@ class Pen {
  private:
   [[nodiscard]] int to_pixels(float length) const;
   std::string_view start_within(std::string_view text, float room, const TextStyle& style);
-  const Mask& render(const std::string& text, const TextStyle& style);
+  const Lettering& render(const std::string& text, const TextStyle& style);
 
   Canvas& canvas_;
   Fonts& fonts_;

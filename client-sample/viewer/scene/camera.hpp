@@ -1,7 +1,6 @@
 #pragma once
 
-#include <glm/ext/vector_float2.hpp>
-#include <glm/ext/vector_int2.hpp>
+#include <glm/glm.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <optional>
 
@@ -10,15 +9,13 @@
 
 namespace homing::viewer {
 
-constexpr float kNearPlane = 0.1F;
-
 /// Maps the world to pixels. In view space, as on a ship, +X is right, +Y is up and +Z is ahead.
 class Camera {
  public:
-  Camera(const Pose& pose, glm::ivec2 screen_size);
+  Camera(const Pose& pose, glm::ivec2 screen_size, float near_plane = 0.1F);
 
   [[nodiscard]] glm::vec3 eye() const { return eye_; }
-  [[nodiscard]] glm::vec2 centre() const { return centre_; }
+  [[nodiscard]] float near_plane() const { return near_plane_; }
 
   /// The pixels that one metre covers at a depth of one metre.
   [[nodiscard]] float focal_length() const { return focal_length_; }
@@ -33,21 +30,20 @@ class Camera {
   /// Empty behind the camera.
   [[nodiscard]] std::optional<glm::vec2> project(glm::vec3 point) const;
 
-  /// The direction in the world that a pixel looks along.
-  [[nodiscard]] glm::vec3 ray(glm::vec2 pixel) const {
-    return axes_ * glm::vec3(pixel.x - centre_.x, centre_.y - pixel.y, focal_length_);
-  }
+  /// From an offset from the eye to OpenGL's clip space. It has no far plane.
+  [[nodiscard]] glm::mat4 lens() const;
 
   /// Whether any of a ball, in view space, may be on the screen.
   [[nodiscard]] bool sees(glm::vec3 view, float radius) const {
     const glm::vec2 outside = glm::abs(glm::vec2(view)) - slope_ * view.z;
-    return view.z + radius > kNearPlane && outside.x < radius * secant_.x &&
+    return view.z + radius > near_plane_ && outside.x < radius * secant_.x &&
            outside.y < radius * secant_.y;
   }
 
  private:
   glm::vec3 eye_;
   glm::mat3 axes_;
+  float near_plane_;
   glm::vec2 centre_;
   float focal_length_;
   glm::vec2 slope_;  ///< Of the sides of the view.
@@ -61,7 +57,8 @@ ShipId pick_ship(const Frame& frame, const Camera& camera, glm::vec2 pixel);
 /// Where the chase camera settles behind a ship.
 Pose chase_pose(const Pose& ship, float radius);
 
-/// Moves the camera: behind the player's ship, or in orbit around a ship or the arena.
+/// Moves the camera: behind the player's ship, or in orbit around a ship or the arena. It stays
+/// out of obstacles.
 class CameraRig {
  public:
   void toggle_orbit() { orbiting_ = !orbiting_; }
@@ -73,11 +70,11 @@ class CameraRig {
   void drag(glm::vec2 pixels);
   void zoom(float steps);
 
-  Pose update(const Frame& frame, float elapsed_seconds);
+  Camera update(const Frame& frame, float elapsed_seconds, glm::ivec2 screen_size);
 
  private:
   Pose chase(const Frame& frame, float elapsed_seconds);
-  Pose orbit(const Frame& frame, float elapsed_seconds);
+  Pose orbit(const Frame& frame, ShipId watched, float elapsed_seconds);
 
   bool orbiting_ = false;
   bool dragged_ = false;

@@ -1,18 +1,12 @@
 #include "viewer/scene/explosions.hpp"
 
 #include "viewer/scene/palette.hpp"
-#include "viewer/scene/sky.hpp"
 
 namespace homing::viewer {
 namespace {
 
 constexpr std::size_t kMaxExplosions = 2048;
 constexpr int kFireballs = 5;
-
-glm::vec3 spark_direction(std::size_t number) {
-  static const std::vector<glm::vec3> directions = scattered_directions(509);
-  return directions[number % directions.size()];
-}
 
 void draw_explosion(Painter& painter, const Explosion& blast, float age) {
   const float left = 1 - age;
@@ -27,20 +21,20 @@ void draw_explosion(Painter& painter, const Explosion& blast, float age) {
     return;
   }
   const std::size_t seed = blast.seed * 61;
-  for (int i = 0; i < kFireballs; ++i) {
+  for (int i = 0; blast.fiery && i < kFireballs; ++i) {
     const glm::vec3 centre =
-        blast.position + spark_direction(seed + i) * (blast.radius * 0.42F * grown);
+        blast.position + scattered_direction(seed + i) * (blast.radius * 0.42F * grown);
     painter.glow(centre, blast.radius * (0.2F + 0.2F * grown),
                  glm::mix(kFire, kAmber, flash) * (0.55F * left * left));
   }
 
-  const glm::quat tilt = glm::normalize(glm::quat(0.7F, spark_direction(seed)));
+  const glm::quat tilt = glm::normalize(glm::quat(0.7F, scattered_direction(seed)));
   painter.ring({blast.position, tilt}, blast.radius * 1.25F * grown, blast.radius * 0.02F,
                blast.colour * (left * left));
 
-  const Pixel spark = to_pixel(glm::mix(kFire, Colour(1, 0.95F, 0.7F), left));
+  const Colour spark = glm::mix(blast.fiery ? kFire : blast.colour, Colour(1, 0.95F, 0.7F), left);
   for (int i = 0; i < std::min(blast.sparks, static_cast<int>(pixels)); ++i) {
-    const glm::vec3 flight = spark_direction(seed + i) *
+    const glm::vec3 flight = scattered_direction(seed + i) *
                              (blast.radius * grown * (0.7F + 0.2F * static_cast<float>(i % 6)));
     painter.beam({blast.position + flight, left, blast.radius * 0.008F},
                  {blast.position + flight * (1 - 0.4F * left), 0}, spark);
@@ -60,13 +54,14 @@ void Explosions::add(const Frame& frame, const Event& event) {
   const float blast_radius =
       event.weapon < frame.room.weapons.size() ? frame.room.weapons[event.weapon].blast_radius : 0;
   const float unit = frame.radius(event.ship);
-  Explosion blast{.position = event.position,
-                  .colour = look.colour,
-                  .radius = std::max(2.6F * unit * look.size, blast_radius),
-                  .sparks = 18,
-                  .started = frame.seconds,
-                  .seconds = 0.7F,
-                  .seed = ++added_};
+  Explosion blast{
+      .position = event.position,
+      .colour = look.colour,
+      .radius = std::max((look.shape == Shape::missile ? 2.6F : 1) * look.size, blast_radius),
+      .sparks = 18,
+      .started = frame.seconds,
+      .seconds = 0.7F,
+      .seed = ++added_};
 
   switch (event.type) {
     case EventType::hit:
@@ -82,10 +77,22 @@ void Explosions::add(const Frame& frame, const Event& event) {
       break;
     case EventType::blocked:
     case EventType::detonated:
+      break;
     case EventType::intercepted:
+      blast.colour = kCyan;
+      blast.radius = 4 * look.size;
+      blast.sparks = 40;
+      blast.fiery = false;
+      break;
+    case EventType::split:
+    case EventType::decoyed:
+      blast.colour = event.type == EventType::split ? look.colour : kGreen;
+      blast.radius = 2.5F * look.size;
+      blast.sparks = 8;
+      blast.fiery = false;
       break;
     case EventType::expired:
-      blast.radius = 0.7F * unit * look.size;
+      blast.radius = 0.7F * look.size;
       blast.sparks = 0;
       blast.seconds = 0.35F;
       break;

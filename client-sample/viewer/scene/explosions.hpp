@@ -16,6 +16,7 @@ struct Explosion {
   int sparks = 0;
   double started = 0;
   float seconds = 1;
+  bool fiery = true;
   std::size_t seed = 0;
 };
 

@@ -1,39 +1,39 @@
 #pragma once
 
-#include <array>
-#include <vector>
-
-#include "viewer/draw/colour.hpp"
+#include "homing/specs.hpp"
+#include "viewer/draw/canvas.hpp"
 
 namespace homing::viewer {
 
-struct Paint {
+struct Material {
   Colour colour{1};
-  float tint = 0;  ///< How much of it is the owner's colour instead.
-  float glow = 0;  ///< How bright it is without the sun.
+  float tint = 0;   ///< How much of it is the owner's colour instead.
+  float glow = 0;   ///< How bright it is without the sun.
+  float stone = 0;  ///< 1 is mottled, and bare rock where it is steep.
 };
 
-/// Flat and convex. A triangle repeats a corner.
-struct Face {
-  std::array<glm::vec3, 4> corners;
-  Paint paint;
+/// Triangles, which the shader lights by their slope, so a vertex needs no normal.
+struct Model {
+  struct Vertex {
+    glm::vec3 at;
+    Material material;
+  };
+
+  std::vector<Vertex> vertices;
+  std::vector<std::uint32_t> indices;
+  bool two_sided = false;
 };
 
-/// Fits in a ball of radius kModelReach, with its nose along +Z.
-using Model = std::vector<Face>;
+// Each is about 1 in radius, with its nose along +Z. The cube runs from -1 to 1.
+Model jet_model();
+Model mech_model();
+Model gunship_model();
+Model drone_model();
+Model missile_model();
+Model cube_model();
+Model ball_model(int splits);
 
-constexpr float kModelReach = 1.8F;
-
-/// Points out of the model. It is not of unit length.
-glm::vec3 face_normal(const std::array<glm::vec3, 4>& corners);
-
-const Model& fighter_model();
-const Model& drone_model();
-const Model& missile_model();
-
-/// Each is for something that is about `pixels` in radius on the screen. The ball has radius 1, and
-/// the cube runs from -1 to 1.
-const Model& ball_model(float pixels);
-const Model& cube_model(float pixels);
+/// A level's mesh, coloured by height, in tiles so that those out of view can be skipped.
+std::vector<Model> terrain_models(const LevelMesh& mesh);
 
 }  // namespace homing::viewer

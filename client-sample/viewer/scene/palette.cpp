@@ -41,11 +41,24 @@ Colour ship_colour(const Frame& frame, ShipId ship) {
                           : kAmber;
 }
 
+float room_unit(const RoomSpec& room) {
+  return room.classes.empty() ? room.ship.radius : room.classes.front().ship.radius;
+}
+
+Shape shape_of(const WeaponSpec& weapon) {
+  if (weapon.decoy_range > 0) {
+    return Shape::flare;
+  }
+  return weapon.turn_rate == 0 && weapon.next.weapon.empty() ? Shape::round : Shape::missile;
+}
+
 MissileLook missile_look(const RoomSpec& room, WeaponIndex weapon) {
-  MissileLook look{kWeaponColours[weapon % kWeaponColours.size()], 1};
+  MissileLook look{kWeaponColours[weapon % kWeaponColours.size()], room_unit(room)};
   if (weapon < room.weapons.size()) {
     look.size *= room.weapons[weapon].salvo > 1 ? 0.6F : 1;
     look.size *= room.weapons[weapon].blast_radius > 0 ? 1.6F : 1;
+    look.shape = shape_of(room.weapons[weapon]);
+    look.colour = look.shape == Shape::flare ? Colour(1, 0.85F, 0.55F) : look.colour;
   }
   return look;
 }

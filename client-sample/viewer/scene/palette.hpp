@@ -1,6 +1,6 @@
 #pragma once
 
-#include "viewer/draw/colour.hpp"
+#include "viewer/draw/canvas.hpp"
 #include "viewer/scene/frame.hpp"
 
 namespace homing::viewer {
@@ -20,9 +20,18 @@ constexpr glm::vec3 kSunward{-0.6F, 0.64F, 0.48F};
 Colour team_colour(TeamIndex team);
 Colour ship_colour(const Frame& frame, ShipId ship);
 
+/// The radius of the room's usual ship, which missiles and specks of dust are sized by.
+float room_unit(const RoomSpec& room);
+
+enum class Shape : std::uint8_t { missile, round, flare };
+
+/// A round is whatever never steers, and becomes nothing else.
+Shape shape_of(const WeaponSpec& weapon);
+
 struct MissileLook {
   Colour colour;
-  float size;  ///< 1 for an ordinary missile.
+  float size;  ///< In metres: the room's unit, for an ordinary missile.
+  Shape shape = Shape::missile;
 };
 
 /// A weapon's place in the list gives its colour. A salvo is slender, and a blast is stout.
