@@ -16,12 +16,13 @@ target_link_libraries(homing_bots_results PUBLIC homing_world
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 homing_library(bots crowd.cpp load_test.cpp plan.cpp process.cpp progress.cpp
-               play/autopilot.cpp play/bot.cpp play/meter.cpp play/piloting.cpp play/shot_audit.cpp
+               play/autopilot.cpp play/bot.cpp play/meter.cpp play/navigation.cpp
+               play/piloting.cpp play/shot_audit.cpp
                script/behaviour.cpp script/bot_actions.cpp script/bot_senses.cpp
-               script/interpreter.cpp script/scenario.cpp script/source.cpp
+               script/bot_weapons.cpp script/interpreter.cpp script/scenario.cpp script/source.cpp
                ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 target_link_libraries(homing_bots PUBLIC homing_bots_results homing_client homing_options
-                      homing_script PRIVATE Threads::Threads)
+                      homing_motion homing_script PRIVATE Threads::Threads)
 
 add_executable(homing-bots main.cpp)
 target_link_libraries(homing-bots PRIVATE homing_bots)

@@ -36,7 +36,7 @@ void Crowd::resize(int target, Time now) {
 
 void Crowd::seat_one(Time now) {
   const Seat& seat = plan_.seats[seated_.size()];
-  Member& member = members_.emplace_back(seat, Dice(plan_.seed, ++started_), network_, meter_);
+  Member& member = members_.emplace_back(seat, Dice(plan_.seed, ++started_), network_, levels_, meter_);
   seated_.push_back(&member);
   if (seat.behaviour) {
     member.behaviour.emplace(interpreter_, *seat.behaviour, member.bot, size(), seat.options.name);

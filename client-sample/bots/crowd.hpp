@@ -38,8 +38,8 @@ class Crowd {
 
  private:
   struct Member {
-    Member(const Seat& seat, Dice dice, Network& network, Meter& meter)
-        : bot(seat.options, dice, network, meter) {}
+    Member(const Seat& seat, Dice dice, Network& network, ObstacleCache& levels, Meter& meter)
+        : bot(seat.options, dice, network, levels, meter) {}
 
     Bot bot;
     std::optional<Behaviour> behaviour;
@@ -61,6 +61,7 @@ class Crowd {
   Interpreter& interpreter_;
   Meter& meter_;
   Network network_;
+  ObstacleCache levels_;
   std::list<Member> members_;
   std::vector<Member*> seated_;
   std::priority_queue<Turn, std::vector<Turn>, std::greater<>> turns_;  ///< One for each member.

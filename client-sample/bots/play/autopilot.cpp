@@ -3,46 +3,48 @@
 #include <algorithm>
 
 #include "bots/play/piloting.hpp"
+#include "world/ship_fields.hpp"
 
 namespace homing::bots {
 namespace {
 
-struct StickFor {
-  Client& client;
-  const Pose& pose;
-  Dice& dice;
-  Time now;
-
-  Controls operator()(const Controls& held) const { return held; }
-
-  Controls operator()(const ToPoint& course) const {
-    return steer_to(pose, course.point, client.room().ship);
+Goal goal_of(Course& course, const Craft& craft, Client& client, Dice& dice, Time now) {
+  if (const auto* chasing = std::get_if<Chasing>(&course)) {
+    const auto quarry = find_ship(client, chasing->ship);
+    const glm::vec3 point = quarry ? quarry->pose.position : glm::vec3(0);
+    return {point, true, point - craft.pose.position};
   }
-
-  Controls operator()(const Along& course) const {
-    return steer_along(pose, course.direction, client.room().ship);
-  }
-
-  Controls operator()(const Chasing& course) const {
-    const auto quarry = find_ship(client, course.ship);
-    return (*this)(ToPoint{quarry ? quarry->pose.position : glm::vec3(0)});
-  }
-
-  Controls operator()(Wandering& course) const {
-    if (now >= course.until) {
-      course = {random_direction(dice), now + from_seconds(dice.between(1, 3))};
+  if (auto* wandering = std::get_if<Wandering>(&course)) {
+    if (now >= wandering->until) {
+      *wandering = {random_direction(dice), now + from_seconds(dice.between(1, 3))};
     }
-    course.heading = away_from_walls(course.heading, pose.position, client.room());
-    return (*this)(Along{course.heading});
+    wandering->heading =
+        away_from_walls(wandering->heading, craft.pose.position, client.room().level, craft.spec);
+    return {wandering->heading};
   }
-};
+  return std::get<Goal>(course);
+}
 
 }  // namespace
 
-void follow(Course& course, Client& client, Dice& dice, Time now) {
-  if (const auto ship = client.newest_own_ship()) {
-    client.steer(std::visit(StickFor{client, ship->pose, dice, now}, course));
+bool minds_obstacles(const RoomSpec& room, const ShipSpec& ship) {
+  return room.level.mesh != nullptr || ship.crash_damage > 0;
+}
+
+Controls follow(Course& course, const Controls& held, const Craft& craft,
+                const Obstacles* obstacles, Client& client, Dice& dice, Time now) {
+  if (const auto* controls = std::get_if<Controls>(&course)) {
+    return *controls;
   }
+  const Goal goal = goal_of(course, craft, client, dice, now);
+  if (obstacles != nullptr) {
+    return steer_safely_for(craft, goal, held, lag_seconds(client), *obstacles);
+  }
+  if (!is_basic(craft.spec)) {
+    return steer_for(craft, goal);
+  }
+  return goal.is_point ? steer_to(craft.pose, goal.where, craft.spec)
+                       : steer_along(craft.pose, goal.where, craft.spec);
 }
 
 std::optional<ShipView> find_ship(Client& client, ShipId ship) {
@@ -52,6 +54,17 @@ std::optional<ShipView> find_ship(Client& client, ShipId ship) {
   const auto ships = client.newest_ships();
   const auto found = std::ranges::find(ships, ship, &ShipView::id);
   return found == ships.end() ? std::nullopt : std::optional(*found);
+}
+
+const RosterEntry* find_entry(const Client& client, ShipId ship) {
+  const auto roster = client.roster();
+  const auto entry = std::ranges::lower_bound(roster, ship, {}, &RosterEntry::id);
+  return entry != roster.end() && entry->id == ship ? &*entry : nullptr;
+}
+
+float lag_seconds(const Client& client) {
+  return client.stats().round_trip_ms / 1000 +
+         0.5F / static_cast<float>(client.room().snapshot_rate);
 }
 
 }  // namespace homing::bots

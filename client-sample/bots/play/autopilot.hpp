@@ -4,18 +4,11 @@
 #include <variant>
 
 #include "bots/play/dice.hpp"
+#include "bots/play/navigation.hpp"
 #include "homing/client.hpp"
 #include "world/time.hpp"
 
 namespace homing::bots {
-
-struct ToPoint {
-  glm::vec3 point;
-};
-
-struct Along {
-  glm::vec3 direction;
-};
 
 struct Chasing {
   ShipId ship;
@@ -28,12 +21,23 @@ struct Wandering {
 };
 
 /// What a bot keeps doing while its script waits. Plain Controls hold the stick still.
-using Course = std::variant<Controls, ToPoint, Along, Chasing, Wandering>;
+using Course = std::variant<Controls, Goal, Chasing, Wandering>;
 
-/// Sets the client's stick for the next moment of `course`.
-void follow(Course& course, Client& client, Dice& dice, Time now);
+/// Whether a bot minds the level. Where it can neither crash nor meet terrain, it flies straight
+/// and slides along what is in its way.
+bool minds_obstacles(const RoomSpec& room, const ShipSpec& ship);
+
+/// The stick for the next moment of `course`, after `held`. Without `obstacles` it avoids none.
+Controls follow(Course& course, const Controls& held, const Craft& craft,
+                const Obstacles* obstacles, Client& client, Dice& dice, Time now);
 
 /// Empty if that ship is dead, gone or out of view.
 std::optional<ShipView> find_ship(Client& client, ShipId ship);
+
+/// Null if the room has no such ship.
+const RosterEntry* find_entry(const Client& client, ShipId ship);
+
+/// From the moment of newest_own_ship() until the server acts on what is sent now.
+float lag_seconds(const Client& client);
 
 }  // namespace homing::bots

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "bots/play/piloting.hpp"
-
 namespace homing::bots {
 namespace {
 
 /// How long after its missile must have expired a shot's end is still awaited.
 constexpr Duration kPatience = std::chrono::seconds(5);
+
+/// Two shots may reach the server nearer together than they left.
+constexpr Duration kCooldownMargin = std::chrono::milliseconds(50);
 
 Duration from_milliseconds(float milliseconds) {
   return from_seconds(milliseconds / 1000.0);
@@ -17,12 +18,13 @@ Duration from_milliseconds(float milliseconds) {
 
 }  // namespace
 
-Bot::Bot(const ClientOptions& options, Dice dice, Network& network, Meter& meter)
+Bot::Bot(const ClientOptions& options, Dice dice, Network& network, ObstacleCache& levels, Meter& meter)
     : meter_(meter),
       shots_(meter.results().shots),
       dice_(dice),
       options_(options),
-      network_(network) {
+      network_(network),
+      levels_(levels) {
   join(Time::clock::now());
 }
 
@@ -35,8 +37,34 @@ void Bot::tend(Time now) {
   } else if (phase_ == Phase::away && now >= last_action_) {
     join(now);
   } else if (phase_ == Phase::playing || phase_ == Phase::leaving) {
-    follow(course_, *client_, dice_, now);
+    steer(now);
   }
+}
+
+void Bot::steer(Time now) {
+  if (const auto ship = client_->newest_own_ship()) {
+    const Cockpit& cockpit = client_->cockpit();
+    const Craft craft{ship->pose, ship->velocity, cockpit.ship, cockpit.boost_cooldown};
+    const bool is_careful = minds_obstacles(client_->room(), craft.spec);
+    stick_ = follow(course_, stick_, craft, is_careful ? &obstacles() : nullptr, *client_, dice_, now);
+    client_->steer(stick_);
+  }
+}
+
+const Obstacles& Bot::obstacles() {
+  if (const std::uint32_t restarts = client_->status().restarts;
+      !obstacles_ || restarts != obstacles_restarts_) {
+    obstacles_ = levels_.index_of(client_->room().level);
+    obstacles_restarts_ = restarts;
+  }
+  return *obstacles_;
+}
+
+void Bot::press(std::uint16_t buttons) {
+  Controls pressed = stick_;
+  pressed.buttons |= buttons;
+  client_->steer(pressed);
+  client_->steer(stick_);
 }
 
 void Bot::finish(Time now) {
@@ -55,16 +83,22 @@ bool Bot::is_settled(Time now) const {
   return now > last_action_ + from_seconds(longest->lifetime) + kPatience;
 }
 
-bool Bot::fire(WeaponIndex weapon, ShipId target, Time due) {
-  const auto ship = client_->newest_own_ship();
-  const ShotId shot =
-      ship ? client_->fire(weapon, nose_of(ship->pose.rotation), target) : ShotId::none;
+bool Bot::fire(WeaponIndex weapon, glm::vec3 aim, ShipId ship, MissileId missile, Time due) {
+  const ShotId shot = missile != MissileId::none ? client_->fire(weapon, aim, missile)
+                                                 : client_->fire(weapon, aim, ship);
   if (shot == ShotId::none) {
     return false;
   }
-  shots_.sent(shot, due);
+  const WeaponSpec& spec = client_->room().weapons[weapon];
+  shots_.sent(shot, spec.name, due);
   last_action_ = Time::clock::now();
+  cooled_at_.resize(std::max<std::size_t>(cooled_at_.size(), weapon + 1));
+  cooled_at_[weapon] = last_action_ + from_seconds(spec.cooldown) + kCooldownMargin;
   return true;
+}
+
+bool Bot::has_cooled(WeaponIndex weapon) const {
+  return weapon >= cooled_at_.size() || Time::clock::now() >= cooled_at_[weapon];
 }
 
 std::optional<GameMessage> Bot::take_message() {
@@ -101,7 +135,9 @@ void Bot::join(Time now) {
   seen_ = {};
   refusal_.reset();
   messages_.clear();
-  course_ = Controls{};
+  course_ = stick_ = {};
+  cooled_at_.clear();
+  obstacles_.reset();
   snapshot_at_.reset();
   enter(Phase::joining, now);
 }

@@ -9,6 +9,7 @@
 #include "bots/play/meter.hpp"
 #include "bots/play/shot_audit.hpp"
 #include "homing/client.hpp"
+#include "motion/obstacle_cache.hpp"
 
 namespace homing::bots {
 
@@ -16,7 +17,7 @@ namespace homing::bots {
 class Bot {
  public:
   /// Starts to join. The references must outlive it.
-  Bot(const ClientOptions& options, Dice dice, Network& network, Meter& meter);
+  Bot(const ClientOptions& options, Dice dice, Network& network, ObstacleCache& levels, Meter& meter);
 
   /// Steers, and carries on with rejoining. Call it ten times a second or more.
   void tend(Time now);
@@ -36,8 +37,16 @@ class Bot {
   Dice& dice() { return dice_; }
   void set_course(const Course& course) { course_ = course; }
 
-  /// Along the nose. False if nothing was sent. The answer's latency counts from `due`.
-  bool fire(WeaponIndex weapon, ShipId target, Time due);
+  /// The room's level, indexed when a bot first asks for it.
+  const Obstacles& obstacles();
+
+  /// Down and up again.
+  void press(std::uint16_t buttons);
+
+  /// At the missile if there is one. False if nothing was sent. The answer's latency counts from
+  /// `due`.
+  bool fire(WeaponIndex weapon, glm::vec3 aim, ShipId ship, MissileId missile, Time due);
+  [[nodiscard]] bool has_cooled(WeaponIndex weapon) const;
 
   /// The oldest message from the rules that it has not yet given.
   std::optional<GameMessage> take_message();
@@ -56,6 +65,7 @@ class Bot {
   [[nodiscard]] bool has_played() const { return transport_.has_value(); }
 
   void join(Time now);
+  void steer(Time now);
   void enter(Phase phase, Time now);
   void take_update();
   void follow_status(Time now);
@@ -73,6 +83,10 @@ class Bot {
   std::vector<GameMessage> messages_;  ///< The oldest last.
   ClientStats seen_;
   Course course_;
+  Controls stick_;
+  std::vector<Time> cooled_at_;  ///< By weapon, as far as any has been fired.
+  std::optional<Obstacles> obstacles_;
+  std::uint32_t obstacles_restarts_ = 0;  ///< The room's, when `obstacles_` was set.
   Dice dice_;
   std::optional<Transport> transport_;  ///< When it last played.
   Time last_action_{};                  ///< The newest shot, or the end of the newest absence.
@@ -82,6 +96,7 @@ class Bot {
   bool was_dropped_ = false;
   const ClientOptions& options_;
   Network& network_;
+  ObstacleCache& levels_;
 };
 
 }  // namespace homing::bots

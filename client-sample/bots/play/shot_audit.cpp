@@ -4,8 +4,12 @@
 
 namespace homing::bots {
 
-void ShotAudit::sent(ShotId shot, Time due) {
-  open_.push_back({shot, due});
+void ShotAudit::sent(ShotId shot, const std::string& weapon, Time due) {
+  // The server chooses the names, and may change them with every restart.
+  constexpr std::size_t kMaxWeapons = 256;
+  const bool has_space = counts_.weapons.size() < kMaxWeapons || counts_.weapons.contains(weapon);
+  open_.push_back({shot, due, &counts_.weapons[has_space ? weapon : "other weapons"]});
+  ++open_.back().weapon->sent;
   ++unanswered_;
   ++counts_.sent;
 }
@@ -21,6 +25,8 @@ std::optional<Duration> ShotAudit::take(const ShotNews& news, Time now) {
   if (is_end) {
     ++counts_.ended;
     counts_.hit += news.hits > 0 ? 1 : 0;
+    shot->weapon->hit += news.hits > 0 ? 1 : 0;
+    shot->weapon->missile_hits += news.hits;
     open_.erase(shot);
     return std::nullopt;
   }
@@ -29,6 +35,8 @@ std::optional<Duration> ShotAudit::take(const ShotNews& news, Time now) {
   --unanswered_;
   if (news.kind == ShotNews::Kind::accepted) {
     ++counts_.accepted;
+    ++shot->weapon->accepted;
+    shot->weapon->missiles += news.missiles;
     shot->accepted = true;
   } else {
     ++counts_.refused;
@@ -40,6 +48,9 @@ std::optional<Duration> ShotAudit::take(const ShotNews& news, Time now) {
 
 void ShotAudit::withdraw_unanswered() {
   counts_.sent -= unanswered_;
+  for (const OpenShot& shot : open_) {
+    shot.weapon->sent -= shot.accepted ? 0 : 1;
+  }
   abandon();
 }
 

@@ -17,7 +17,7 @@ class ShotAudit {
   explicit ShotAudit(ShotCounts& counts) : counts_(counts) {}
 
   /// Ids must rise. `due` is when the script meant to fire, which may be well before it could.
-  void sent(ShotId shot, Time due);
+  void sent(ShotId shot, const std::string& weapon, Time due);
 
   /// For a shot's first answer, returns the time since it was due.
   std::optional<Duration> take(const ShotNews& news, Time now);
@@ -35,6 +35,7 @@ class ShotAudit {
   struct OpenShot {
     ShotId id;
     Time due;
+    WeaponCounts* weapon = nullptr;
     bool accepted = false;
   };
 

@@ -87,7 +87,7 @@ std::string threshold_table(std::span<const ThresholdResult> verdicts) {
 std::string figure_table(const Results& results) {
   std::string html = "<h2>The whole run</h2>\n<table>\n";
   for (const FigureRow& row : rows_of(results)) {
-    html += "<tr><th>" + row.name + "<td>";
+    html += "<tr><th>" + escaped(row.name) + "<td>";
     for (const auto& [label, value] : row.cells) {
       html += fmt::format("<span><small>{}</small> {}</span>", label, value);
     }

@@ -55,6 +55,12 @@ std::string to_json(const Results& results, std::span<const ThresholdResult> ver
   for (const auto& [refusal, times] : results.shots.refusals) {
     report["refusals"][std::string(name_of(refusal))] = times;
   }
+  report["weapons"] = Json::object();
+  for (const auto& [name, counts] : results.shots.weapons) {
+    for (const auto& [label, count] : counts.named()) {
+      report["weapons"][name][label] = count;
+    }
+  }
   report["thresholds"] = Json::array();
   for (const ThresholdResult& verdict : verdicts) {
     report["thresholds"].push_back(

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "bots/results/histogram.hpp"
@@ -25,6 +27,19 @@ struct SessionCounts {
   std::int64_t resumed = 0;
 };
 
+struct WeaponCounts {
+  std::int64_t sent = 0;
+  std::int64_t accepted = 0;
+  std::int64_t hit = 0;  ///< Shots, of which at least one missile struck a ship.
+  std::int64_t missiles = 0;
+  std::int64_t missile_hits = 0;  ///< Children's hits count too.
+
+  /// As the report names them.
+  [[nodiscard]] std::array<std::pair<const char*, std::int64_t>, 5> named() const {
+    return {{{"sent", sent}, {"accepted", accepted}, {"hit", hit}, {"missiles", missiles}, {"missile_hits", missile_hits}}};
+  }
+};
+
 struct ShotCounts {
   std::int64_t sent = 0;
   std::int64_t accepted = 0;
@@ -33,6 +48,7 @@ struct ShotCounts {
   std::int64_t hit = 0;
   std::int64_t duplicated = 0;  ///< News that came twice, out of order, or about no shot.
   std::map<Refusal, std::int64_t> refusals;
+  std::map<std::string, WeaponCounts> weapons;  ///< By name.
 };
 
 struct Latencies {

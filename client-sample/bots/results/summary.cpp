@@ -11,7 +11,7 @@ std::string to_summary(const Results& results, std::span<const ThresholdResult> 
       fmt::format("\n{} against {}: {:.1f} s of play, seed {}\n\n", printable(results.scenario),
                   printable(results.server), results.seconds, results.seed);
   for (const FigureRow& row : rows_of(results)) {
-    std::string line = fmt::format("  {:.<25}", row.name + " ");
+    std::string line = fmt::format("  {:.<25}", printable(row.name) + " ");
     for (const auto& [label, value] : row.cells) {
       line += fmt::format(" {:<13} ", label.empty() ? value : fmt::format("{}={}", label, value));
     }
@@ -75,6 +75,12 @@ std::vector<FigureRow> rows_of(const Results& results) {
                                   FigureRow{.name = "refusals"});
     for (const auto& [refusal, times] : results.shots.refusals) {
       row.cells.emplace_back(name_of(refusal), std::to_string(times));
+    }
+  }
+  for (const auto& [name, counts] : results.shots.weapons) {
+    FigureRow& row = rows.emplace_back(FigureRow{.name = "weapon " + name});
+    for (const auto& [label, count] : counts.named()) {
+      row.cells.emplace_back(label, std::to_string(count));
     }
   }
   return rows;

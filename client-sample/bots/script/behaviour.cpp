@@ -17,7 +17,7 @@ void push_bot_metatable(lua_State* lua) {
     return;
   }
   lua_newtable(lua);
-  for (const auto methods : {sense_methods(), action_methods()}) {
+  for (const auto methods : {sense_methods(), action_methods(), weapon_methods()}) {
     for (const luaL_Reg& method : methods) {
       lua_pushcfunction(lua, method.func);
       lua_setfield(lua, -2, method.name);

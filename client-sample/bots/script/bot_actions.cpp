@@ -18,20 +18,8 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Duration kShortestWait = 1ms;
-constexpr Duration kLookInterval = 100ms;
 constexpr Duration kListenInterval = 20ms;
-constexpr Duration kLockPatience = 10s;
 constexpr Duration kDodgeTime = 1s;
-
-/// The most that the client library lets wait for an answer.
-constexpr int kMaxUnansweredShots = 64;
-
-/// Even a failure takes a moment, so that a script may retry in a plain loop.
-int fail_after_a_look(lua_State* lua, Behaviour& behaviour) {
-  behaviour.wait(kLookInterval);
-  return lua_yieldk(lua, 0, 0,
-                    [](lua_State* same, int, lua_KContext) { return give_result(same, false); });
-}
 
 Duration check_seconds(lua_State* lua, int index) {
   const double seconds = luaL_checknumber(lua, index);
@@ -40,30 +28,9 @@ Duration check_seconds(lua_State* lua, int index) {
   return from_seconds(seconds);
 }
 
-/// A name that the room lacks is the script's fault, unless a restart may have taken it away.
-std::optional<WeaponIndex> optional_weapon(lua_State* lua, int index, const Client& client) {
-  const RoomSpec& room = client.room();
-  if (lua_isnoneornil(lua, index)) {
-    return 0;
-  }
-  const char* name = luaL_checkstring(lua, index);
-  const auto weapon = std::ranges::find(room.weapons, name, &WeaponSpec::name);
-  if (weapon == room.weapons.end() && client.status().restarts > 0) {
-    return std::nullopt;
-  }
-  if (weapon == room.weapons.end()) {
-    std::string names;
-    for (const WeaponSpec& known : room.weapons) {
-      names.append(names.empty() ? "" : ", ").append(known.name);
-    }
-    luaL_error(lua, "the server has no weapon \"%s\"; it has %s", name, names.c_str());
-  }
-  return static_cast<WeaponIndex>(weapon - room.weapons.begin());
-}
-
-glm::vec3 check_destination(lua_State* lua, const RoomSpec& room) {
-  const float reach = std::max(room.level.size / 2 - room.ship.radius, 0.0F);
-  return glm::clamp(glm::vec3(check_vector(lua, 2)), -reach, reach);
+glm::vec3 within_arena(glm::vec3 point, Client& client) {
+  const float reach = std::max(client.room().level.size / 2 - client.cockpit().ship.radius, 0.0F);
+  return glm::clamp(point, -reach, reach);
 }
 
 int bot_wait(lua_State* lua) {
@@ -74,12 +41,53 @@ int bot_wait(lua_State* lua) {
 
 int bot_steer(lua_State* lua) {
   Bot& bot = Behaviour::of(lua).bot();
-  const script::Fields fields(lua, 2, "steer", {"pitch", "yaw", "roll", "throttle"});
+  const script::Fields fields(lua, 2, "steer", {"pitch", "yaw", "roll", "throttle", "strafe_right", "strafe_up", "buttons"});
   const auto axis = [&](const char* key, double least) {
     return static_cast<float>(fields.number(key, least, 1).value_or(0));
   };
   bot.set_course(
-      Controls{axis("pitch", -1), axis("yaw", -1), axis("roll", -1), axis("throttle", 0)});
+      Controls{axis("pitch", -1), axis("yaw", -1), axis("roll", -1), axis("throttle", 0), axis("strafe_right", -1), axis("strafe_up", -1),
+      static_cast<std::uint16_t>(fields.whole("buttons", 0, 0xFFFF).value_or(0))});
+  return 0;
+}
+
+int bot_set_course(lua_State* lua) {
+  Bot& bot = Behaviour::of(lua).bot();
+  const script::Fields fields(lua, 2, "set_course", {"to", "along", "facing"});
+  const auto to = fields.vector("to");
+  const auto along = fields.vector("along");
+  if (to.has_value() == along.has_value()) {
+    fields.refuse("give either a point as `to`, or a direction as `along`");
+  }
+  bot.set_course(
+      Goal{to ? within_arena(*to, bot.client()) : *along, to.has_value(), fields.vector("facing")});
+  return 0;
+}
+
+int bot_press(lua_State* lua) {
+  Bot& bot = Behaviour::of(lua).bot();
+  const lua_Integer button = luaL_checkinteger(lua, 2);
+  luaL_argcheck(lua, button >= 0 && button < 16, 2, "buttons are numbered from 0 to 15");
+  bot.press(static_cast<std::uint16_t>(1 << button));
+  return 0;
+}
+
+int bot_boost(lua_State* lua) {
+  Bot& bot = Behaviour::of(lua).bot();
+  const Cockpit& cockpit = bot.client().cockpit();
+  const bool is_ready =
+      bot.client().newest_own_ship() && cockpit.ship.boost_speed > 0 && cockpit.boost_cooldown == 0;
+  if (is_ready) {
+    bot.press(kBoostButton);
+  }
+  return give_result(lua, is_ready);
+}
+
+int bot_choose_class(lua_State* lua) {
+  Client& client = Behaviour::of(lua).bot().client();
+  if (const auto place = check_name(lua, 2, "class", client.room().classes, client)) {
+    client.choose_class(static_cast<ClassIndex>(*place + 1));
+  }
   return 0;
 }
 
@@ -91,65 +99,27 @@ int bot_wander(lua_State* lua) {
 int keep_flying(lua_State* lua, int /*status*/, lua_KContext looks_left) {
   Behaviour& behaviour = Behaviour::of(lua);
   Bot& bot = behaviour.bot();
-  const RoomSpec& room = bot.client().room();
-  const glm::vec3 point = check_destination(lua, room);
+  const glm::vec3 point = within_arena(check_vector(lua, 2), bot.client());
   const auto own = bot.client().newest_own_ship();
+  const ShipSpec ship = bot.client().cockpit().ship;
 
-  const float near = std::max(2 * room.ship.radius, room.ship.speed / 4);
+  const float near = std::max(2 * ship.radius, ship.speed / 4);
   const bool arrived = own && glm::distance(own->pose.position, point) <= near;
   if (arrived || !own || looks_left == 0) {
-    bot.set_course(Controls{});
-    return arrived ? give_result(lua, true) : fail_after_a_look(lua, behaviour);
+    // Letting go of the stick would drop a ship that has gravity.
+    bot.set_course(own && ship.gravity > 0 ? Goal{own->pose.position, true} : Course(Controls{}));
+    return arrived ? give_result(lua, true) : fail_after_a_look(lua);
   }
-  bot.set_course(ToPoint{point});
+  bot.set_course(Goal{point, true});
   behaviour.wait(kLookInterval);
   return lua_yieldk(lua, 0, looks_left - 1, keep_flying);
 }
 
 int bot_fly_to(lua_State* lua) {
-  const RoomSpec& room = Behaviour::of(lua).bot().client().room();
-  const double crossing_seconds = room.level.size / std::max(room.ship.speed, 0.1F);
+  Client& client = Behaviour::of(lua).bot().client();
+  const double crossing_seconds =
+      client.room().level.size / std::max(client.cockpit().ship.speed, 0.1F);
   return keep_flying(lua, LUA_OK, from_seconds(2 * crossing_seconds + 10) / kLookInterval);
-}
-
-int keep_locking(lua_State* lua, int /*status*/, lua_KContext looks_left) {
-  Behaviour& behaviour = Behaviour::of(lua);
-  Client& client = behaviour.bot().client();
-  const auto weapon = optional_weapon(lua, 3, client);
-  const auto target = find_ship(client, optional_ship_id(lua, 2));
-  const auto own = client.newest_own_ship();
-  if (!weapon || !own || !target || looks_left == 0) {
-    return fail_after_a_look(lua, behaviour);
-  }
-
-  behaviour.bot().set_course(Chasing{target->id});
-  if (can_lock(own->pose, target->pose.position, client.room().weapons[*weapon])) {
-    return give_result(lua, true);
-  }
-  behaviour.wait(kLookInterval);
-  return lua_yieldk(lua, 0, looks_left - 1, keep_locking);
-}
-
-int bot_lock(lua_State* lua) {
-  return keep_locking(lua, LUA_OK, kLockPatience / kLookInterval);
-}
-
-int fire_when_possible(lua_State* lua, int /*status*/, lua_KContext /*context*/) {
-  Behaviour& behaviour = Behaviour::of(lua);
-  Bot& bot = behaviour.bot();
-  const ShipId target = optional_ship_id(lua, 2);
-  const auto weapon = optional_weapon(lua, 3, bot.client());
-
-  // Skipping the shot would hide a stalled server. It goes late instead, and is timed as late.
-  if (bot.unanswered_shots() >= kMaxUnansweredShots) {
-    behaviour.hold_until(Time::clock::now() + kLookInterval);
-    return lua_yieldk(lua, 0, 0, fire_when_possible);
-  }
-  return give_result(lua, weapon && bot.fire(*weapon, target, behaviour.clock()));
-}
-
-int bot_fire(lua_State* lua) {
-  return fire_when_possible(lua, LUA_OK, 0);
 }
 
 int bot_dodge(lua_State* lua) {
@@ -158,7 +128,7 @@ int bot_dodge(lua_State* lua) {
                    "a missile from bot:incoming()");
   const glm::vec3 missile = check_vector(lua, lua_gettop(lua));
   if (const auto own = behaviour.bot().client().newest_own_ship()) {
-    behaviour.bot().set_course(Along{dodge_direction(own->pose, missile)});
+    behaviour.bot().set_course(Goal{dodge_direction(own->pose, missile)});
   }
   behaviour.wait(kDodgeTime);
   return lua_yield(lua, 0);
@@ -221,8 +191,10 @@ constexpr std::array kActionMethods{
     luaL_Reg{"steer", bot_steer},
     luaL_Reg{"wander", bot_wander},
     luaL_Reg{"fly_to", bot_fly_to},
-    luaL_Reg{"lock", bot_lock},
-    luaL_Reg{"fire", bot_fire},
+    luaL_Reg{"set_course", bot_set_course},
+    luaL_Reg{"press", bot_press},
+    luaL_Reg{"boost", bot_boost},
+    luaL_Reg{"choose_class", bot_choose_class},
     luaL_Reg{"dodge", bot_dodge},
     luaL_Reg{"send", bot_send},
     luaL_Reg{"receive", bot_receive},
@@ -231,6 +203,12 @@ constexpr std::array kActionMethods{
 };
 
 }  // namespace
+
+int fail_after_a_look(lua_State* lua) {
+  Behaviour::of(lua).wait(kLookInterval);
+  return lua_yieldk(lua, 0, 0,
+                    [](lua_State* same, int, lua_KContext) { return give_result(same, false); });
+}
 
 std::span<const luaL_Reg> action_methods() {
   return kActionMethods;

@@ -5,15 +5,11 @@
 
 #include "bots/script/behaviour.hpp"
 #include "bots/script/bot_methods.hpp"
+#include "motion/trig.hpp"
+#include "world/ship_fields.hpp"
 
 namespace homing::bots {
 namespace {
-
-const RosterEntry* find_entry(const Client& client, ShipId ship) {
-  const auto roster = client.roster();
-  const auto entry = std::ranges::lower_bound(roster, ship, {}, &RosterEntry::id);
-  return entry != roster.end() && entry->id == ship ? &*entry : nullptr;
-}
 
 /// Tells the living, lockable ships of other teams from the rest.
 auto enemy_test(const Client& client) {
@@ -47,13 +43,19 @@ int push_nothing(lua_State* lua) {
 
 void push_ship(lua_State* lua, const Client& client, const RosterEntry& entry,
                const ShipView& ship) {
-  lua_createtable(lua, 0, 12);
+  lua_createtable(lua, 0, 16);
   set_field(lua, "id", entry.id);
   set_field(lua, "name", entry.name);
   set_field(lua, "team", entry.team);
   set_field(lua, "position", ship.pose.position);
   set_field(lua, "velocity", ship.velocity);
+  set_field(lua, "nose", nose_of(ship.pose.rotation));
+  set_field(lua, "radius", entry.radius);
   set_field(lua, "health", entry.health);
+  set_field(lua, "full_health", entry.full_health);
+  if (const ShipClass* ship_class = class_of(client.room(), entry.ship_class)) {
+    set_field(lua, "class", ship_class->name);
+  }
   set_field(lua, "score", entry.score);
   set_field(lua, "kind", entry.traits.kind);
   set_field(lua, "lockable", entry.traits.lockable);
@@ -187,44 +189,71 @@ int bot_random_enemy(lua_State* lua) {
   return give_result(lua, chosen);
 }
 
-int bot_random_point(lua_State* lua) {
-  Bot& bot = Behaviour::of(lua).bot();
-  const float reach = 0.4F * bot.client().room().level.size;
-  const auto coordinate = [&] { return bot.dice().between(-reach, reach); };
-  return give_result(lua, glm::vec3{coordinate(), coordinate(), coordinate()});
+/// The way to the first obstacle straight up or down, within the arena.
+std::optional<float> vertical_gap(Bot& bot, glm::vec3 point, float sign) {
+  const float way = std::max(bot.client().room().level.size / 2 - sign * point.y, 0.0F);
+  const auto share = bot.obstacles().sweep(point, point + glm::vec3(0, sign * way, 0), 0);
+  return share ? std::optional(*share * way) : std::nullopt;
 }
 
-/// The only method that makes the client fly the room's missiles.
-int bot_incoming(lua_State* lua) {
-  Client& client = Behaviour::of(lua).bot().client();
-  const auto own = client.newest_own_ship();
-  if (!own) {
-    return push_nothing(lua);
+int bot_random_point(lua_State* lua) {
+  constexpr int kMostTries = 16;
+  Bot& bot = Behaviour::of(lua).bot();
+  const Level& level = bot.client().room().level;
+  const float reach = 0.4F * level.size;
+  const auto coordinate = [&] { return bot.dice().between(-reach, reach); };
+  for (int tries = 1;; ++tries) {
+    const glm::vec3 point{coordinate(), coordinate(), coordinate()};
+    const bool is_underground =
+        level.mesh && !vertical_gap(bot, point, -1) && vertical_gap(bot, point, 1);
+    if (!is_underground || tries == kMostTries) {
+      return give_result(lua, point);
+    }
   }
-  const MissileView* threat =
-      nearest<MissileView>(client.sample().missiles, own->pose.position,
-                           [&](const MissileView& missile) { return missile.target == own->id; });
-  if (threat == nullptr) {
-    return push_nothing(lua);
-  }
+}
 
-  lua_createtable(lua, 0, 3);
-  set_field(lua, "owner", threat->owner);
-  set_field(lua, "position", threat->pose.position);
-  set_field(lua, "distance", glm::distance(own->pose.position, threat->pose.position));
+int bot_altitude(lua_State* lua) {
+  Bot& bot = Behaviour::of(lua).bot();
+  const auto own = bot.client().newest_own_ship();
+  if (!lua_isnoneornil(lua, 2)) {
+    return give_result(lua, vertical_gap(bot, check_vector(lua, 2), -1));
+  }
+  return own ? give_result(lua, vertical_gap(bot, own->pose.position, -1)) : push_nothing(lua);
+}
+
+int bot_cast_ray(lua_State* lua) {
+  Bot& bot = Behaviour::of(lua).bot();
+  const glm::vec3 from = check_vector(lua, 2);
+  const glm::vec3 to = check_vector(lua, 3);
+  const double radius = luaL_optnumber(lua, 4, 0);
+  luaL_argcheck(lua, radius >= 0 && radius <= 1000, 4, "the radius must be from 0 to 1000");
+  const auto share = bot.obstacles().sweep(from, to, static_cast<float>(radius));
+  if (!share) {
+    return push_nothing(lua);
+  }
+  lua_createtable(lua, 0, 2);
+  set_field(lua, "position", from + (to - from) * *share);
+  set_field(lua, "distance", glm::distance(from, to) * *share);
   return 1;
 }
 
-int bot_weapons(lua_State* lua) {
+int bot_classes(lua_State* lua) {
   const RoomSpec& room = Behaviour::of(lua).bot().client().room();
   lua_newtable(lua);
   lua_Integer count = 0;
-  for (const WeaponSpec& weapon : room.weapons) {
-    lua_createtable(lua, 0, 4);
-    set_field(lua, "name", weapon.name);
-    set_field(lua, "cooldown", weapon.cooldown);
-    set_field(lua, "lock_range", weapon.lock_range);
-    set_field(lua, "lock_angle", weapon.lock_angle);
+  for (const ShipClass& ship_class : room.classes) {
+    lua_newtable(lua);
+    set_field(lua, "name", ship_class.name);
+    for (const ShipField& field : kShipFields) {
+      set_field(lua, std::string(field.name).c_str(), ship_class.ship.*field.member);
+    }
+    std::vector<std::string> weapons;
+    for (const WeaponIndex weapon : ship_class.weapons) {
+      if (weapon < room.weapons.size()) {
+        weapons.push_back(room.weapons[weapon].name);
+      }
+    }
+    set_field(lua, "weapons", weapons);
     lua_rawseti(lua, -2, ++count);
   }
   return 1;
@@ -241,8 +270,9 @@ constexpr std::array kSenseMethods{
     luaL_Reg{"nearest_enemy", bot_nearest_enemy},
     luaL_Reg{"random_enemy", bot_random_enemy},
     luaL_Reg{"random_point", bot_random_point},
-    luaL_Reg{"incoming", bot_incoming},
-    luaL_Reg{"weapons", bot_weapons},
+    luaL_Reg{"altitude", bot_altitude},
+    luaL_Reg{"cast_ray", bot_cast_ray},
+    luaL_Reg{"classes", bot_classes},
 };
 
 }  // namespace

@@ -82,6 +82,7 @@ ClientOptions read_client_options(const Fields& fields) {
   options.room = fields.text("room").value_or("");
   options.mode = fields.text("mode").value_or("");
   options.team = fields.text("team").value_or("");
+  options.ship_class = fields.text("class").value_or("");
   options.token = fields.text("token").value_or("");
   options.spectate = fields.flag("spectate").value_or(false);
   options.transport = Transport(fields.choice("transport", {"auto", "udp", "tcp"}).value_or(0));
@@ -93,7 +94,7 @@ ClientOptions read_client_options(const Fields& fields) {
 int declare_group(lua_State* lua) {
   Scenario& scenario = *declarations_of(lua).scenario;
   const Fields fields(lua, 1, "group",
-                      {"name", "count", "room", "rooms", "mode", "team", "token", "spectate",
+                      {"name", "count", "room", "rooms", "mode", "team", "class", "token", "spectate",
                        "transport", "encoding", "net", "behaviour"});
   Group group{.name = fields.text("name").value_or("bot"),
               .count = static_cast<int>(fields.whole("count", 1, kMaxBots).value_or(1)),
