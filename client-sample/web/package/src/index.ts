@@ -1,0 +1,3 @@
+export { Client, connect, HomingError } from "./client.js";
+export type * from "./types.js";
+export type * from "./world.js";
