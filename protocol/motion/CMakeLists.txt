@@ -13,6 +13,10 @@ set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(homing_motion PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
 
+# Apart, because it locks, and the browser's build has no threads.
+homing_library(obstacle_cache obstacle_cache.cpp)
+target_link_libraries(homing_obstacle_cache PUBLIC homing_motion)
+
 # For tests and benchmarks only: it uses the C library's trigonometry.
 homing_library(slerp_reference slerp_reference.cpp)
 set_target_properties(homing_slerp_reference PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "arena/match.hpp"
-#include "arena/obstacle_cache.hpp"
 #include "host/host_output.hpp"
 #include "host/host_stats.hpp"
 #include "host/ticket.hpp"
+#include "motion/obstacle_cache.hpp"
 #include "settings/settings.hpp"
 #include "world/time.hpp"
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "arena/match.hpp"
-#include "arena/obstacle_cache.hpp"
 #include "homing/server.hpp"
+#include "motion/obstacle_cache.hpp"
 #include "settings/settings.hpp"
 
 namespace homing {

@@ -1,4 +1,4 @@
-#include "arena/obstacle_cache.hpp"
+#include "motion/obstacle_cache.hpp"
 
 #include <gtest/gtest.h>
 
