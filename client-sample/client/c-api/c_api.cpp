@@ -11,12 +11,15 @@
 
 #include "client/c-api/c_structs.hpp"
 #include "client/c-api/driver.hpp"
+#include "client/c-api/transforms.hpp"
 
 struct homing_client {  // NOLINT(readability-identifier-naming)
   std::unique_ptr<homing::Driver> driver;
   homing::World empty;
   const homing::World* frame = &empty;  ///< The newest sample.
   std::vector<homing::ShotNews> shot_news;
+  homing::Cockpit cockpit;
+  std::vector<homing::ShipId> lock_targets;  ///< Kept for its memory.
 
   /// Taken from the core. The caller has had the first `messages_given` of them.
   std::vector<homing::GameMessage> messages;
@@ -78,6 +81,15 @@ void write_struct(const Struct& value, void* destination, std::size_t size) {
   }
 }
 
+template <typename Read>
+int copy_struct(const homing_client* client, void* destination, std::size_t size, Read read) {
+  if (client != nullptr && !require(destination != nullptr, "the struct to fill is null")) {
+    return -1;
+  }
+  return with_core(
+      client, [&](const homing::ClientCore& core) { write_struct(read(core), destination, size); });
+}
+
 template <typename Values, typename... Context>
 std::size_t write_structs(const Values& values, void* items, std::size_t capacity, std::size_t size,
                           const Context&... context) {
@@ -135,8 +147,35 @@ std::span<const homing::GameMessage> take_messages(homing_client& client, std::s
 }
 
 /// One that is out of range stays unknown, rather than wrap round to another.
-homing::Rejection to_rejection(int number) {
-  return static_cast<homing::Rejection>(std::min(static_cast<unsigned>(number), 255U));
+template <typename Enum>
+Enum to_enum(std::uint32_t number) {
+  return static_cast<Enum>(std::min(number, 255U));
+}
+
+bool require_weapon(std::uint32_t weapon) {
+  return require(weapon <= std::numeric_limits<homing::WeaponIndex>::max(), "weapon is over 255");
+}
+
+bool require_class(const homing_client* client, std::uint32_t ship_class) {
+  return require(client != nullptr, "client is null") &&
+         require(ship_class <= client->driver->core().room().classes.size(),
+                 "the room has no such class");
+}
+
+template <typename TargetId>
+std::uint64_t fire_at(homing_client* client, std::uint32_t weapon, const homing_vec3* aim,
+                      TargetId target) {
+  if (!require_weapon(weapon) || !require(aim != nullptr, "aim is null")) {
+    return 0;
+  }
+  homing::ShotId shot = homing::ShotId::none;
+  with_core(client, [&](homing::ClientCore& core) {
+    shot = core.fire(weapon, {aim->x, aim->y, aim->z}, target, client->driver->now());
+    client->driver->flush();
+    require(shot != homing::ShotId::none,
+            "there is no ship to fire from, or too many shots await answers");
+  });
+  return static_cast<std::uint64_t>(shot);
 }
 
 /// `literal` is a whole string literal, or else empty.
@@ -188,42 +227,99 @@ int homing_poll(homing_client* client, uint32_t wait_us) {
 }
 
 int homing_get_status(const homing_client* client, homing_status* status, size_t size) {
-  if (client != nullptr && !require(status != nullptr, "status is null")) {
-    return -1;
-  }
+  return copy_struct(client, status, size, [&](const ClientCore& core) {
+    return to_c(core.status(), core.stats(), *client->frame);
+  });
+}
+
+int homing_get_stats(const homing_client* client, homing_stats* stats, size_t size) {
+  return copy_struct(client, stats, size,
+                     [](const ClientCore& core) { return to_c(core.stats()); });
+}
+
+int homing_drop(homing_client* client, uint32_t pause_ms) {
   return with_core(client, [&](ClientCore& core) {
-    write_struct(to_c(core.status(), core.stats()), status, size);
+    core.drop(std::chrono::milliseconds(pause_ms), client->driver->now());
+    client->driver->flush();
   });
 }
 
 int homing_get_room(const homing_client* client, homing_room* room, size_t size) {
-  if (client != nullptr && !require(room != nullptr, "room is null")) {
+  return copy_struct(client, room, size,
+                     [](const ClientCore& core) { return to_c(core.room(), core.status().room); });
+}
+
+int homing_get_mesh(const homing_client* client, homing_mesh* mesh, size_t size) {
+  return copy_struct(client, mesh, size,
+                     [](const ClientCore& core) { return to_c(core.room().level.mesh.get()); });
+}
+
+int homing_get_ship_spec(const homing_client* client, uint32_t ship_class, homing_ship_spec* spec,
+                         size_t size) {
+  if (ship_class != HOMING_OWN_SHIP && !require_class(client, ship_class)) {
     return -1;
   }
-  return with_core(client, [&](ClientCore& core) {
-    write_struct(to_c(core.room(), core.status().room), room, size);
+  return copy_struct(client, spec, size, [&](const ClientCore& core) {
+    if (ship_class == HOMING_OWN_SHIP) {
+      return to_c(client->cockpit.ship);
+    }
+    return to_c(ship_class == 0 ? core.room().ship : core.room().classes[ship_class - 1].ship);
   });
+}
+
+int homing_choose_class(homing_client* client, uint32_t ship_class) {
+  if (!require(ship_class != 0, "classes count from 1") || !require_class(client, ship_class)) {
+    return -1;
+  }
+  return with_core(client, [&](ClientCore& core) { core.choose_class(ship_class); });
+}
+
+int homing_set_controls(homing_client* client, const homing_controls* controls, size_t size) {
+  if (!require(controls != nullptr, "controls is null")) {
+    return -1;
+  }
+  homing_controls known{};
+  std::memcpy(&known, controls, std::min(size, sizeof known));
+  if (!require(known.buttons <= std::numeric_limits<std::uint16_t>::max(),
+               "there are only 16 buttons")) {
+    return -1;
+  }
+  return with_core(client, [&](ClientCore& core) { core.steer(homing::from_c(known)); });
 }
 
 int homing_steer(homing_client* client, float pitch, float yaw, float roll, float throttle) {
   return with_core(client, [&](ClientCore& core) { core.steer({pitch, yaw, roll, throttle}); });
 }
 
+int homing_lock(homing_client* client, uint32_t weapon, const uint32_t* targets, size_t count) {
+  if (!require_weapon(weapon) || !require(targets != nullptr || count == 0, "targets is null")) {
+    return -1;
+  }
+  return with_core(client, [&](ClientCore& core) {
+    client->lock_targets.clear();
+    for (const uint32_t target : std::span(targets, count)) {
+      client->lock_targets.push_back(homing::ShipId{target});
+    }
+    core.lock(weapon, client->lock_targets);
+  });
+}
+
 uint64_t homing_fire(homing_client* client, uint32_t weapon, const homing_vec3* aim,
                      uint32_t target) {
-  if (!require(weapon <= std::numeric_limits<homing::WeaponIndex>::max(), "weapon is over 255") ||
-      !require(aim != nullptr, "aim is null")) {
-    return 0;
-  }
-  homing::ShotId shot = homing::ShotId::none;
-  with_core(client, [&](ClientCore& core) {
-    shot =
-        core.fire(weapon, {aim->x, aim->y, aim->z}, homing::ShipId{target}, client->driver->now());
-    client->driver->flush();
-    require(shot != homing::ShotId::none,
-            "there is no ship to fire from, or too many shots await answers");
-  });
-  return static_cast<uint64_t>(shot);
+  return fire_at(client, weapon, aim, homing::ShipId{target});
+}
+
+uint64_t homing_fire_at_missile(homing_client* client, uint32_t weapon, const homing_vec3* aim,
+                                uint64_t target) {
+  return fire_at(client, weapon, aim, homing::MissileId{target});
+}
+
+const char* homing_refusal_name(uint32_t refusal) {
+  return to_c_text(name_of(to_enum<homing::Refusal>(refusal)));
+}
+
+const char* homing_event_name(uint32_t type) {
+  return to_c_text(name_of(to_enum<homing::EventType>(type)));
 }
 
 int homing_send(homing_client* client, const char* kind, const void* data, size_t size) {
@@ -242,11 +338,11 @@ int homing_send(homing_client* client, const char* kind, const void* data, size_
 }
 
 const char* homing_rejection_name(int rejection) {
-  return to_c_text(name_of(to_rejection(rejection)));
+  return to_c_text(name_of(to_enum<homing::Rejection>(rejection)));
 }
 
 const char* homing_rejection_text(int rejection) {
-  return to_c_text(explain(to_rejection(rejection)));
+  return to_c_text(explain(to_enum<homing::Rejection>(rejection)));
 }
 
 size_t homing_take_messages(homing_client* client, homing_message* items, size_t capacity,
@@ -277,9 +373,26 @@ int homing_get_property(const homing_client* client, uint32_t ship, const char* 
 
 int homing_sample(homing_client* client) {
   return with_core(client, [&](ClientCore& core) {
-    client->frame = &core.sample(client->driver->now());
+    const homing::Time now = client->driver->now();
+    client->frame = &core.sample(now);
+    client->cockpit = core.cockpit(now);
     core.take_shot_news(client->shot_news);
   });
+}
+
+int homing_get_cockpit(const homing_client* client, homing_cockpit* cockpit, size_t size) {
+  return copy_struct(client, cockpit, size,
+                     [&](const ClientCore&) { return to_c(client->cockpit); });
+}
+
+size_t homing_missile_transforms(const homing_client* client, uint32_t layout, uint32_t weapon,
+                                 float* floats, size_t capacity) {
+  if (!require(client != nullptr, "client is null") ||
+      !require(layout <= HOMING_LAYOUT_GODOT, "layout is not one of the HOMING_LAYOUT_ values")) {
+    return 0;
+  }
+  return homing::write_transforms(client->frame->missiles, layout, weapon, floats,
+                                  floats == nullptr ? 0 : capacity);
 }
 
 size_t homing_ships(const homing_client* client, homing_ship* items, size_t capacity, size_t size) {
@@ -305,6 +418,24 @@ size_t homing_shots(const homing_client* client, homing_shot_news* items, size_t
                    [&](const ClientCore&) { return std::span(client->shot_news); });
 }
 
+size_t homing_ammunition(const homing_client* client, homing_magazine* items, size_t capacity,
+                         size_t size) {
+  return copy_list(client, items, capacity, size,
+                   [&](const ClientCore&) { return std::span(client->cockpit.ammunition); });
+}
+
+size_t homing_locks(const homing_client* client, homing_lock_progress* items, size_t capacity,
+                    size_t size) {
+  return copy_list(client, items, capacity, size,
+                   [&](const ClientCore&) { return std::span(client->cockpit.locks); });
+}
+
+size_t homing_warnings(const homing_client* client, homing_lock_progress* items, size_t capacity,
+                       size_t size) {
+  return copy_list(client, items, capacity, size,
+                   [&](const ClientCore&) { return std::span(client->cockpit.warnings); });
+}
+
 size_t homing_properties(const homing_client* client, homing_property* items, size_t capacity,
                          size_t size) {
   return copy_list(client, items, capacity, size,
@@ -324,6 +455,17 @@ size_t homing_weapons(const homing_client* client, homing_weapon* items, size_t 
                       size_t size) {
   return copy_list(client, items, capacity, size,
                    [](const ClientCore& core) { return std::span(core.room().weapons); });
+}
+
+size_t homing_classes(const homing_client* client, homing_class* items, size_t capacity,
+                      size_t size) {
+  return copy_list(client, items, capacity, size,
+                   [](const ClientCore& core) { return std::span(core.room().classes); });
+}
+
+size_t homing_teams(const homing_client* client, homing_team* items, size_t capacity, size_t size) {
+  return copy_list(client, items, capacity, size,
+                   [](const ClientCore& core) { return std::span(core.room().teams); });
 }
 
 size_t homing_spheres(const homing_client* client, homing_sphere* items, size_t capacity,

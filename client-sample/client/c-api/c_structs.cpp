@@ -1,5 +1,6 @@
 #include "client/c-api/c_structs.hpp"
 
+#include <cstring>
 #include <type_traits>
 
 namespace homing {
@@ -16,6 +17,29 @@ homing_vec3 to_c(glm::vec3 vector) {
 
 homing_quat to_c(glm::quat rotation) {
   return {rotation.x, rotation.y, rotation.z, rotation.w};
+}
+
+const homing_vec3* as_c_array(const std::vector<glm::vec3>& points) {
+  static_assert(sizeof(glm::vec3) == sizeof(homing_vec3));
+  return reinterpret_cast<const homing_vec3*>(points.data());
+}
+
+template <typename Field>
+auto field_to_c(const Field& field) {
+  if constexpr (std::is_same_v<Field, std::string>) {
+    return field.c_str();
+  } else if constexpr (std::is_same_v<Field, glm::vec3>) {
+    return to_c(field);
+  } else if constexpr (std::is_same_v<Field, std::vector<glm::vec3>>) {
+    return homing_points{as_c_array(field), field.size()};
+  } else if constexpr (std::is_same_v<Field, NextStage>) {
+    return homing_next_stage{field.weapon.c_str(), field.count, field.spread, field.after_seconds,
+                             field.within};
+  } else if constexpr (std::is_enum_v<Field>) {
+    return raw(field);
+  } else {
+    return field;
+  }
 }
 
 void set_if_given(std::string& setting, const char* text) {
@@ -41,10 +65,22 @@ ClientOptions from_c(const homing_options& options) {
   set_if_given(result.ca_file, options.ca_file);
   set_if_given(result.fingerprint, options.fingerprint);
   set_if_given(result.mode, options.mode);
+  set_if_given(result.ship_class, options.ship_class);
+  set_if_given(result.level_cache, options.level_cache);
   return result;
 }
 
-homing_status to_c(const ClientStatus& status, const ClientStats& stats) {
+Controls from_c(const homing_controls& controls) {
+  return {.pitch = controls.pitch,
+          .yaw = controls.yaw,
+          .roll = controls.roll,
+          .throttle = controls.throttle,
+          .strafe_right = controls.strafe_right,
+          .strafe_up = controls.strafe_up,
+          .buttons = static_cast<std::uint16_t>(controls.buttons)};
+}
+
+homing_status to_c(const ClientStatus& status, const ClientStats& stats, const World& frame) {
   return {.message = status.message.c_str(),
           .close_reason = status.close_reason.c_str(),
           .bytes_received = stats.bytes_received,
@@ -58,7 +94,23 @@ homing_status to_c(const ClientStatus& status, const ClientStats& stats) {
           .loss_percent = stats.loss_percent,
           .delay_ms = stats.delay_ms,
           .mode = status.mode.c_str(),
-          .restarts = status.restarts};
+          .restarts = status.restarts,
+          .tick = raw(frame.tick),
+          .tick_fraction = frame.fraction,
+          .level_progress = status.level_progress};
+}
+
+homing_stats to_c(const ClientStats& stats) {
+  return {.round_trips = stats.round_trips,
+          .snapshots = stats.snapshots,
+          .frames = stats.frames,
+          .starved_frames = stats.starved_frames,
+          .clock_resyncs = stats.clock_resyncs,
+          .checksum_failures = stats.checksum_failures,
+          .resumes = stats.resumes,
+          .dropped_messages = stats.dropped_messages,
+          .last_round_trip_ms = stats.last_round_trip_ms,
+          .correction_metres = stats.correction_metres};
 }
 
 homing_room to_c(const RoomSpec& room, const std::string& name) {
@@ -84,19 +136,59 @@ homing_roster_entry to_c(const RosterEntry& entry, const RoomSpec& room) {
           .kind = entry.traits.kind.c_str(),
           .lockable = entry.traits.lockable,
           .solid = entry.traits.solid,
-          .listed = entry.traits.listed};
+          .listed = entry.traits.listed,
+          .ship_class = entry.ship_class};
 }
 
 homing_weapon to_c(const WeaponSpec& weapon) {
-  return {.name = weapon.name.c_str(),
-          .speed = weapon.speed,
-          .damage = weapon.damage,
-          .cooldown = weapon.cooldown,
-          .lock_range = weapon.lock_range,
-          .lock_angle = weapon.lock_angle,
-          .blast_radius = weapon.blast_radius,
-          .salvo = weapon.salvo,
-          .lifetime = weapon.lifetime};
+  homing_weapon result;
+  std::memset(&result, 0, sizeof result);  // A newer caller may read the padding as a field.
+#define HOMING_WEAPON_FIELD(type, member, ...) result.member = field_to_c(weapon.member);
+#include "homing/weapon_fields.def"
+#undef HOMING_WEAPON_FIELD
+  return result;
+}
+
+homing_ship_spec to_c(const ShipSpec& ship) {
+  return {
+#define HOMING_SHIP_FIELD(member, ...) .member = ship.member,
+#include "homing/ship_fields.def"
+#undef HOMING_SHIP_FIELD
+  };
+}
+
+homing_class to_c(const ShipClass& ship_class) {
+  return {.name = ship_class.name.c_str(),
+          .weapons = ship_class.weapons.data(),
+          .weapon_count = ship_class.weapons.size()};
+}
+
+homing_team to_c(const std::string& team) {
+  return {.name = team.c_str()};
+}
+
+homing_mesh to_c(const LevelMesh* mesh) {
+  if (mesh == nullptr) {
+    return {};
+  }
+  static_assert(sizeof mesh->triangles[0] == 3 * sizeof(std::uint32_t));
+  return {.hash = mesh->hash,
+          .vertices = as_c_array(mesh->vertices),
+          .indices = reinterpret_cast<const std::uint32_t*>(mesh->triangles.data()),
+          .vertex_count = static_cast<std::uint32_t>(mesh->vertices.size()),
+          .triangle_count = static_cast<std::uint32_t>(mesh->triangles.size())};
+}
+
+homing_cockpit to_c(const Cockpit& cockpit) {
+  return {.boost_seconds = cockpit.boost_seconds, .boost_cooldown = cockpit.boost_cooldown};
+}
+
+homing_magazine to_c(const Ammunition& ammunition) {
+  return {.shots = ammunition.shots, .reload_seconds = ammunition.reload_seconds};
+}
+
+homing_lock_progress to_c(const LockProgress& lock) {
+  return {.ship = raw(lock.ship), .weapon = lock.weapon, .progress = lock.progress};
 }
 
 homing_sphere to_c(const Sphere& sphere) {
@@ -124,7 +216,10 @@ homing_missile to_c(const MissileView& missile) {
           .rotation = to_c(missile.pose.rotation),
           .speed = missile.speed,
           .opacity = missile.opacity,
-          .weapon = missile.weapon};
+          .weapon = missile.weapon,
+          .launched = raw(missile.launched),
+          .target_missile = raw(missile.target_missile),
+          .ancestor = raw(missile.ancestor)};
 }
 
 homing_event to_c(const Event& event) {

@@ -1,12 +1,13 @@
-foreach(name c_api_test c_game_test)
+foreach(name c_api_test c_combat_test c_game_test)
   add_executable(${name} ${name}.c)
   set_target_properties(${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
   target_link_libraries(${name} PRIVATE homing_c)
 endforeach()
 
 homing_test(bindings SOURCES bindings_test.cpp LIBRARIES end_to_end_support homing_c)
-add_dependencies(bindings_tests c_api_test c_game_test)
+add_dependencies(bindings_tests c_api_test c_combat_test c_game_test)
 target_compile_definitions(bindings_tests PRIVATE HOMING_C_TEST="$<TARGET_FILE:c_api_test>"
+                                                  HOMING_C_COMBAT_TEST="$<TARGET_FILE:c_combat_test>"
                                                   HOMING_C_GAME_TEST="$<TARGET_FILE:c_game_test>"
                                                   HOMING_C_LIBRARY="$<TARGET_FILE:homing_c>")
 

@@ -60,6 +60,12 @@ TEST(CApi, AProgramInCJoinsFiresAndHits) {
   EXPECT_EQ(test.exit_code, 0) << test.log;
 }
 
+TEST(CApi, AProgramInCLocksBoostsInterceptsAndChangesClass) {
+  ServerProcess server({.config = HOMING_TESTS_DIR "/end-to-end/bindings/combat.toml"});
+  const Finished test = run({HOMING_C_COMBAT_TEST, server.address()});
+  EXPECT_EQ(test.exit_code, 0) << test.log;
+}
+
 TEST(CApi, AProgramInCTalksToAGamesRulesAndFollowsARestart) {
   ServerProcess server(echo_game());
   const Finished test = run({HOMING_C_GAME_TEST, server.address()});
@@ -73,6 +79,8 @@ TEST(CApi, NewFieldsBeginWhereRelease1sStructsEnded) {
   EXPECT_EQ(offsetof(homing_status, mode), 2 * kPointer + 48);
   EXPECT_EQ(offsetof(homing_roster_entry, kind), 2 * kPointer + 32);
   EXPECT_EQ(offsetof(homing_shot_news, reason), 32U);
+  EXPECT_EQ(offsetof(homing_weapon, law), kPointer + 32);
+  EXPECT_EQ(offsetof(homing_missile, launched), 64U);
 }
 
 TEST(CApi, TheLibraryHasASonameAndExportsOnlyItsOwnSymbols) {

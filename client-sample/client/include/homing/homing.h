@@ -47,19 +47,41 @@ enum { HOMING_TRANSPORT_AUTO, HOMING_TRANSPORT_UDP, HOMING_TRANSPORT_TCP };
 enum { HOMING_ENCODING_COMPACT, HOMING_ENCODING_PLAIN };
 enum { HOMING_STATE_CONNECTING, HOMING_STATE_PLAYING, HOMING_STATE_RESUMING, HOMING_STATE_CLOSED };
 enum { HOMING_SHOT_ACCEPTED, HOMING_SHOT_REFUSED, HOMING_SHOT_ENDED };
+enum { HOMING_LAW_SLERP, HOMING_LAW_PURSUIT, HOMING_LAW_LEAD, HOMING_LAW_PROPORTIONAL };
 
 enum {
-  HOMING_EVENT_LAUNCH,      /* `missile` left `by`, chasing `ship`. */
-  HOMING_EVENT_HIT,         /* `missile`, fired by `by`, struck `ship`. */
-  HOMING_EVENT_EXPIRED,     /* `missile` reached the end of its lifetime. */
-  HOMING_EVENT_BLOCKED,     /* `missile` struck an obstacle. */
-  HOMING_EVENT_DETONATED,   /* `missile` blew up: it lost its target, or the round ended. */
-  HOMING_EVENT_LEFT_VIEW,   /* `missile` flies on, but this client is no longer told about it. */
-  HOMING_EVENT_SPAWNED,     /* `ship` began a life. */
-  HOMING_EVENT_DESTROYED,   /* `ship` was destroyed, by `by` if anyone. */
-  HOMING_EVENT_WON,         /* `ship` won the round, for its team if it has one. */
-  HOMING_EVENT_DRAW,        /* The round ended with no winner. */
-  HOMING_EVENT_SPLIT,       /* `missile` became other missiles, each with a launch. */
+  HOMING_TARGET_LOST_COAST,
+  HOMING_TARGET_LOST_HOVER,
+  HOMING_TARGET_LOST_RETARGET,
+  HOMING_TARGET_LOST_DETONATE
+};
+
+/* The first of the 16 buttons. What the others do is up to the rules. */
+enum { HOMING_BUTTON_BOOST = 1 };
+
+/* In place of one weapon, and in place of a class. */
+enum { HOMING_ALL_WEAPONS = 256, HOMING_OWN_SHIP = 256 };
+
+/* How homing_missile_transforms writes a transform. The right-handed layouts negate the world's X,
+ * so that missiles line up with a level's own glTF or OBJ file. */
+enum {
+  HOMING_LAYOUT_UNITY, /* 16 floats by column, in this library's axes: a Matrix4x4. */
+  HOMING_LAYOUT_THREE, /* 16 floats by column, right-handed, nose +Z: three.js's instanceMatrix. */
+  HOMING_LAYOUT_GODOT  /* 12 floats by row, right-handed, nose -Z: a MultiMesh's buffer. */
+};
+
+enum {
+  HOMING_EVENT_LAUNCH,    /* `missile` left `by`, chasing `ship`. */
+  HOMING_EVENT_HIT,       /* `missile`, fired by `by`, struck `ship`. */
+  HOMING_EVENT_EXPIRED,   /* `missile` reached the end of its lifetime. */
+  HOMING_EVENT_BLOCKED,   /* `missile` struck an obstacle. */
+  HOMING_EVENT_DETONATED, /* `missile` blew up: it lost its target, met a missile, or was ended. */
+  HOMING_EVENT_LEFT_VIEW, /* `missile` flies on, but this client is no longer told about it. */
+  HOMING_EVENT_SPAWNED,   /* `ship` began a life. */
+  HOMING_EVENT_DESTROYED, /* `ship` was destroyed, by `by` if anyone. */
+  HOMING_EVENT_WON,       /* `ship` won the round, for its team if it has one. */
+  HOMING_EVENT_DRAW,      /* The round ended with no winner. */
+  HOMING_EVENT_SPLIT,     /* `missile` became other missiles, each with a launch. */
   HOMING_EVENT_INTERCEPTED, /* `missile`, fired by `by`, was shot down by a missile of `ship`. */
   HOMING_EVENT_DECOYED      /* `missile`, fired by `by`, now chases a flare of `ship`. */
 };
@@ -128,6 +150,8 @@ typedef struct homing_options {
 
   uint64_t reserved; /* Must be 0. Release 1 refuses anything else here, and programs test that. */
   const char* mode;  /* The mode to open the room in, if this client is its first. */
+  const char* ship_class;  /* By name. The default is the room's first. */
+  const char* level_cache; /* A folder to keep levels' meshes in, so each is downloaded once. */
 } homing_options;
 
 typedef struct homing_status {
@@ -148,7 +172,25 @@ typedef struct homing_status {
   /* Rises when the room restarts in place. All that was read of the room, its roster and its world
    * is then out of date, and the level may be another. */
   uint64_t restarts;
+
+  int64_t tick;         /* The frame's. */
+  float tick_fraction;  /* How far the frame is past it, from 0 up to 1. */
+  float level_progress; /* From 0 up to 1 while the level's mesh is downloading. */
 } homing_status;
+
+/* For a network overlay. The counts run from homing_connect. */
+typedef struct homing_stats {
+  uint64_t round_trips; /* Measurements; the newest is `last_round_trip_ms`. */
+  uint64_t snapshots;
+  uint64_t frames;
+  uint64_t starved_frames; /* Those that had to extrapolate. */
+  uint64_t clock_resyncs;
+  uint64_t checksum_failures;
+  uint64_t resumes;
+  uint64_t dropped_messages; /* Forged, replayed, malformed or unknown. */
+  float last_round_trip_ms;
+  float correction_metres; /* How far the server's newest word moved the predicted ship. */
+} homing_stats;
 
 typedef struct homing_room {
   const char* name;
@@ -158,6 +200,26 @@ typedef struct homing_room {
   int32_t score_limit; /* 0 is none. */
 } homing_room;
 
+typedef struct homing_team {
+  const char* name;
+} homing_team;
+
+typedef struct homing_points {
+  const homing_vec3* items;
+  size_t count;
+} homing_points;
+
+/* What a missile becomes: one child is a stage, and several are a cluster. */
+typedef struct homing_next_stage {
+  const char* weapon; /* The children's, by name. Empty if it becomes nothing. */
+  int32_t count;
+  float spread;
+  float after_seconds;
+  float within;
+} homing_next_stage;
+
+/* The keys of a [[weapons]] table, which the manual's settings page explains. A flag is 0 or 1,
+ * `law` is a HOMING_LAW_, and `on_target_lost` a HOMING_TARGET_LOST_. */
 typedef struct homing_weapon {
   const char* name;
   float speed;
@@ -168,7 +230,61 @@ typedef struct homing_weapon {
   float blast_radius;
   int32_t salvo;
   float lifetime;
+  /* From weapon_fields.def: */
+  uint32_t law;
+  float turn_rate;
+  float radius;
+  uint32_t on_target_lost;
+  uint32_t break_orbit;
+  float acceleration;
+  float top_speed;
+  float homing_delay;
+  float spread;
+  float navigation_gain;
+  homing_points muzzles;
+  float inherit_velocity;
+  float gravity;
+  homing_vec3 aim_offset;
+  float spiral_radius;
+  float seeker_angle;
+  float arming_seconds;
+  uint32_t passes_teammates;
+  float blast_falloff;
+  uint32_t blast_shelter;
+  uint32_t intercepts;
+  float decoy_range;
+  float decoy_chance;
+  homing_next_stage next;
+  float lock_seconds;
+  int32_t locks;
+  int32_t magazine;
+  float reload_seconds;
+  /* End of weapon_fields.def. */
 } homing_weapon;
+
+/* The keys of the [ship] table, which each class has too. */
+typedef struct homing_ship_spec {
+  /* From ship_fields.def: */
+  float radius;
+  float speed;
+  float turn_rate;
+  float health;
+  float acceleration;
+  float strafe_speed;
+  float gravity;
+  float boost_speed;
+  float boost_seconds;
+  float boost_cooldown;
+  float crash_damage;
+  /* End of ship_fields.def. */
+} homing_ship_spec;
+
+/* A kind of vehicle that players may choose. homing_get_ship_spec says how it flies. */
+typedef struct homing_class {
+  const char* name;
+  const uint8_t* weapons; /* Those that its players may fire. */
+  size_t weapon_count;
+} homing_class;
 
 typedef struct homing_sphere {
   homing_vec3 centre;
@@ -180,6 +296,15 @@ typedef struct homing_box {
   homing_vec3 size; /* Whole edge lengths. */
   homing_quat rotation;
 } homing_box;
+
+/* All of a level's triangles, in the world's axes. They are solid from both sides. */
+typedef struct homing_mesh {
+  uint64_t hash; /* Names the mesh: upload it again only when this changes. 0 without one. */
+  const homing_vec3* vertices;
+  const uint32_t* indices; /* Three for each triangle. */
+  uint32_t vertex_count;
+  uint32_t triangle_count;
+} homing_mesh;
 
 /* A ship's line on the scoreboard. Every ship has one, alive or dead, in view or not. */
 typedef struct homing_roster_entry {
@@ -194,10 +319,10 @@ typedef struct homing_roster_entry {
   float full_health;
   int32_t score;
   const char* kind; /* An object's, such as a pickup's: what to draw. Empty for an ordinary ship. */
-  uint32_t lockable; /* It may be fired at. */
-  uint32_t solid;    /* Missiles and blasts hit it. */
-  uint32_t listed;   /* It belongs on a scoreboard. */
-  uint32_t reserved; /* 0. Padding here would read as a later field. */
+  uint32_t lockable;   /* It may be fired at. */
+  uint32_t solid;      /* Missiles and blasts hit it. */
+  uint32_t listed;     /* It belongs on a scoreboard. */
+  uint32_t ship_class; /* From 1; 0 is none. */
 } homing_roster_entry;
 
 typedef struct homing_ship {
@@ -218,7 +343,37 @@ typedef struct homing_missile {
   float speed;   /* Along the nose. */
   float opacity; /* 0 while a predicted hit awaits the server's verdict. */
   uint32_t weapon;
+  int64_t launched;        /* The tick. */
+  uint64_t target_missile; /* What it chases in place of a ship. */
+  uint64_t ancestor;       /* For a child of `next`: the one that was fired. */
 } homing_missile;
+
+/* A pilot's stick. The throttle runs from 0 to 1, and the other axes from -1 to 1. */
+typedef struct homing_controls {
+  float pitch; /* Positive lifts the nose. */
+  float yaw;   /* Positive turns right. */
+  float roll;  /* Positive dips the right wing. */
+  float throttle;
+  float strafe_right;
+  float strafe_up;
+  uint32_t buttons; /* A bit for each of the 16 that is down. */
+} homing_controls;
+
+typedef struct homing_cockpit {
+  float boost_seconds;  /* Left of a boost that is burning. */
+  float boost_cooldown; /* Until the next can start. */
+} homing_cockpit;
+
+typedef struct homing_magazine {
+  int32_t shots;        /* Left. -1 for a weapon without a magazine. */
+  float reload_seconds; /* Until an empty one is full again. 0 if it is not reloading. */
+} homing_magazine;
+
+typedef struct homing_lock_progress {
+  uint32_t ship;
+  uint32_t weapon;
+  float progress; /* 0 while the target is out of the weapon's sight, and 1 once locked. */
+} homing_lock_progress;
 
 typedef struct homing_event {
   int64_t tick;
@@ -277,26 +432,55 @@ HOMING_API homing_client* homing_connect(const homing_options* options, size_t s
 /* Leaves the room and frees the client. */
 HOMING_API void homing_close(homing_client* client);
 
-/* The calls that return int give 0, or -1 for an error. The text that a struct points to is never
- * null, and is valid until the next call that takes the client without const. */
+/* The calls that return int give 0, or -1 for an error. What a struct points to is valid until the
+ * next call that takes the client without const. Text is never null. */
 
 /* Reads, sends and resends, waiting at most `wait_us` microseconds for work. */
 HOMING_API int homing_poll(homing_client* client, uint32_t wait_us);
 
 HOMING_API int homing_get_status(const homing_client* client, homing_status* status, size_t size);
+HOMING_API int homing_get_stats(const homing_client* client, homing_stats* stats, size_t size);
 
-/* Meaningful once the state has been HOMING_STATE_PLAYING. */
+/* For testing a game: cuts the connection as a failing network would, and resumes after a pause. */
+HOMING_API int homing_drop(homing_client* client, uint32_t pause_ms);
+
+/* Meaningful once the state has been HOMING_STATE_PLAYING. The mesh is not copied. */
 HOMING_API int homing_get_room(const homing_client* client, homing_room* room, size_t size);
+HOMING_API int homing_get_mesh(const homing_client* client, homing_mesh* mesh, size_t size);
 
-/* Holds until the next call. The turns run from -1 to 1, with nose up, nose right and right wing
- * down positive. The throttle runs from 0 to 1. */
+/* Classes count from 1, and 0 is the room's [ship]. HOMING_OWN_SHIP is the player's in this frame,
+ * as the rules have tuned it. */
+HOMING_API int homing_get_ship_spec(const homing_client* client, uint32_t ship_class,
+                                    homing_ship_spec* spec, size_t size);
+
+/* Asks for another class, which the ship gets while it is dead, if the rules allow it. */
+HOMING_API int homing_choose_class(homing_client* client, uint32_t ship_class);
+
+/* Holds until the next call. A button that is down in any call is down for at least one tick. */
+HOMING_API int homing_set_controls(homing_client* client, const homing_controls* controls,
+                                   size_t size);
+
+/* The same, with no strafe and no button down. */
 HOMING_API int homing_steer(homing_client* client, float pitch, float yaw, float roll,
                             float throttle);
+
+/* Says which ships the player is locking, and holds until the next call. Those past the weapon's
+ * `locks` are left out. A salvo is shared between the shot's own target and the others locked. */
+HOMING_API int homing_lock(homing_client* client, uint32_t weapon, const uint32_t* targets,
+                           size_t count);
 
 /* Sends a fire command at once, and returns the shot's id. Returns 0, and sends nothing, without a
  * ship or while 64 shots await their answers. `target` may be 0. */
 HOMING_API uint64_t homing_fire(homing_client* client, uint32_t weapon, const homing_vec3* aim,
                                 uint32_t target);
+
+/* The same at an enemy missile, for a weapon that `intercepts`. */
+HOMING_API uint64_t homing_fire_at_missile(homing_client* client, uint32_t weapon,
+                                           const homing_vec3* aim, uint64_t target);
+
+/* A stable word such as "no_lock" or "hit". It lasts for ever. */
+HOMING_API const char* homing_refusal_name(uint32_t refusal);
+HOMING_API const char* homing_event_name(uint32_t type);
 
 /* Sends the room's rules `size` bytes, which arrive once and in order. Returns 0, -1 for an error,
  * or the HOMING_REJECTION_ that says why nothing was sent. */
@@ -315,8 +499,17 @@ HOMING_API size_t homing_take_messages(homing_client* client, homing_message* it
 HOMING_API int homing_get_property(const homing_client* client, uint32_t ship, const char* key,
                                    homing_property* property, size_t size);
 
-/* Moves the frame on to the present: its ships, missiles, events and shot news. */
+/* Moves the frame on to the present: its ships, missiles, events, shot news and cockpit. */
 HOMING_API int homing_sample(homing_client* client);
+
+HOMING_API int homing_get_cockpit(const homing_client* client, homing_cockpit* cockpit,
+                                  size_t size);
+
+/* Writes the frame's missiles of one weapon, or of HOMING_ALL_WEAPONS, for instanced drawing: at
+ * most `capacity` transforms in a HOMING_LAYOUT_. Returns how many there are, and only counts if
+ * `floats` is null. They are in the order of homing_missiles, and one of opacity 0 has scale 0. */
+HOMING_API size_t homing_missile_transforms(const homing_client* client, uint32_t layout,
+                                            uint32_t weapon, float* floats, size_t capacity);
 
 /* Each of the calls below copies at most `capacity` items of `size` bytes, and returns how many
  * there are. If that is more, call again with a larger array. A null array is only counted. */
@@ -332,6 +525,15 @@ HOMING_API size_t homing_events(const homing_client* client, homing_event* items
 HOMING_API size_t homing_shots(const homing_client* client, homing_shot_news* items,
                                size_t capacity, size_t size);
 
+/* The frame's cockpit, which is predicted like the ship: a magazine for each weapon, the progress
+ * on each target of homing_lock, and the 8 ships that are furthest along in locking this one. */
+HOMING_API size_t homing_ammunition(const homing_client* client, homing_magazine* items,
+                                    size_t capacity, size_t size);
+HOMING_API size_t homing_locks(const homing_client* client, homing_lock_progress* items,
+                               size_t capacity, size_t size);
+HOMING_API size_t homing_warnings(const homing_client* client, homing_lock_progress* items,
+                                  size_t capacity, size_t size);
+
 /* All that this client may know, by ship and then by key, so the room's own come first. */
 HOMING_API size_t homing_properties(const homing_client* client, homing_property* items,
                                     size_t capacity, size_t size);
@@ -341,6 +543,10 @@ HOMING_API size_t homing_roster(const homing_client* client, homing_roster_entry
                                 size_t capacity, size_t size);
 HOMING_API size_t homing_weapons(const homing_client* client, homing_weapon* items, size_t capacity,
                                  size_t size);
+HOMING_API size_t homing_classes(const homing_client* client, homing_class* items, size_t capacity,
+                                 size_t size);
+HOMING_API size_t homing_teams(const homing_client* client, homing_team* items, size_t capacity,
+                               size_t size);
 HOMING_API size_t homing_spheres(const homing_client* client, homing_sphere* items, size_t capacity,
                                  size_t size);
 HOMING_API size_t homing_boxes(const homing_client* client, homing_box* items, size_t capacity,

@@ -19,7 +19,7 @@ namespace Homing
             public uint NoPrediction;
             public float LatencyMs, JitterMs, LossPercent;
             private readonly ulong reserved;
-            public IntPtr Mode;
+            public IntPtr Mode, ShipClass, LevelCache;
         }
 
         [StructLayout(LayoutKind.Sequential)]

@@ -10,6 +10,9 @@ namespace Homing
     public enum SnapshotEncoding : uint { Compact, Plain }
     public enum ClientState : uint { Connecting, Playing, Resuming, Closed }
     public enum ShotKind : uint { Accepted, Refused, Ended }
+    public enum Law : uint { Slerp, Pursuit, Lead, Proportional }
+    public enum OnTargetLost : uint { Coast, Hover, Retarget, Detonate }
+    public enum TransformLayout : uint { Unity, Three, Godot }
 
     public enum GameEventType : uint
     {
@@ -57,6 +60,40 @@ namespace Homing
         }
     }
 
+    /// <summary>C's 0 or 1, which reads as a bool.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct NativeFlag
+    {
+        private readonly uint value;
+
+        public static implicit operator bool(NativeFlag flag) => flag.value != 0;
+    }
+
+    /// <summary>Points that the library owns. They are valid for as long as a NativeText.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct NativePoints
+    {
+        internal IntPtr items;
+        internal UIntPtr count;
+
+        public int Count => (int)count;
+
+        public Vec3[] ToArray()
+        {
+            var floats = new float[3 * Count];
+            if (Count > 0)
+            {
+                Marshal.Copy(items, floats, 0, floats.Length);
+            }
+            var points = new Vec3[Count];
+            for (int i = 0; i < points.Length; i++)
+            {
+                points[i] = new Vec3(floats[3 * i], floats[3 * i + 1], floats[3 * i + 2]);
+            }
+            return points;
+        }
+    }
+
     public struct Vec3
     {
         public float X, Y, Z;
@@ -85,6 +122,15 @@ namespace Homing
         public float RoundTripMs, JitterMs, LossPercent, DelayMs;
         public NativeText Mode;
         public ulong Restarts;
+        public long Tick;
+        public float TickFraction, LevelProgress;
+    }
+
+    public struct Stats
+    {
+        public ulong RoundTrips, Snapshots, Frames, StarvedFrames;
+        public ulong ClockResyncs, ChecksumFailures, Resumes, DroppedMessages;
+        public float LastRoundTripMs, CorrectionMetres;
     }
 
     public struct Room
@@ -95,12 +141,92 @@ namespace Homing
         public int ScoreLimit;
     }
 
+    public struct Team
+    {
+        public NativeText Name;
+    }
+
+    public struct NextStage
+    {
+        public NativeText Weapon;
+        public int Count;
+        public float Spread, AfterSeconds, Within;
+    }
+
     public struct Weapon
     {
         public NativeText Name;
         public float Speed, Damage, Cooldown, LockRange, LockAngle, BlastRadius;
         public int Salvo;
         public float Lifetime;
+        // From weapon_fields.def:
+        public Law Law;
+        public float TurnRate;
+        public float Radius;
+        public OnTargetLost OnTargetLost;
+        public NativeFlag BreakOrbit;
+        public float Acceleration;
+        public float TopSpeed;
+        public float HomingDelay;
+        public float Spread;
+        public float NavigationGain;
+        public NativePoints Muzzles;
+        public float InheritVelocity;
+        public float Gravity;
+        public Vec3 AimOffset;
+        public float SpiralRadius;
+        public float SeekerAngle;
+        public float ArmingSeconds;
+        public NativeFlag PassesTeammates;
+        public float BlastFalloff;
+        public NativeFlag BlastShelter;
+        public NativeFlag Intercepts;
+        public float DecoyRange;
+        public float DecoyChance;
+        public NextStage Next;
+        public float LockSeconds;
+        public int Locks;
+        public int Magazine;
+        public float ReloadSeconds;
+        // End of weapon_fields.def.
+    }
+
+    public struct ShipSpec
+    {
+        // From ship_fields.def:
+        public float Radius;
+        public float Speed;
+        public float TurnRate;
+        public float Health;
+        public float Acceleration;
+        public float StrafeSpeed;
+        public float Gravity;
+        public float BoostSpeed;
+        public float BoostSeconds;
+        public float BoostCooldown;
+        public float CrashDamage;
+        // End of ship_fields.def.
+    }
+
+    [StructLayout(LayoutKind.Sequential)]
+    public struct ShipClass
+    {
+        public NativeText Name;
+        internal IntPtr weapons;
+        internal UIntPtr weaponCount;
+
+        /// <summary>Valid for as long as a NativeText.</summary>
+        public bool Carries(uint weapon)
+        {
+            for (int i = 0; i < (int)weaponCount; i++)
+            {
+                if (Marshal.ReadByte(weapons, i) == weapon)
+                {
+                    return true;
+                }
+            }
+            return false;
+        }
     }
 
     public struct Sphere
@@ -115,6 +241,29 @@ namespace Homing
         public Quat Rotation;
     }
 
+    /// <summary>The level's triangles, where the library keeps them. They are valid for as long as
+    /// a NativeText, so copy them when Hash changes.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public struct LevelMesh
+    {
+        public ulong Hash;
+        public IntPtr Vertices, Indices;
+        public int VertexCount, TriangleCount;
+
+        public Vec3[] CopyVertices() =>
+            new NativePoints { items = Vertices, count = (UIntPtr)VertexCount }.ToArray();
+
+        public int[] CopyIndices()
+        {
+            var indices = new int[3 * TriangleCount];
+            if (TriangleCount > 0)
+            {
+                Marshal.Copy(Indices, indices, 0, indices.Length);
+            }
+            return indices;
+        }
+    }
+
     [StructLayout(LayoutKind.Sequential)]
     public struct RosterEntry
     {
@@ -124,7 +273,8 @@ namespace Homing
         public float Radius, Health, FullHealth;
         public int Score;
         public NativeText Kind;
-        internal uint lockable, solid, listed, reserved;
+        internal uint lockable, solid, listed;
+        public uint ShipClass;
 
         public bool IsPlayer => isPlayer != 0;
         public bool Alive => alive != 0;
@@ -149,6 +299,33 @@ namespace Homing
         public Quat Rotation;
         public float Speed, Opacity;
         public uint Weapon;
+        public long Launched;
+        public ulong TargetMissile, Ancestor;
+    }
+
+    public struct Controls
+    {
+        public const uint BoostButton = 1;
+
+        public float Pitch, Yaw, Roll, Throttle, StrafeRight, StrafeUp;
+        public uint Buttons;
+    }
+
+    public struct Cockpit
+    {
+        public float BoostSeconds, BoostCooldown;
+    }
+
+    public struct Magazine
+    {
+        public int Shots;
+        public float ReloadSeconds;
+    }
+
+    public struct LockProgress
+    {
+        public uint Ship, Weapon;
+        public float Progress;
     }
 
     public struct GameEvent
