@@ -52,12 +52,16 @@ std::vector<std::uint8_t> to_frame(const Hello& hello) {
   const auto resume_key = write_key(builder, hello.resume_key);
   const auto mode = optional_text(builder, hello.mode);
   const auto ship_class = optional_text(builder, hello.ship_class);
+  const SessionKey& take_over = hello.take_over;
+  const auto take_over_key =
+      take_over.session != SessionId::none ? write_key(builder, take_over.resume_key) : 0;
   const auto& [oldest, newest] = hello.versions;
   return framed(finish_client_message(
-      builder, fb::CreateHello(builder, oldest.protocol, oldest.motion, name, room, team, token,
-                               hello.spectate, static_cast<std::uint32_t>(hello.resume_session),
-                               resume_key, newest.protocol, newest.layout, newest.motion,
-                               hello.known_room, mode, ship_class)));
+      builder,
+      fb::CreateHello(builder, oldest.protocol, oldest.motion, name, room, team, token,
+                      hello.spectate, static_cast<std::uint32_t>(hello.resume_session), resume_key,
+                      newest.protocol, newest.layout, newest.motion, hello.known_room, mode,
+                      ship_class, static_cast<std::uint32_t>(take_over.session), take_over_key)));
 }
 
 std::vector<std::uint8_t> to_frame(const Welcome& welcome) {
@@ -106,7 +110,12 @@ std::optional<Hello> read_hello(Bytes message) {
               .resume_session = SessionId{body->resume_session()},
               .known_room = body->known_room(),
               .mode = std::string(text_of(body->mode())),
-              .ship_class = std::string(text_of(body->ship_class()))};
+              .ship_class = std::string(text_of(body->ship_class())),
+              .take_over = {SessionId{body->take_over_session()}}};
+  if (hello.take_over.session != SessionId::none &&
+      !read_key(body->take_over_key(), hello.take_over.resume_key)) {
+    return {};
+  }
   if (hello.resume_session != SessionId::none && !read_key(body->resume_key(), hello.resume_key)) {
     return {};
   }

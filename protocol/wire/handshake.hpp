@@ -32,6 +32,12 @@ struct Credentials {
   Key server_key{};
 };
 
+/// All that a new client needs to take over a session's ship, as after a page's reload.
+struct SessionKey {
+  SessionId session = SessionId::none;
+  Key resume_key{};
+};
+
 struct Hello {
   VersionRange versions;  ///< As made here, it asks for plain snapshots.
   std::string name;
@@ -44,6 +50,7 @@ struct Hello {
   std::uint64_t known_room = 0;  ///< The digest of a room that need not be sent again.
   std::string mode;              ///< Empty takes the room as it is.
   std::string ship_class;        ///< Empty is the room's first.
+  SessionKey take_over;
 };
 
 struct Welcome {

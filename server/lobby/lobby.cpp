@@ -80,6 +80,10 @@ Admission Lobby::admit(ConnectionId connection, Bytes message, WallTime now) {
 }
 
 Admission Lobby::join(ConnectionId connection, const Hello& hello, WallTime now) {
+  if (Admitted* seat = seat_to_take_over(hello.take_over)) {
+    seat->taken_over_with = hello.take_over.resume_key;
+    return hand_over(*seat, connection, Ticket::Kind::take_over);
+  }
   std::variant<Applicant, Goodbye> identified = identify(hello, settings_, *modes_, now);
   if (const auto* known = std::get_if<Applicant>(&identified)) {
     if (std::optional<Goodbye> goodbye = wrong_choice(*known)) {
@@ -89,6 +93,7 @@ Admission Lobby::join(ConnectionId connection, const Hello& hello, WallTime now)
   const auto* applicant = std::get_if<Applicant>(&identified);
   if (Admitted* seat = applicant != nullptr ? seat_to_take_over(*applicant) : nullptr) {
     seat->ticket.claims = applicant->claims;
+    seat->taken_over_with.reset();
     return hand_over(*seat, connection, Ticket::Kind::take_over);
   }
   if (draining_) {
@@ -252,6 +257,17 @@ Admitted* Lobby::seat_to_take_over(const Applicant& applicant) {
     connected = &seat;
   }
   return settings_.auth.replace_sessions ? connected : nullptr;
+}
+
+Admitted* Lobby::seat_to_take_over(const SessionKey& key) {
+  const auto found = seats_.find(key.session);
+  if (found == seats_.end()) {
+    return nullptr;
+  }
+  Admitted& seat = found->second;
+  const bool fits = same_key(key.resume_key, seat.ticket.credentials.resume_key) ||
+                    (seat.taken_over_with && same_key(key.resume_key, *seat.taken_over_with));
+  return fits ? &seat : nullptr;
 }
 
 /// A take-over also changes the resume key, so that the client that had the seat cannot come back.

@@ -23,6 +23,10 @@ struct Admitted {
   int worker = 0;
   bool is_connected = true;
   std::string subject;  ///< As in Applicant.
+
+  /// The resume key that the seat was last taken over with. It serves for that again, since its
+  /// holder may never have got the Welcome with the new one.
+  std::optional<Key> taken_over_with{};
 };
 
 using Admission = std::variant<Admitted, Goodbye>;
@@ -85,6 +89,7 @@ class Lobby {
   Admission resume(ConnectionId connection, const Hello& hello);
   Admitted give_new_seat(const Applicant& applicant, ConnectionId connection);
   Admitted* seat_to_take_over(const Applicant& applicant);
+  Admitted* seat_to_take_over(const SessionKey& key);
   Admitted hand_over(Admitted& seat, ConnectionId connection, Ticket::Kind kind);
   [[nodiscard]] std::optional<ControlError> problem_opening(const std::string& room,
                                                             const std::string& mode) const;

@@ -10,7 +10,8 @@ add_test(NAME Chaos.TwoHundredSeedsKeepEveryRule COMMAND chaos 200)
 
 homing_test(simulation
   SOURCES cockpit_test.cpp compact_test.cpp game_test.cpp interest_test.cpp joining_test.cpp
-          network_test.cpp raw_session_test.cpp restart_test.cpp sight_test.cpp weapons_test.cpp
+          network_test.cpp raw_session_test.cpp restart_test.cpp sight_test.cpp take_over_test.cpp
+          weapons_test.cpp
   LIBRARIES simulation)
 
 # Builds the chaos run with `file` compiled again, with a fault of world/planted_fault.hpp, and

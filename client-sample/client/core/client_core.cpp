@@ -119,7 +119,7 @@ struct ClientCore::State final : ServerLink::Listener {
   std::optional<Play> play;  ///< Set together with `live`.
   std::optional<LiveMatch>
       live;  ///< Replaced in place, so a World that was handed out stays valid.
-  std::uint64_t earlier_checksum_failures = 0;
+  ChecksumCounts earlier_checksums;
   Scene::SnapshotListener snapshot_listener;
 
   Stick stick;
@@ -147,7 +147,7 @@ void ClientCore::State::on_welcome(const Welcome& welcome, bool is_new_session, 
     play.emplace();
   }
   if (is_new_session || is_new_match) {
-    earlier_checksum_failures += live ? live->received.checksum_failures() : 0;
+    earlier_checksums = live ? earlier_checksums + live->received.checksums() : earlier_checksums;
     live.reset();
     if (is_new_match && !welcome.omits_room) {
       room = welcome.room;
@@ -377,6 +377,14 @@ ClientCore::ClientCore(const ClientOptions& options, ClientOutput& output, Time 
 
 ClientCore::~ClientCore() = default;
 
+void ClientCore::take_over(const SessionKey& key) {
+  state_->link.take_over(key);
+}
+
+SessionKey ClientCore::session_key() const {
+  return state_->link.session_key();
+}
+
 void ClientCore::handle_stream_opened(Time now) {
   state_->link.on_stream_opened(now);
 }
@@ -426,8 +434,9 @@ ClientStats ClientCore::stats() const {
     stats.jitter_ms = to_ms(state_->round_trip.deviation());
   }
   if (state_->play) {
-    stats.checksum_failures =
-        state_->earlier_checksum_failures + state_->live->received.checksum_failures();
+    const ChecksumCounts checksums = state_->earlier_checksums + state_->live->received.checksums();
+    stats.checksums = checksums.compared;
+    stats.checksum_failures = checksums.failed;
   }
   return stats;
 }

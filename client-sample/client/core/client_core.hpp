@@ -21,6 +21,11 @@ class ClientCore {
   ClientCore(const ClientOptions& options, ClientOutput& output, Time now);
   ~ClientCore();
 
+  /// Before the first advance(): asks for the ship of another core's session_key(), and joins
+  /// afresh if that session is over. Shots and messages that were under way stay with the old core.
+  void take_over(const SessionKey& key);
+  [[nodiscard]] SessionKey session_key() const;
+
   void handle_stream_opened(Time now);
 
   /// Takes the stream's bytes, cut anywhere.

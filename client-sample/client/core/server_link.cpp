@@ -176,7 +176,7 @@ void ServerLink::handle_welcome(const fb::Welcome& message, Time now) {
   }
 
   const bool resumed = hello_.resume_session != SessionId::none;
-  stats_.resumes += resumed ? 1 : 0;
+  stats_.resumes += resumed || welcome->credentials.session == hello_.take_over.session ? 1 : 0;
   status_.state = ClientState::playing;
   status_.transport = Transport::tcp;
   status_.message.clear();

@@ -55,6 +55,11 @@ class ServerLink {
   void send(Bytes message);
   void send_by(Lane lane, Bytes message);
 
+  void take_over(const SessionKey& key) { hello_.take_over = key; }
+  [[nodiscard]] SessionKey session_key() const {
+    return {hello_.resume_session, hello_.resume_key};
+  }
+
   void drop(Duration pause, Time now);
   void leave();
   /// The server has moved to plain snapshots, and a resume must not undo that.

@@ -197,8 +197,12 @@ void CompactSource::step_confirmed(Replica& confirmed) {
     }
   }
 
-  if (confirmed.tick() >= flight_->verifiable_from && !confirmed.matches_checksum()) {
-    checksum_failures_++;
+  if (confirmed.tick() < flight_->verifiable_from || !confirmed.has_checksum()) {
+    return;
+  }
+  checksums_.compared++;
+  if (!confirmed.matches_checksum()) {
+    checksums_.failed++;
     // A restart that is already on its way will mend it.
     if (restart_ && confirmed.tick() > *restart_) {
       broken_ = std::max(broken_, confirmed.tick());

@@ -31,7 +31,7 @@ class CompactSource final : public WorldSource {
   [[nodiscard]] const Event* end_of(MissileId missile) const override;
   std::span<const ShipView> newest_ships() override;
   [[nodiscard]] Tick broken_block() const override { return broken_; }
-  [[nodiscard]] std::uint64_t checksum_failures() const override { return checksum_failures_; }
+  [[nodiscard]] ChecksumCounts checksums() const override { return checksums_; }
 
  private:
   /// The missiles in flight, once someone has looked.
@@ -61,7 +61,7 @@ class CompactSource final : public WorldSource {
   BlockStore blocks_;
   Tick newest_{};
   Tick broken_{};
-  std::uint64_t checksum_failures_ = 0;
+  ChecksumCounts checksums_;
 
   // Each of these is the tick before a block.
   std::optional<Tick> restart_;  ///< The newest that restarts.

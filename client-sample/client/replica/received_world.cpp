@@ -34,7 +34,7 @@ void ReceivedWorld::follow(const Versions& versions) {
   if (source_ && versions == versions_) {
     return;
   }
-  earlier_checksum_failures_ += source_ ? source_->checksum_failures() : 0;
+  earlier_checksums_ = source_ ? checksums() : ChecksumCounts{};
   versions_ = versions;
   if (versions.is_compact()) {
     source_ = std::make_unique<CompactSource>(room_, versions.layout, events_);
@@ -109,8 +109,8 @@ void ReceivedWorld::count_breaks(Tick tick) {
   }
 }
 
-std::uint64_t ReceivedWorld::checksum_failures() const {
-  return earlier_checksum_failures_ + source_->checksum_failures();
+ChecksumCounts ReceivedWorld::checksums() const {
+  return earlier_checksums_ + source_->checksums();
 }
 
 Tick ReceivedWorld::settled_tick() const {

@@ -54,7 +54,7 @@ class ReceivedWorld {
   [[nodiscard]] ShipId own_ship() const { return own_ship_; }
   [[nodiscard]] bool is_compact() const { return versions_.is_compact(); }
   [[nodiscard]] bool wants_plain() const { return breaks_.size() >= kBreaksToGiveUp; }
-  [[nodiscard]] std::uint64_t checksum_failures() const;
+  [[nodiscard]] ChecksumCounts checksums() const;
 
   /// Every hit up to this tick is known.
   [[nodiscard]] Tick settled_tick() const;
@@ -91,7 +91,7 @@ class ReceivedWorld {
 
   bool is_broken_ = false;
   std::deque<Tick> breaks_;
-  std::uint64_t earlier_checksum_failures_ = 0;  ///< Of sources that were replaced.
+  ChecksumCounts earlier_checksums_;  ///< Of sources that were replaced.
 };
 
 }  // namespace homing

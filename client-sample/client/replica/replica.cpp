@@ -142,8 +142,7 @@ Slot Replica::if_tracked(Slot slot) const {
 }
 
 bool Replica::matches_checksum() const {
-  return !is_between_blocks() || !block_.checksum ||
-         *block_.checksum == stepper_.missiles().checksum();
+  return !has_checksum() || *block_.checksum == stepper_.missiles().checksum();
 }
 
 void Replica::capture(World& world) {

@@ -28,6 +28,9 @@ class Replica {
   /// What the last step did, in no set order.
   [[nodiscard]] std::span<const Event> events() const { return events_; }
 
+  /// Whether the last step ended a block that has a checksum.
+  [[nodiscard]] bool has_checksum() const { return is_between_blocks() && block_.checksum; }
+
   /// False if the last step ended a block whose checksum is not that of these missiles.
   [[nodiscard]] bool matches_checksum() const;
 

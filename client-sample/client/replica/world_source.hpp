@@ -14,6 +14,15 @@ struct Bracket {
   const World* to = nullptr;    ///< After it. Null if nothing is known that late.
 };
 
+struct ChecksumCounts {
+  std::uint64_t compared = 0;
+  std::uint64_t failed = 0;
+
+  ChecksumCounts operator+(const ChecksumCounts& other) const {
+    return {compared + other.compared, failed + other.failed};
+  }
+};
+
 /// Rebuilds the server's world from one of the two encodings.
 class WorldSource {
  public:
@@ -40,7 +49,7 @@ class WorldSource {
 
   /// Commands.broken_block.
   [[nodiscard]] virtual Tick broken_block() const { return {}; }
-  [[nodiscard]] virtual std::uint64_t checksum_failures() const { return 0; }
+  [[nodiscard]] virtual ChecksumCounts checksums() const { return {}; }
 };
 
 }  // namespace homing

@@ -96,6 +96,7 @@ struct ClientStats {
   std::uint64_t resumes = 0;
   std::uint64_t dropped_messages = 0;  ///< Forged, replayed, malformed or unknown.
   float correction_metres = 0;  ///< How far the server's newest word moved the predicted ship.
+  std::uint64_t checksums = 0;  ///< Those compared, including `checksum_failures`.
 };
 
 struct Ammunition {
