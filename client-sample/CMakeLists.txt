@@ -1,4 +1,7 @@
 add_subdirectory(client)
+if(HOMING_WASM)
+  add_subdirectory(web/wasm)
+endif()
 if(HOMING_VIEWER OR HOMING_BOTS)
   add_subdirectory(options)
 endif()

@@ -10,8 +10,10 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 set(HOMING_SANITIZERS "" CACHE STRING "A value for -fsanitize=, such as address,undefined")
 
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
+if(NOT HOMING_WASM)
+  find_package(PkgConfig REQUIRED)
+  find_package(Threads REQUIRED)
+endif()
 
 add_compile_definitions(HOMING_VERSION="${PROJECT_VERSION}")
 

@@ -1,6 +1,9 @@
 find_package(hwy REQUIRED)
 
-set(kernels guidance.cpp obstacle_grid_scan.cpp simd.cpp)
+set(kernels guidance.cpp obstacle_grid_scan.cpp)
+if(NOT HOMING_WASM)
+  list(APPEND kernels simd.cpp)  # WebAssembly has one instruction set, and nothing to choose.
+endif()
 homing_library(motion ${kernels} mesh_index.cpp missile.cpp missile_batch.cpp missile_stepper.cpp
                obstacle_grid.cpp obstacles.cpp ship_flight.cpp solid.cpp stages.cpp swarm.cpp
                triangle.cpp triangle_tree.cpp)

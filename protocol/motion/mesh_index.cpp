@@ -1,7 +1,8 @@
 #include "motion/mesh_index.hpp"
 
 #include <glm/geometric.hpp>
-#include <mutex>
+
+#include "world/mutex.hpp"
 
 namespace homing {
 namespace {
@@ -82,14 +83,14 @@ std::shared_ptr<const MeshIndex> MeshIndex::of(const std::shared_ptr<const Level
 
   struct Shared {
     std::shared_ptr<const LevelMesh> mesh;
-    std::mutex building;
+    Mutex building;
     std::optional<MeshIndex> index;
   };
-  static std::mutex listing;
+  static Mutex listing;
   static std::vector<std::weak_ptr<Shared>> in_use;
 
   const std::shared_ptr<Shared> shared = [&] {
-    const std::scoped_lock lock(listing);
+    const ScopedLock lock(listing);
     std::erase_if(in_use, [](const std::weak_ptr<Shared>& entry) { return entry.expired(); });
     for (const std::weak_ptr<Shared>& entry : in_use) {
       if (auto known = entry.lock(); known && is_same_mesh(known->mesh.get(), mesh.get())) {
@@ -103,7 +104,7 @@ std::shared_ptr<const MeshIndex> MeshIndex::of(const std::shared_ptr<const Level
   }();
 
   // Only those who want this very mesh wait while it is built.
-  const std::scoped_lock lock(shared->building);
+  const ScopedLock lock(shared->building);
   return {shared, shared->index ? &*shared->index : &shared->index.emplace(*mesh)};
 }
 

@@ -13,7 +13,9 @@ constexpr std::size_t kMostBatches = std::numeric_limits<WeaponIndex>::max() + 1
 }  // namespace
 
 Swarm::Swarm(std::span<const WeaponSpec> weapons, int tick_rate) {
+#ifndef __wasm__
   apply_simd_environment();
+#endif
   batches_.reserve(weapons.size());
   for (std::size_t index = 0; index < std::min(weapons.size(), kMostBatches); ++index) {
     batches_.emplace_back(weapons[index], static_cast<WeaponIndex>(index), tick_rate);

@@ -5,7 +5,7 @@
 #include "motion/missile_stepper.hpp"
 #include "motion/simd.hpp"
 #include "motion/stages.hpp"
-#include "unit/motion/test_flight.hpp"
+#include "unit/motion/pinned_battles.hpp"
 
 namespace homing {
 namespace {
@@ -158,70 +158,12 @@ TEST_P(OptionsUnder, ChasesAnotherMissileAndLosesItWhenThatEnds) {
   EXPECT_FALSE(swarm.find(MissileId{2})->has_target());
 }
 
-/// Each law with each mix of options. Missiles chase ships and each other, split, and are blinded.
-std::uint64_t hash_of_an_armed_battle() {
-  RoomSpec room{.weapons = {}};
-  for (int kind = 0; kind < 64; ++kind) {
-    const auto has = [kind](int bit) { return (kind >> bit & 1) != 0; };
-    room.weapons.push_back(
-        {.name = std::to_string(kind),
-         .law = kAllLaws[kind % 4],
-         .speed = 14,
-         .lifetime = 2,
-         .on_target_lost = kind % 7 == 0 ? OnTargetLost::hover : OnTargetLost::coast,
-         .acceleration = kind % 3 == 0 ? 9.0F : 0,
-         .top_speed = kind % 3 == 0 ? 8.0F : 0,
-         .inherit_velocity = kind % 5 == 0 ? 0.7F : 0,
-         .gravity = has(2) ? 9.81F : 0,
-         .aim_offset = has(3) ? glm::vec3(1, 4, -2) : glm::vec3(0),
-         .spiral_radius = has(4) ? 0.8F : 0,
-         .seeker_angle = has(5) ? 100.0F : 180,
-         .next = {std::to_string((kind * 5 + 1) % 64), 3, 30}});
-  }
-
-  SeededDraws draws(7);
-  MissileStepper stepper(room);
-  MissileId next{1};
-  std::uint64_t hash = 0;
-  const auto recent = [&] {
-    return next + -std::min(1 + draws.below(60), static_cast<int>(next) - 1);
-  };
-  const auto move_targets = [&](Targets& targets) {
-    for (int slot = 0; slot < 4; ++slot) {
-      const glm::vec3 position = draws.in_ball(1) + glm::vec3(9 * slot, 0, 12);
-      targets.set(Slot{slot}, position, draws.in_ball(5));
-    }
-  };
-  const auto split = [&] {
-    stepper.split({recent(), next, 3});
-    next = next + 3;
-  };
-  const auto launch = [&] {
-    for (int index = 0; index < 8; ++index, next = next + 1) {
-      stepper.launch({.id = next,
-                      .target = index < 6 ? Slot{draws.below(5) - 1} : Slot::none,
-                      .origin = to_track(draws.in_ball(20)),
-                      .aim = to_aim(draws.direction()),
-                      .weapon = static_cast<WeaponIndex>(draws.below(64)),
-                      .muzzle = to_track(draws.in_ball(2)),
-                      .launcher_step = to_track(draws.in_ball(0.3F)),
-                      .target_missile = index < 6 ? MissileId::none : recent()});
-    }
-  };
-  for (int tick = 1; tick <= 300; ++tick) {
-    stepper.step(Tick{tick}, {}, {.move_targets = move_targets, .end = split, .launch = launch});
-    hash = hash * 1000003 + stepper.missiles().checksum();
-  }
-  return hash;
-}
-
-// Once released this hash never moves, like that of motion version 1.
 TEST(Options, GiveThePinnedBitsOnEveryInstructionSet) {
   static_assert(kMotionVersion == 2);
   const std::string original = instruction_set();
   for (const std::string& name : instruction_sets()) {
     ASSERT_TRUE(use_instruction_set(name));
-    EXPECT_EQ(hash_of_an_armed_battle(), 15962656282552966790U) << name;
+    EXPECT_EQ(hash_of_an_armed_battle(), kHashOfAnArmedBattle) << name;
   }
   use_instruction_set(original);
 }

@@ -1,3 +1,4 @@
-export { Client, connect, HomingError } from "./client.js";
+export { type Client, connect } from "./client.js";
+export { HomingError } from "./error.js";
 export type * from "./types.js";
 export type * from "./world.js";

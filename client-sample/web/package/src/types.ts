@@ -16,7 +16,15 @@ export interface NetConditions {
 }
 
 /** The part of a WebSocket that the client uses. */
-export type Socket = Pick<WebSocket, "binaryType" | "send" | "close" | "addEventListener">;
+export interface Socket {
+  binaryType: string;
+  send(bytes: Uint8Array): void;
+  close(): void;
+  addEventListener(type: "open", listener: () => void): void;
+  addEventListener(type: "message", listener: (event: { data: unknown }) => void): void;
+  addEventListener(type: "error", listener: (event: { type: string; message?: string }) => void): void;
+  addEventListener(type: "close", listener: (event: { reason: string }) => void): void;
+}
 
 /** Keeps levels' meshes, so that each is downloaded once. A `Map` will do. */
 export interface LevelCache {

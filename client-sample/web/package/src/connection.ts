@@ -1,0 +1,109 @@
+// Runs the core on a WebSocket. It acts on each message that arrives as well as on its timer, so
+// it keeps up in a hidden tab, where timers fire once a second or less and frames not at all.
+
+import { openSocket } from "#platform";
+import { describe } from "./error.js";
+import { Core, type Host } from "./module.js";
+import type { ConnectOptions, Message, ShotNews, Socket, Status } from "./types.js";
+
+/** What a poll gives. */
+export interface News {
+  readonly status: Status;
+  readonly ship: number;
+  readonly restarts: number;
+  readonly shots: readonly ShotNews[];
+  readonly messages: readonly Message[];
+  readonly bytesReceived: number;
+  readonly bytesSent: number;
+  /** Until the core next has something to do. */
+  readonly waitMs: number;
+}
+
+export class Connection implements Host {
+  readonly core = new Core();
+  /** Until this is set the core keeps the rules' messages. */
+  takesMessages = false;
+  onNews: (news: News) => void = () => {};
+
+  readonly #options: ConnectOptions;
+  #socket?: Socket;
+  #isOpen = false;
+  #timer?: ReturnType<typeof setTimeout>;
+  #isPollQueued = false;
+
+  constructor(options: ConnectOptions) {
+    this.#options = options;
+  }
+
+  poll(): void {
+    const news = this.core.call("poll", performance.now(), this.takesMessages) as News;
+    clearTimeout(this.#timer);
+    if (news.status.state !== "closed") {
+      this.#timer = setTimeout(() => this.poll(), Math.max(Math.ceil(news.waitMs), 0));
+    }
+    this.onNews(news);
+  }
+
+  /** Polls when the caller is done, so that nothing changes under it. */
+  pollSoon(): void {
+    if (this.#isPollQueued) return;
+    this.#isPollQueued = true;
+    queueMicrotask(() => {
+      this.#isPollQueued = false;
+      this.poll();
+    });
+  }
+
+  openSocket(): void {
+    try {
+      this.#socket = (this.#options.openSocket ?? openSocket)(String(this.#options.url));
+      this.#listenTo(this.#socket);
+    } catch (error) {
+      queueMicrotask(() => this.#reportClosed(describe(error)));
+    }
+  }
+
+  closeSocket(): void {
+    const socket = this.#socket;
+    this.#socket = undefined;
+    this.#isOpen = false;
+    socket?.close();
+  }
+
+  sendToSocket(bytes: Uint8Array<ArrayBuffer>): void {
+    if (this.#isOpen) this.#socket?.send(bytes);
+  }
+
+  #listenTo(socket: Socket): void {
+    let failure = "";
+    socket.binaryType = "arraybuffer";
+    socket.addEventListener("open", () => {
+      if (socket !== this.#socket) return;
+      this.#isOpen = true;
+      this.core.call("socketOpened");
+      this.poll();
+    });
+    socket.addEventListener("message", ({ data }) => {
+      if (socket !== this.#socket || !(data instanceof ArrayBuffer)) return;
+      this.core.with(new Uint8Array(data)).call("socketMessage", performance.now());
+      this.poll();
+    });
+    socket.addEventListener("error", ({ message }) => {
+      failure = message ?? "";
+    });
+    socket.addEventListener("close", ({ reason }) => {
+      if (socket === this.#socket) this.#reportClosed(failure || reason);
+    });
+  }
+
+  #reportClosed(cause: string): void {
+    const url = String(this.#options.url);
+    // A browser does not tell a page why it could not connect.
+    const guess = "the server is down, its certificate is not trusted, or it does not allow this page's origin";
+    const why = this.#isOpen ? `lost ${url}: ${cause || "the connection closed"}` : `cannot reach ${url}: ${cause || guess}`;
+    this.#socket = undefined;
+    this.#isOpen = false;
+    this.core.with(why).call("socketClosed", performance.now());
+    this.poll();
+  }
+}

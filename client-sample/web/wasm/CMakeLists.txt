@@ -1,0 +1,3 @@
+add_executable(homing_wasm columns.cpp exports.cpp values.cpp web_socket.cpp)
+target_link_libraries(homing_wasm PRIVATE homing_client_core)
+set_target_properties(homing_wasm PROPERTIES OUTPUT_NAME homing)

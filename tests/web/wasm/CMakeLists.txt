@@ -1,0 +1,3 @@
+add_executable(pinned_battles EXCLUDE_FROM_ALL pinned_battles.cpp)
+target_include_directories(pinned_battles PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(pinned_battles PRIVATE homing_motion)
