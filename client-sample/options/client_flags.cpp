@@ -20,6 +20,8 @@ void add_joining_flags(CLI::App& app, ClientFlags& flags) {
   app.add_option("--mode", flags.mode, "The mode to open the room in, if nobody has yet")
       ->type_name("NAME");
   app.add_option("--team", flags.team, "The team to join (the server's choice)")->type_name("NAME");
+  app.add_option("--class", flags.ship_class, "The class to fly (the room's first)")
+      ->type_name("NAME");
   app.add_option("--token", flags.token, "For a server that has auth.secret")->type_name("JWT");
   app.add_flag_callback(
       "--spectate", [&flags] { flags.spectate = true; }, "Watch the whole room, without a ship");
@@ -99,6 +101,7 @@ ClientOptions with_flags(ClientOptions options, const ClientFlags& flags) {
   options.room = flags.room.value_or(options.room);
   options.mode = flags.mode.value_or(options.mode);
   options.team = flags.team.value_or(options.team);
+  options.ship_class = flags.ship_class.value_or(options.ship_class);
   options.token = flags.token.value_or(options.token);
   options.spectate = flags.spectate.value_or(options.spectate);
   options.transport = flags.transport.value_or(options.transport);

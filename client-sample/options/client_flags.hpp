@@ -29,6 +29,7 @@ struct ClientFlags {
   std::optional<NetConditions> net;
   std::optional<double> duration_seconds;
   std::optional<std::string> mode;
+  std::optional<std::string> ship_class;
 };
 
 /// Declares the flags and `--version`. Parsing `app` fills `flags`, which must live until then.

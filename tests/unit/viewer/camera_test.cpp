@@ -18,11 +18,14 @@ TEST(Camera, RightIsRightAndUpIsUp) {
   EXPECT_FALSE(camera.project({0, 0, -5}));
 }
 
-TEST(Camera, APixelsRayProjectsBackToIt) {
+TEST(Camera, SolidsAndMarkersAgreeOnWhereAPointIs) {
   const Pose pose{{3, -2, 7}, glm::normalize(glm::quat(0.4F, 0.3F, -0.8F, 0.2F))};
   const Camera camera(pose, {500, 900});
-  for (const glm::vec2 pixel : {glm::vec2(0, 0), glm::vec2(499, 20), glm::vec2(123, 877)}) {
-    EXPECT_LT(glm::distance(*camera.project(pose.position + camera.ray(pixel)), pixel), 0.01F);
+  for (const glm::vec3 view : {glm::vec3(0, 0, 1), glm::vec3(-3, 5, 9), glm::vec3(40, 1, 90)}) {
+    const glm::vec3 offset = pose.rotation * view;
+    const glm::vec4 clip = camera.lens() * glm::vec4(offset, 1);
+    const glm::vec2 pixel = (glm::vec2(clip.x, -clip.y) / clip.w + 1.0F) * glm::vec2(250, 450);
+    EXPECT_LT(glm::distance(*camera.project(pose.position + offset), pixel), 0.01F);
   }
 }
 
@@ -57,15 +60,15 @@ TEST(Picking, NeitherTheOwnShipNorOneBehindIsPicked) {
 TEST(CameraRig, LagsInATurnButJumpsToARespawnedShip) {
   Stage stage;
   CameraRig rig;
-  rig.update(stage.frame(), 0.016F);
+  rig.update(stage.frame(), 0.016F, kScreen);
 
   ShipView& ship = stage.world.ships[0];
   ship.pose.rotation = glm::angleAxis(1.5F, glm::vec3(0, 1, 0));
   const glm::vec3 settled = chase_pose(ship.pose, 0.5F).position;
-  EXPECT_GT(glm::distance(rig.update(stage.frame(), 0.016F).position, settled), 1);
+  EXPECT_GT(glm::distance(rig.update(stage.frame(), 0.016F, kScreen).eye(), settled), 1);
 
   ++ship.life;
-  EXPECT_LT(glm::distance(rig.update(stage.frame(), 0.016F).position, settled), 0.001F);
+  EXPECT_LT(glm::distance(rig.update(stage.frame(), 0.016F, kScreen).eye(), settled), 0.001F);
 }
 
 TEST(CameraRig, ASpectatorOrbitsTheShipThatItFollows) {
@@ -73,8 +76,27 @@ TEST(CameraRig, ASpectatorOrbitsTheShipThatItFollows) {
   CameraRig rig;
   rig.follow(stage.add_ship({10, 5, -8}));
   rig.drag({200, 90});
-  const Camera camera(rig.update({stage.world, stage.room, stage.roster}, 0.016F), kScreen);
+  const Camera camera = rig.update({stage.world, stage.room, stage.roster}, 0.016F, kScreen);
   EXPECT_LT(glm::distance(*camera.project({10, 5, -8}), kScreenCentre), 0.1F);
+}
+
+TEST(CameraRig, StaysOnTheShipsSideOfAWall) {
+  for (const Level& level : {Level{.boxes = {{{0, 0, -2}, {20, 20, 1}}}}, mesh_wall_at(-1.5F)}) {
+    Stage stage;
+    stage.set_level(level);
+    const Camera camera = CameraRig().update(stage.frame(), 0.016F, kScreen);
+    EXPECT_LT(camera.eye().z, -1);
+    EXPECT_GT(camera.eye().z - 2 * camera.near_plane(), -1.5F);
+  }
+}
+
+TEST(CameraRig, AViewOfTheWholeArenaBacksOutOfAnObstacle) {
+  Stage stage;
+  Frame watched = stage.frame();
+  watched.own = ShipId::none;
+  stage.set_level({.spheres = {{CameraRig().update(watched, 0, kScreen).eye(), 9}}});
+  watched.obstacles = &*stage.obstacles;
+  EXPECT_FALSE(stage.obstacles->overlaps(CameraRig().update(watched, 0, kScreen).eye(), 0.1F));
 }
 
 }  // namespace

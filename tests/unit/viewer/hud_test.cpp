@@ -1,8 +1,10 @@
 #include <gtest/gtest.h>
 
 #include "unit/viewer/stage.hpp"
+#include "unit/viewer/unseen_window.hpp"
 #include "viewer/draw/utf8.hpp"
 #include "viewer/hud/chat.hpp"
+#include "viewer/hud/markers.hpp"
 #include "viewer/hud/panels.hpp"
 
 namespace homing::viewer {
@@ -23,23 +25,9 @@ std::vector<std::string> awkward_texts() {
           repeated(" ", 4095) + "x", std::string(4096, '\0')};
 }
 
-class Hud : public testing::Test {
+class Hud : public testing::Test, protected UnseenWindow {
  protected:
-  /// How many pixels have been drawn on in that rectangle.
-  [[nodiscard]] int drawn(glm::ivec2 corner = {0, 0}, glm::ivec2 size = {1280, 720}) const {
-    int count = 0;
-    for (int y = corner.y; y < corner.y + size.y; ++y) {
-      count += static_cast<int>(std::count_if(canvas.row(y) + corner.x,
-                                              canvas.row(y) + corner.x + size.x,
-                                              [](Pixel pixel) { return pixel != 0; }));
-    }
-    return count;
-  }
-
-  void clear() { std::fill_n(canvas.row(0), canvas.pixels().size(), 0); }
-
   Stage stage;
-  Canvas canvas{{1280, 720}};
   Fonts fonts;
   Pen pen{canvas, fonts};
 };
@@ -127,6 +115,21 @@ TEST_F(Hud, OnlyListedShipsAreOnTheScoreboard) {
   stage.roster[0].traits.listed = true;
   draw_scores(pen, stage.frame());
   EXPECT_GT(drawn(), 0);
+}
+
+TEST_F(Hud, ALockOnThePlayerRaisesAnAlarmThatTurnsRed) {
+  const ShipId hunter = stage.add_ship({0, 0, -9});
+  const auto alarm_at = [&](float progress) {
+    stage.cockpit.warnings = {{hunter, 0, progress}};
+    clear();
+    draw_threats(pen, stage.frame(), Camera({}, canvas.size()));
+    return pixel({503, 58});
+  };
+  EXPECT_EQ(alarm_at(0), Pixel(0));
+  const Pixel tracked = alarm_at(0.5F);
+  const Pixel locked = alarm_at(1);
+  EXPECT_GT(tracked.g, tracked.r / 2);
+  EXPECT_LT(locked.g, locked.r / 2);
 }
 
 TEST(Chat, TypingErasesWholeCharactersAndStopsAtAMessagesLimit) {

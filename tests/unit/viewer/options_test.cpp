@@ -38,8 +38,10 @@ TEST(NetConditions, AFaultIsNamed) {
 }
 
 TEST(ClientFlags, OnlyThoseGivenOverride) {
-  const ClientOptions options = with_flags({.room = "scenario", .transport = Transport::udp},
-                                           {.transport = Transport::automatic, .mode = "duel"});
+  const ClientOptions options =
+      with_flags({.room = "scenario", .transport = Transport::udp},
+                 {.transport = Transport::automatic, .mode = "duel", .ship_class = "mech"});
+  EXPECT_EQ(options.ship_class, "mech");
   EXPECT_EQ(options.room, "scenario");
   EXPECT_EQ(options.mode, "duel");
   EXPECT_EQ(options.transport, Transport::automatic);

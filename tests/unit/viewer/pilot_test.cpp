@@ -29,8 +29,8 @@ TEST(Pilot, EachWeaponHasItsOwnCooldown) {
   stage.room.weapons.resize(2);
   Pilot pilot;
   EXPECT_EQ(pilot.update(stage.frame(), true).value().weapon, 0);
-  pilot.choose_weapon(stage.room, 1);
-  pilot.choose_weapon(stage.room, 2);
+  pilot.choose_weapon(stage.frame(), 1);
+  pilot.choose_weapon(stage.frame(), 2);
   EXPECT_EQ(pilot.update(stage.frame(), true).value().weapon, 1);
 }
 
@@ -71,9 +71,9 @@ TEST(Pilot, AHeldTriggerWaitsForAGoodLock) {
   Stage stage;
   Pilot pilot;
   pilot.lock_on(stage.add_ship({0, 0, 50}));
-  EXPECT_EQ(pilot.lock_fault(stage.frame()), Refusal::out_of_range);
+  EXPECT_EQ(pilot.lock_fault(stage.frame(), pilot.lock()), Refusal::out_of_range);
   stage.world.ships[1].pose.position = {10, 0, 1};
-  EXPECT_EQ(pilot.lock_fault(stage.frame()), Refusal::out_of_angle);
+  EXPECT_EQ(pilot.lock_fault(stage.frame(), pilot.lock()), Refusal::out_of_angle);
   EXPECT_FALSE(pilot.update(stage.frame(), true));
   stage.world.ships[1].pose.position = {10, 0, 10};
   EXPECT_TRUE(pilot.update(stage.frame(), true));
@@ -94,6 +94,74 @@ TEST(Pilot, LocksGoOutwardFromTheNoseSkipTeammatesAndEndWithTheTarget) {
   stage.world.ships.pop_back();
   pilot.update(stage.frame(), false);
   EXPECT_EQ(pilot.lock(), ShipId::none);
+}
+
+TEST(Pilot, NumberKeysCountOnlyTheWeaponsOfTheClass) {
+  Stage stage;
+  stage.room.weapons.resize(4);
+  stage.room.classes = {{.name = "jet", .weapons = {3, 1}}, {.name = "mech", .weapons = {2}}};
+  stage.roster[0].ship_class = 1;
+  Pilot pilot;
+  EXPECT_EQ(pilot.update(stage.frame(), true).value().weapon, 3);
+  pilot.choose_weapon(stage.frame(), 1);
+  EXPECT_EQ(pilot.update(stage.frame(), true).value().weapon, 1);
+  stage.roster[0].ship_class = 2;
+  EXPECT_EQ(pilot.update(stage.frame(), true).value().weapon, 2);
+}
+
+TEST(Pilot, AHeldTriggerWaitsForATimedLockAndForAmmunition) {
+  Stage stage;
+  stage.room.weapons[0].lock_seconds = 1;
+  const ShipId enemy = stage.add_ship({0, 0, 10});
+  Pilot pilot;
+  stage.cockpit.locks = {{enemy, 0, 0.9F}};
+  EXPECT_FALSE(pilot.update(stage.frame(), true));
+  stage.cockpit.locks[0].progress = 1;
+  stage.cockpit.ammunition = {{.shots = 0}};
+  EXPECT_FALSE(pilot.update(stage.frame(), true));
+  stage.cockpit.ammunition[0].shots = 1;
+  EXPECT_EQ(pilot.update(stage.frame(), true).value().target, enemy);
+}
+
+TEST(Pilot, SeveralLocksTakeThePickedShipAndThenTheNearestInSight) {
+  Stage stage;
+  stage.room.weapons[0].locks = 2;
+  stage.set_level({.spheres = {{{0, 0, 10}, 1}}});
+  stage.add_ship({0, 0, 15});
+  const ShipId nearest = stage.add_ship({2, 0, 8});
+  stage.add_ship({4, 0, 8});
+  const ShipId picked = stage.add_ship({-6, 0, 8});
+  Pilot pilot;
+  pilot.lock_on(picked);
+  pilot.update(stage.frame(), false);
+  EXPECT_EQ(std::vector(pilot.locking().begin(), pilot.locking().end()),
+            std::vector({picked, nearest}));
+}
+
+TEST(Pilot, AnInterceptorLeadsTheNearestMissileThatChasesThePlayer) {
+  Stage stage;
+  stage.room.weapons[0].intercepts = true;
+  stage.room.weapons[0].speed = 5;
+  const ShipId enemy = stage.add_ship({0, 0, 30});
+  const glm::quat rightward = glm::angleAxis(glm::half_pi<float>(), glm::vec3(0, 1, 0));
+  stage.world.missiles = {{MissileId{1}, enemy, Stage::kPlayer, {{0, 0, 12}}},
+                          {MissileId{2}, enemy, Stage::kPlayer, {{0, 0, 8}, rightward}, 3},
+                          {MissileId{3}, enemy, ShipId::none, {{0, 0, 4}}}};
+  const FireCommand shot = Pilot().update(stage.frame(), true).value();
+  EXPECT_EQ(shot.target_missile, MissileId{2});
+  EXPECT_LT(glm::distance(shot.aim, glm::vec3(0.6F, 0, 0.8F)), 0.001F);
+}
+
+TEST(Pilot, AFlareLeavesAsternWithoutChangingTheWeapon) {
+  Stage stage;
+  Pilot pilot;
+  EXPECT_FALSE(pilot.drop_flare(stage.frame()));
+  stage.room.weapons.push_back({.decoy_range = 10});
+  const FireCommand flare = pilot.drop_flare(stage.frame()).value();
+  EXPECT_EQ(flare.weapon, 1);
+  EXPECT_EQ(flare.aim, glm::vec3(0, 0, -1));
+  EXPECT_FALSE(pilot.drop_flare(stage.frame()));
+  EXPECT_EQ(pilot.update(stage.frame(), true).value().weapon, 0);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "homing/client_types.hpp"
 #include "unit/viewer/stage.hpp"
+#include "unit/viewer/unseen_window.hpp"
 #include "viewer/hud/bulletins.hpp"
 #include "viewer/hud/net_overlay.hpp"
 #include "viewer/scene/renderer.hpp"
@@ -11,23 +12,21 @@
 namespace homing::viewer {
 namespace {
 
-/// The pixel where `point` is, seen from in front of the player's ship.
-Pixel pixel_at(Renderer& scene, const Stage& stage, glm::vec3 point) {
-  Canvas canvas({320, 200});
-  const Camera camera({{0, 0, 2}}, canvas.size());
-  scene.draw(canvas, camera, stage.frame(), {});
-  const glm::ivec2 at = *camera.project(point);
-  return canvas.row(at.y)[at.x];
-}
+class Scene : public testing::Test, protected UnseenWindow {
+ protected:
+  /// The pixel where `point` is, seen from in front of the player's ship.
+  Pixel pixel_at(Renderer& scene, const Stage& stage, glm::vec3 point) {
+    canvas.start_frame({320, 200});
+    const Camera camera({{0, 0, 2}}, canvas.size());
+    scene.draw(canvas, camera, stage.frame(), {});
+    return pixel(glm::ivec2(*camera.project(point)) + glm::ivec2(0, window.size().y - 200));
+  }
+};
 
-Pixel red_of(Pixel pixel) {
-  return pixel >> 16U;
-}
-
-TEST(Scene, ObstaclesHideMissilesBehindThemButNotInFront) {
-  for (const Level& level :
-       {Level{.spheres = {{{0, 0, 9}, 3}}}, Level{.boxes = {{{0, 0, 9}, {6, 6, 6}}}}}) {
-    Renderer scene;
+TEST_F(Scene, ObstaclesHideMissilesBehindThemButNotInFront) {
+  for (const Level& level : {Level{.spheres = {{{0, 0, 9}, 3}}},
+                             Level{.boxes = {{{0, 0, 9}, {6, 6, 6}}}}, mesh_wall_at(9)}) {
+    Renderer scene(level);
     Stage stage;
     stage.room.level = level;
     const Pixel bare = pixel_at(scene, stage, {0, 0, 9});
@@ -35,32 +34,33 @@ TEST(Scene, ObstaclesHideMissilesBehindThemButNotInFront) {
     stage.world.missiles = {{.id = MissileId{1}, .pose = {{0, 0, 13}}}};
     EXPECT_EQ(pixel_at(scene, stage, {0, 0, 9}), bare);
     stage.world.missiles = {{.id = MissileId{2}, .pose = {{0, 0, 5}}}};
-    EXPECT_GT(red_of(pixel_at(scene, stage, {0, 0, 9})), red_of(bare) + 80);
+    EXPECT_GT(pixel_at(scene, stage, {0, 0, 9}).r, bare.r + 80);
   }
 }
 
-TEST(Scene, AMissileAwaitingItsVerdictIsNotDrawn) {
-  Renderer scene;
+TEST_F(Scene, AMissileAwaitingItsVerdictIsNotDrawn) {
+  Renderer scene({});
   Stage stage;
   const Pixel bare = pixel_at(scene, stage, {0, 0, 5});
   stage.world.missiles = {{.id = MissileId{1}, .pose = {{0, 0, 5}}, .opacity = 0}};
   EXPECT_EQ(pixel_at(scene, stage, {0, 0, 5}), bare);
 }
 
-TEST(Scene, EachOfThreeWeaponsHasItsOwnColour) {
-  Renderer scene;
+TEST_F(Scene, EachOfThreeWeaponsHasItsOwnColour) {
+  Renderer scene({});
   Stage stage;
   stage.room.weapons.resize(3);
-  std::set<Pixel> colours;
+  std::set<std::array<int, 3>> colours;
   for (WeaponIndex weapon = 0; weapon < 3; ++weapon) {
     stage.world.missiles = {{.id = MissileId{1}, .pose = {{0, 0, 5}}, .weapon = weapon}};
-    colours.insert(pixel_at(scene, stage, {0.12F, 0, 5}));
+    const Pixel colour = pixel_at(scene, stage, {0.12F, 0, 5});
+    colours.insert({colour.r, colour.g, colour.b});
   }
   EXPECT_EQ(colours.size(), 3U);
 }
 
-TEST(Scene, OnlyASolidObjectHidesWhatIsBehindIt) {
-  Renderer scene;
+TEST_F(Scene, OnlyASolidObjectHidesWhatIsBehindIt) {
+  Renderer scene({});
   Stage stage;
   stage.add_ship({0.5F, 0.5F, 9});
   stage.roster[1].radius = 3;
@@ -119,6 +119,18 @@ TEST(Explosions, AShipBlowsUpWhereItWasLastDrawn) {
       {.type = EventType::destroyed, .ship = Stage::kPlayer, .position = {9, 9, 9}}};
   explosions.update(stage.frame());
   EXPECT_EQ(explosions.all().at(0).position, glm::vec3(0));
+}
+
+TEST(Explosions, ASplitAFlareAndAnInterceptionEachHaveTheirOwnFlash) {
+  Stage stage;
+  Explosions explosions;
+  stage.world.events = {
+      {.type = EventType::split}, {.type = EventType::decoyed}, {.type = EventType::intercepted}};
+  explosions.update(stage.frame());
+  ASSERT_EQ(explosions.all().size(), 3U);
+  for (std::size_t i = 0; i < 3; ++i) {
+    EXPECT_NE(explosions.all()[i].colour, explosions.all()[(i + 1) % 3].colour);
+  }
 }
 
 TEST(Explosions, LeavingTheViewIsNotOne) {

@@ -14,6 +14,8 @@ struct Stage {
   double seconds = 0;
   std::vector<Property> properties;
   std::vector<GameMessage> messages;
+  Cockpit cockpit;
+  std::optional<Obstacles> obstacles;
 
   Stage() { add_ship({0, 0, 0}); }
 
@@ -24,9 +26,24 @@ struct Stage {
     return id;
   }
 
+  void set_level(const Level& level) {
+    room.level = level;
+    obstacles.emplace(level);
+  }
+
   [[nodiscard]] Frame frame() const {
-    return {world, room, roster, kPlayer, seconds, properties, messages};
+    return {world,    room,    roster,
+            kPlayer,  seconds, properties,
+            messages, cockpit, obstacles ? &*obstacles : nullptr};
   }
 };
+
+/// A level whose only obstacle is a wide wall of triangles across the Z axis.
+inline Level mesh_wall_at(float z) {
+  return {.mesh = std::make_shared<const LevelMesh>(
+              LevelMesh{.vertices = {{-20, -20, z}, {20, -20, z}, {20, 20, z}, {-20, 20, z}},
+                        .triangles = {{0, 1, 2}, {0, 2, 3}},
+                        .hash = std::hash<float>{}(z)})};
+}
 
 }  // namespace homing::viewer
