@@ -118,6 +118,7 @@ void App::notice_new_level() {
 }
 
 Frame App::frame_of(const World& world) const {
+  const ClientStats stats = client_.stats();
   return {world,
           client_.room(),
           client_.roster(),
@@ -126,7 +127,8 @@ Frame App::frame_of(const World& world) const {
           client_.properties(),
           messages_,
           cockpit_,
-          &room_->obstacles};
+          &room_->obstacles,
+          (stats.round_trip_ms + stats.delay_ms) / 1000};
 }
 
 bool App::shows_class_menu(const Frame& frame) const {
@@ -273,7 +275,7 @@ void App::fly(const Frame& frame, float elapsed_seconds) {
   client_.lock(room_->pilot.weapon(), room_->pilot.locking());
   fire(shot);
   if (was_down(SDL_SCANCODE_X)) {
-    fire(room_->pilot.drop_flare(frame));
+    fire(room_->pilot.defend(frame));
   }
   tapped_.clear();
 }

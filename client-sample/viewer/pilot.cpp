@@ -28,19 +28,12 @@ float degrees_off_nose(const Pose& pose, glm::vec3 point) {
   return glm::degrees(std::atan2(glm::length(glm::cross(nose, offset)), glm::dot(nose, offset)));
 }
 
-bool is_enemy(const Frame& frame, ShipId ship) {
-  const RosterEntry* own = frame.entry(frame.own);
-  const RosterEntry* other = frame.entry(ship);
-  return own != nullptr && other != nullptr && own != other &&
-         (own->team == 0 || own->team != other->team);
-}
-
 /// Those that may be locked, outward from the nose.
 std::vector<ShipId> enemies_by_angle(const Frame& frame, std::span<const ShipId> favoured = {}) {
   const ShipView* own = frame.ship(frame.own);
   std::vector<std::pair<float, ShipId>> angles;
   for (const ShipView& ship : frame.world.ships) {
-    if (own != nullptr && is_enemy(frame, ship.id) && frame.traits(ship.id).lockable) {
+    if (own != nullptr && frame.is_enemy(ship.id) && frame.traits(ship.id).lockable) {
       const float bonus = std::ranges::count(favoured, ship.id) > 0 ? kLockLoyaltyDegrees : 0;
       angles.emplace_back(degrees_off_nose(own->pose, ship.pose.position) - bonus, ship.id);
     }
@@ -51,11 +44,26 @@ std::vector<ShipId> enemies_by_angle(const Frame& frame, std::span<const ShipId>
   return enemies;
 }
 
-/// The aim at which a straight shot meets a missile that keeps its course.
-glm::vec3 lead(const ShipView& own, const WeaponSpec& weapon, const MissileView& missile) {
-  const glm::vec3 offset = missile.pose.position - own.pose.position;
-  const glm::vec3 velocity =
-      nose_of(missile.pose.rotation) * missile.speed - own.velocity * weapon.inherit_velocity;
+/// Why the server would refuse to lock what is at `point`, as far as the drawn world tells.
+Refusal sight_fault(const Frame& frame, WeaponIndex weapon, glm::vec3 point) {
+  const ShipView* own = frame.ship(frame.own);
+  if (own == nullptr || weapon >= frame.room.weapons.size()) {
+    return Refusal::none;
+  }
+  if (glm::distance(own->pose.position, point) > frame.room.weapons[weapon].lock_range) {
+    return Refusal::out_of_range;
+  }
+  if (degrees_off_nose(own->pose, point) > frame.room.weapons[weapon].lock_angle) {
+    return Refusal::out_of_angle;
+  }
+  return frame.clear_share(own->pose.position, point) < 1 ? Refusal::obstructed : Refusal::none;
+}
+
+/// The aim at which a straight shot meets a target that keeps its course.
+glm::vec3 lead(const ShipView& own, const WeaponSpec& weapon, glm::vec3 target,
+               glm::vec3 target_velocity) {
+  const glm::vec3 offset = target - own.pose.position;
+  const glm::vec3 velocity = target_velocity - own.velocity * weapon.inherit_velocity;
   const glm::vec3 line =
       glm::length(offset) > 0 ? glm::normalize(offset) : nose_of(own.pose.rotation);
   const glm::vec3 across = velocity - line * glm::dot(velocity, line);
@@ -74,13 +82,25 @@ std::vector<WeaponIndex> carried_weapons(const Frame& frame) {
   return all;
 }
 
-std::optional<WeaponIndex> flare_weapon(const Frame& frame) {
+std::optional<WeaponIndex> defence_weapon(const Frame& frame) {
   for (const WeaponIndex weapon : carried_weapons(frame)) {
-    if (shape_of(frame.room.weapons[weapon]) == Shape::flare) {
+    if (frame.room.weapons[weapon].decoy_range > 0 || frame.room.weapons[weapon].intercepts) {
       return weapon;
     }
   }
   return std::nullopt;
+}
+
+const MissileView* missile_to_intercept(const Frame& frame, WeaponIndex weapon) {
+  if (weapon < frame.room.weapons.size() && frame.room.weapons[weapon].intercepts) {
+    for (const auto& [metres, missile] : frame.threats()) {
+      if (frame.is_enemy(missile->owner) &&
+          sight_fault(frame, weapon, missile->pose.position) == Refusal::none) {
+        return missile;
+      }
+    }
+  }
+  return nullptr;
 }
 
 void Pilot::choose_weapon(const Frame& frame, std::size_t slot) {
@@ -92,7 +112,9 @@ void Pilot::choose_weapon(const Frame& frame, std::size_t slot) {
 void Pilot::lock_next(const Frame& frame) {
   if (const std::vector<ShipId> enemies = enemies_by_angle(frame); !enemies.empty()) {
     const auto locked = std::ranges::find(enemies, lock_);
-    lock_ = enemies.end() - locked <= 1 ? enemies.front() : locked[1];
+    const bool front_is_better = lock_fault(frame, lock_) != Refusal::none &&
+                                 lock_fault(frame, enemies.front()) == Refusal::none;
+    lock_ = front_is_better || enemies.end() - locked <= 1 ? enemies.front() : locked[1];
   }
 }
 
@@ -125,12 +147,15 @@ std::optional<FireCommand> Pilot::update(const Frame& frame, bool trigger_held) 
   return note_shot(shot, frame.seconds);
 }
 
-std::optional<FireCommand> Pilot::drop_flare(const Frame& frame) {
-  const std::optional<WeaponIndex> flare = flare_weapon(frame);
-  if (!flare || frame.ship(frame.own) == nullptr || readiness(frame, *flare) < 1) {
+std::optional<FireCommand> Pilot::defend(const Frame& frame) {
+  const std::optional<WeaponIndex> weapon = defence_weapon(frame);
+  if (!weapon || frame.ship(frame.own) == nullptr || readiness(frame, *weapon) < 1 ||
+      frame.ammunition(*weapon).shots == 0) {
     return std::nullopt;
   }
-  return note_shot(aim(frame, *flare), frame.seconds);
+  const bool is_useful = shape_of(frame.room.weapons[*weapon]) == Shape::flare ||
+                         missile_to_intercept(frame, *weapon) != nullptr;
+  return is_useful ? std::optional(note_shot(aim(frame, *weapon), frame.seconds)) : std::nullopt;
 }
 
 FireCommand Pilot::note_shot(const FireCommand& shot, double seconds) {
@@ -141,7 +166,9 @@ FireCommand Pilot::note_shot(const FireCommand& shot, double seconds) {
 
 void Pilot::choose_targets(const Frame& frame) {
   const WeaponSpec& weapon = frame.room.weapons[weapon_];
-  if (weapon.lock_seconds == 0 && weapon.locks == 1) {
+  const bool picked_by_hand =
+      weapon.lock_seconds == 0 && weapon.locks == 1 && shape_of(weapon) == Shape::missile;
+  if (picked_by_hand || shape_of(weapon) == Shape::flare) {
     locking_.clear();
     return;
   }
@@ -165,29 +192,24 @@ FireCommand Pilot::aim(const Frame& frame, WeaponIndex weapon) const {
   if (shape_of(spec) == Shape::flare) {
     return {weapon, -nose};
   }
-  if (const MissileView* missile = missile_to_intercept(frame)) {
-    return {weapon, lead(own, spec, *missile), ShipId::none, missile->id};
+  if (const MissileView* missile = missile_to_intercept(frame, weapon)) {
+    const glm::vec3 velocity = nose_of(missile->pose.rotation) * missile->speed;
+    return {weapon, lead(own, spec, missile->pose.position, velocity), ShipId::none, missile->id};
+  }
+  const auto best = std::ranges::max_element(
+      locking_, {}, [&](ShipId ship) { return frame.lock_progress(ship); });
+  const ShipId target = best != locking_.end() ? *best : lock_;
+  if (shape_of(spec) != Shape::round) {
+    return {weapon, nose, target};
   }
   if (locking_.empty()) {
-    // A round has no use for a target, which could only get it refused.
-    const bool needs_none = shape_of(spec) == Shape::round && spec.lock_seconds == 0;
-    return {weapon, nose, needs_none ? ShipId::none : lock_};
+    return {weapon, nose};
   }
-  return {weapon, nose, *std::ranges::max_element(locking_, {}, [&](ShipId ship) {
-            return frame.lock_progress(ship);
-          })};
-}
-
-const MissileView* Pilot::missile_to_intercept(const Frame& frame) const {
-  if (weapon_ < frame.room.weapons.size() && frame.room.weapons[weapon_].intercepts) {
-    for (const auto& [metres, missile] : frame.threats()) {
-      if (is_enemy(frame, missile->owner) &&
-          sight_fault(frame, missile->pose.position) == Refusal::none) {
-        return missile;
-      }
-    }
-  }
-  return nullptr;
+  // Keys are too coarse to aim a gun with. Naming the target could only get the shot refused.
+  const ShipView& ship = *frame.ship(target);
+  const glm::vec3 now = ship.pose.position + ship.velocity * frame.lag_seconds;
+  return {weapon, lead(own, spec, now, ship.velocity),
+          spec.lock_seconds > 0 ? target : ShipId::none};
 }
 
 void Pilot::hear(const ShotNews& news, double seconds) {
@@ -211,22 +233,7 @@ float Pilot::readiness(const Frame& frame, WeaponIndex weapon) const {
 
 Refusal Pilot::lock_fault(const Frame& frame, ShipId ship) const {
   const ShipView* target = frame.ship(ship);
-  return target != nullptr ? sight_fault(frame, target->pose.position) : Refusal::none;
-}
-
-Refusal Pilot::sight_fault(const Frame& frame, glm::vec3 point) const {
-  const ShipView* own = frame.ship(frame.own);
-  if (own == nullptr || weapon_ >= frame.room.weapons.size()) {
-    return Refusal::none;
-  }
-  const WeaponSpec& weapon = frame.room.weapons[weapon_];
-  if (glm::distance(own->pose.position, point) > weapon.lock_range) {
-    return Refusal::out_of_range;
-  }
-  if (degrees_off_nose(own->pose, point) > weapon.lock_angle) {
-    return Refusal::out_of_angle;
-  }
-  return frame.clear_share(own->pose.position, point) < 1 ? Refusal::obstructed : Refusal::none;
+  return target != nullptr ? sight_fault(frame, weapon_, target->pose.position) : Refusal::none;
 }
 
 std::string Pilot::recent_refusal(double seconds) const {

@@ -18,8 +18,11 @@ struct FireCommand {
 /// The weapons that the player's class may fire. Key 1 chooses the first.
 std::vector<WeaponIndex> carried_weapons(const Frame& frame);
 
-/// The first of those that is a flare.
-std::optional<WeaponIndex> flare_weapon(const Frame& frame);
+/// The first of those that is a flare or intercepts.
+std::optional<WeaponIndex> defence_weapon(const Frame& frame);
+
+/// The nearest missile that chases the player and that this weapon can shoot down, or null.
+const MissileView* missile_to_intercept(const Frame& frame, WeaponIndex weapon);
 
 /// The player's choices: the weapon, the targets, and when the trigger becomes a shot.
 class Pilot {
@@ -28,7 +31,7 @@ class Pilot {
   void choose_weapon(const Frame& frame, std::size_t slot);
   void lock_on(ShipId ship) { lock_ = ship; }
 
-  /// Locks the enemy nearest the nose, or the next one out if there is a lock already.
+  /// Locks the enemy nearest the nose, or the next one out if there is a good lock already.
   void lock_next(const Frame& frame);
 
   /// Fires once, as soon as the weapon is ready.
@@ -37,8 +40,8 @@ class Pilot {
   /// Call once a frame. A held trigger fires whenever the weapon is ready.
   std::optional<FireCommand> update(const Frame& frame, bool trigger_held);
 
-  /// Fires a flare behind the ship if one is ready, whichever weapon is chosen.
-  std::optional<FireCommand> drop_flare(const Frame& frame);
+  /// Drops a flare astern, or shoots at a missile, whichever weapon is chosen.
+  std::optional<FireCommand> defend(const Frame& frame);
 
   void hear(const ShotNews& news, double seconds);
 
@@ -47,12 +50,9 @@ class Pilot {
   /// The ship that the player picked.
   [[nodiscard]] ShipId lock() const { return lock_; }
 
-  /// For Client::lock. A weapon with timed or multiple locks takes the ship that was picked, and
-  /// then the enemies nearest the nose. Any other has none.
+  /// For Client::lock. A gun, or a weapon with timed or multiple locks, takes the ship that was
+  /// picked, and then the enemies nearest the nose. Any other has none.
   [[nodiscard]] std::span<const ShipId> locking() const { return locking_; }
-
-  /// The nearest missile that chases the player, if the chosen weapon can shoot it down.
-  [[nodiscard]] const MissileView* missile_to_intercept(const Frame& frame) const;
 
   /// From 0 after a shot to 1 when the weapon is ready.
   [[nodiscard]] float readiness(const Frame& frame, WeaponIndex weapon) const;
@@ -64,7 +64,6 @@ class Pilot {
   [[nodiscard]] std::string recent_refusal(double seconds) const;
 
  private:
-  [[nodiscard]] Refusal sight_fault(const Frame& frame, glm::vec3 point) const;
   void choose_targets(const Frame& frame);
   [[nodiscard]] FireCommand aim(const Frame& frame, WeaponIndex weapon) const;
   FireCommand note_shot(const FireCommand& shot, double seconds);

@@ -59,11 +59,14 @@ float bracket_radius(const Sighting& ship) {
   return ship.radius * 1.5F + 8;
 }
 
-/// Keeps a player who has lost sight of everyone from flying on into empty space.
-void point_to_nearest_ship(Pen& pen, const Frame& frame, const Camera& camera) {
+bool is_prey(const Frame& frame, ShipId ship) {
+  return frame.is_enemy(ship) && !frame.is_object(ship);
+}
+
+/// Keeps a player who has lost sight of every enemy from flying on into empty space.
+void point_to_nearest_enemy(Pen& pen, const Frame& frame, const Camera& camera) {
   const auto range = [&](const ShipView& ship) {
-    return std::pair(frame.is_own(ship.id) || frame.is_object(ship.id),
-                     glm::distance(ship.pose.position, camera.eye()));
+    return std::pair(!is_prey(frame, ship.id), glm::distance(ship.pose.position, camera.eye()));
   };
   const auto nearest = std::ranges::min_element(frame.world.ships, {}, range);
   if (frame.ship(frame.own) != nullptr && !range(*nearest).first) {
@@ -139,9 +142,9 @@ void draw_ship_labels(Pen& pen, const Frame& frame, const Camera& camera, ShipId
       seen.emplace_back(entry, *sighting);
     }
   }
-  const auto is_object = [&](const auto& ship) { return frame.is_object(ship.first->id); };
-  if (std::ranges::all_of(seen, is_object)) {
-    point_to_nearest_ship(pen, frame, camera);
+  if (std::ranges::none_of(seen,
+                           [&](const auto& ship) { return is_prey(frame, ship.first->id); })) {
+    point_to_nearest_enemy(pen, frame, camera);
   }
   std::ranges::sort(seen, std::greater{}, [&](const auto& ship) {
     return std::pair(ship.first->id == hovered, ship.second.radius);
@@ -186,7 +189,8 @@ void draw_sights(Pen& pen, const Frame& frame, const Camera& camera, const Pilot
       draw_target(pen, frame, camera, pilot, ship);
     }
   }
-  if (const MissileView* missile = pilot.missile_to_intercept(frame)) {
+  if (const MissileView* missile =
+          missile_to_intercept(frame, defence_weapon(frame).value_or(pilot.weapon()))) {
     draw_mark(pen, camera, missile->pose.position, 16, kGreen);
   }
 }

@@ -278,7 +278,7 @@ void draw_key_guide(Pen& pen, const Frame& frame, bool expanded) {
   const bool watching = expanded && !flying;
   std::vector<Line> lines{{"Click", "lock and fire", flying},
                           {"Space  Tab", "fire, next lock", flying},
-                          {"X", "flare", flying && flare_weapon(frame)},
+                          {"X", "defend", flying && defence_weapon(frame)},
                           {"W  S", "thrust", flying},
                           {"Shift", "boost", flying && frame.cockpit.ship.boost_speed > 0},
                           {"A  D  ←  →", "turn", flying},

@@ -28,6 +28,7 @@ struct Frame {
   std::span<const GameMessage> messages{};  ///< Those that came due since the previous frame.
   const Cockpit& cockpit = kNoCockpit;
   const Obstacles* obstacles = nullptr;
+  float lag_seconds = 0;  ///< How far the other ships are drawn behind the player's own.
 
   /// Null for a ship that is dead or out of view.
   [[nodiscard]] const ShipView* ship(ShipId id) const {
@@ -72,6 +73,13 @@ struct Frame {
   [[nodiscard]] bool is_object(ShipId id) const { return !traits(id).kind.empty(); }
 
   [[nodiscard]] bool is_own(ShipId id) const { return own != ShipId::none && id == own; }
+
+  [[nodiscard]] bool is_enemy(ShipId id) const {
+    const RosterEntry* player = entry(own);
+    const RosterEntry* other = entry(id);
+    return player != nullptr && other != nullptr && player != other &&
+           (player->team == 0 || player->team != other->team);
+  }
 
   [[nodiscard]] Ammunition ammunition(WeaponIndex weapon) const {
     return weapon < cockpit.ammunition.size() ? cockpit.ammunition[weapon] : Ammunition{};

@@ -148,19 +148,38 @@ TEST(Pilot, AnInterceptorLeadsTheNearestMissileThatChasesThePlayer) {
                           {MissileId{2}, enemy, Stage::kPlayer, {{0, 0, 8}, rightward}, 3},
                           {MissileId{3}, enemy, ShipId::none, {{0, 0, 4}}}};
   const FireCommand shot = Pilot().update(stage.frame(), true).value();
+  EXPECT_EQ(Pilot().defend(stage.frame()).value().aim, shot.aim);
   EXPECT_EQ(shot.target_missile, MissileId{2});
+  EXPECT_LT(glm::distance(shot.aim, glm::vec3(0.6F, 0, 0.8F)), 0.001F);
+
+  stage.world.missiles.clear();
+  EXPECT_FALSE(Pilot().defend(stage.frame()));
+}
+
+TEST(Pilot, AGunLeadsTheEnemyInItsSightsFromWhereTheServerHasIt) {
+  Stage stage;
+  stage.room.weapons[0].turn_rate = 0;
+  stage.room.weapons[0].speed = 5;
+  EXPECT_EQ(Pilot().update(stage.frame(), true).value().aim, glm::vec3(0, 0, 1));
+
+  stage.add_ship({-1.5F, 0, 8});
+  stage.world.ships[1].velocity = {3, 0, 0};
+  Frame frame = stage.frame();
+  frame.lag_seconds = 0.5F;
+  const FireCommand shot = Pilot().update(frame, true).value();
+  EXPECT_EQ(shot.target, ShipId::none);
   EXPECT_LT(glm::distance(shot.aim, glm::vec3(0.6F, 0, 0.8F)), 0.001F);
 }
 
 TEST(Pilot, AFlareLeavesAsternWithoutChangingTheWeapon) {
   Stage stage;
   Pilot pilot;
-  EXPECT_FALSE(pilot.drop_flare(stage.frame()));
+  EXPECT_FALSE(pilot.defend(stage.frame()));
   stage.room.weapons.push_back({.decoy_range = 10});
-  const FireCommand flare = pilot.drop_flare(stage.frame()).value();
+  const FireCommand flare = pilot.defend(stage.frame()).value();
   EXPECT_EQ(flare.weapon, 1);
   EXPECT_EQ(flare.aim, glm::vec3(0, 0, -1));
-  EXPECT_FALSE(pilot.drop_flare(stage.frame()));
+  EXPECT_FALSE(pilot.defend(stage.frame()));
   EXPECT_EQ(pilot.update(stage.frame(), true).value().weapon, 0);
 }
 
