@@ -1,0 +1,34 @@
+import type { Client } from 'homing-client';
+import { AMBER, PALE } from '../palette.js';
+import { addLine, find } from './dom.js';
+
+const LINE_SECONDS = 12;
+
+/** A line goes to the rules as a message of kind `chat`, and shows when they send it back. */
+export class Chat {
+  private readonly form = find<HTMLFormElement>('#chat form');
+  private readonly draft = find<HTMLInputElement>('#chat input');
+  private readonly log = find('#chat ul');
+
+  constructor(client: Client) {
+    this.log.replaceChildren();
+    this.form.onsubmit = (event) => {
+      event.preventDefault();
+      try {
+        if (this.draft.value.trim()) client.send('chat', this.draft.value);
+        this.draft.value = '';
+        find('#view').focus();
+      } catch (error) {
+        addLine(this.log, `Not sent: ${(error as Error).message}`, LINE_SECONDS, AMBER);
+      }
+    };
+  }
+
+  hear(line: string): void {
+    addLine(this.log, line, LINE_SECONDS, PALE);
+  }
+
+  startTyping(): void {
+    this.draft.focus();
+  }
+}
