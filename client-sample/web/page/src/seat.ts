@@ -58,11 +58,15 @@ export function forgetSeat(): void {
   withStorage(() => sessionStorage.removeItem('seat'));
 }
 
+/** What a joiner must name to come here. It is empty for the default mode, and for a mode's public room. */
+export function addressOf(room: Room): Pick<Seat, 'mode' | 'room'> {
+  const mode = room.mode === 'default' ? '' : room.mode;
+  return { mode, room: room.name === (mode ? `default-${mode}` : 'default') ? '' : room.name };
+}
+
 /** A link to this room, with nothing of the player's own in it. */
-export function invitationTo({ name, mode }: Room): string {
+export function invitationTo(room: Room): string {
   const link = new URL(location.pathname, location.href);
-  const hasMode = mode !== '' && mode !== 'default';
-  if (name !== (hasMode ? `default-${mode}` : 'default')) link.searchParams.set('room', name);
-  if (hasMode) link.searchParams.set('mode', mode);
+  link.search = String(new URLSearchParams(Object.entries(addressOf(room)).filter(([, value]) => value)));
   return link.href;
 }

@@ -3,19 +3,24 @@ import { AMBER, PALE } from '../palette.js';
 import { addLine, find } from './dom.js';
 
 const LINE_SECONDS = 12;
+const ANSWER_MS = 4000;
 
 /** A line goes to the rules as a message of kind `chat`, and shows when they send it back. */
 export class Chat {
   private readonly form = find<HTMLFormElement>('#chat form');
   private readonly draft = find<HTMLInputElement>('#chat input');
   private readonly log = find('#chat ul');
+  private hasHeard = false;
 
   constructor(client: Client) {
     this.log.replaceChildren();
     this.form.onsubmit = (event) => {
       event.preventDefault();
       try {
-        if (this.draft.value.trim()) client.send('chat', this.draft.value);
+        if (this.draft.value.trim()) {
+          client.send('chat', this.draft.value);
+          setTimeout(() => this.hasHeard || addLine(this.log, 'No answer. This room’s rules may have no chat.', LINE_SECONDS, AMBER), ANSWER_MS);
+        }
         this.draft.value = '';
         find('#view').focus();
       } catch (error) {
@@ -25,6 +30,7 @@ export class Chat {
   }
 
   hear(line: string): void {
+    this.hasHeard = true;
     addLine(this.log, line, LINE_SECONDS, PALE);
   }
 

@@ -2,6 +2,7 @@
 
 import type { Moment } from '../moment.js';
 import { CYAN, PALE, shipColour, teamColour } from '../palette.js';
+import { addressOf } from '../seat.js';
 import { capitalised, find, setColour, setList, setText, show } from './dom.js';
 
 const MAX_SCORES = 8;
@@ -13,7 +14,8 @@ const CLOCK_KEY = 'seconds_left';
 export function drawStandings(moment: Moment): void {
   const { client, frame, room } = moment;
   const ships = moment.ships.filter(({ id }) => !moment.isObject(id)).length;
-  setText(find('#room-name'), room.name);
+  const address = addressOf(room);
+  setText(find('#room-name'), address.room || capitalised(address.mode || 'arena'));
   setText(find('#room-counts'), `${counted(ships, 'ship')} · ${counted(frame.missiles.count, 'missile')}${moment.ownId ? '' : ' · spectating'}`);
 
   const seconds = client.property(CLOCK_KEY);
