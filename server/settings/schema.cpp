@@ -346,13 +346,13 @@ std::vector<SecretSetting> secrets_of(Settings& settings) {
 }
 
 std::vector<SettingKey> next_stage_keys(NextStage& next) {
-  return {
+  return of_a_mode({
       {"weapon", Text{&next.weapon, TextKind::reference}, "The children's."},
       {"count", Integer{&next.count, 1, kMaxChildren}, "Children of each missile."},
       {"spread", Number{&next.spread, 0, 180}, "The angle between its nose and each of several."},
       {"after_seconds", Number{&next.after_seconds, 0, 120}, "It splits at this age. 0 is unset."},
       {"within", Number{&next.within, 0, 100000}, "It splits this near its target. 0 is unset."},
-  };
+  });
 }
 
 std::vector<std::string> entry_names(const SettingList& list) {

@@ -50,6 +50,15 @@ TEST_F(GameFolder, AModeLiesOverTheMainFileAndItsFlags) {
   EXPECT_EQ(mode.game.modes, (std::vector<std::string>{"default", "duel"}));
 }
 
+TEST_F(GameFolder, AModesWeaponMayHaveStages) {
+  const Settings mode =
+      duel("",
+           "weapons = [{name = 'shell', next = {weapon = 'shard', count = 3, within = 9}},\n"
+           "           {name = 'shard'}]");
+
+  EXPECT_EQ(mode.game.room.weapons[0].next.count, 3);
+}
+
 TEST_F(GameFolder, AModesSnapshotRateFollowsItsOwnTickRate) {
   EXPECT_EQ(duel("server.snapshot_rate = 20", "server.tick_rate = 30").game.room.snapshot_rate, 15);
   EXPECT_EQ(duel("server.snapshot_rate = 30", "server.tick_rate = 90").game.room.snapshot_rate, 30);
