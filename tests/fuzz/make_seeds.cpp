@@ -89,6 +89,11 @@ void write_seeds(const std::filesystem::path& corpus, const char* name, const Ga
         core.fire(1, {0, 0, 1}, MissileId::none + snapshot, session.now);
       }
     }
+    if (snapshot == 4 && !game.room.classes.empty()) {
+      core.lock(0, std::array{ShipId{1}, ShipId{2}});
+      core.steer({.throttle = 1, .strafe_up = 1, .buttons = kBoostButton});
+      core.choose_class(2);
+    }
     if (snapshot == 2 || snapshot == 20) {
       core.send("chat", std::string(snapshot == 2 ? 400 : 4, 'x'));
     }

@@ -32,6 +32,13 @@ inline GameSettings small_arsenal() {
        .gravity = 5,
        .aim_offset = {0, 0.2F, 0},
        .seeker_angle = 90}};
+  game.room.weapons[0].lock_seconds = 0.1F;
+  game.room.weapons[0].locks = 2;
+  game.room.weapons[1].magazine = 2;
+  game.room.weapons[1].reload_seconds = 0.3F;
+  game.room.classes = {
+      {"jet", {.acceleration = 9, .strafe_speed = 2, .gravity = 1, .boost_speed = 8}, {0, 1, 2}},
+      {"pod", {}, {0}}};
   game.drones = {{.count = 2, .fire_rate = 10},
                  {.fire_rate = 10, .weapon = "guard"},
                  {.fire_rate = 10, .weapon = "flare"}};

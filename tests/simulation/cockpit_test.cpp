@@ -199,12 +199,17 @@ TEST(Cockpit, AJetsCorrectionsStayUnderAMetreOnABadPath) {
                              .boost_cooldown = 3};
   Simulation simulation(settings);
   Player& player = simulation.join({}, kBadPath);
-  const Pilot pilot(player, 1, 0);
   simulation.run_for(3s);
 
+  // The stick jumps in every frame, so that each one that comes late costs a correction.
+  Dice dice(1);
+  const auto axis = [&] { return static_cast<float>(dice.below(3)) - 1; };
   std::vector<float> corrections;
-  player.on_frame.emplace_back(
-      [&](const World&) { corrections.push_back(player.core.stats().correction_metres); });
+  player.on_frame.emplace_back([&](const World&) {
+    corrections.push_back(player.core.stats().correction_metres);
+    player.core.steer({axis(), axis(), axis(), 1, axis(), axis(),
+                       dice.chance(0.01) ? kBoostButton : std::uint16_t{0}});
+  });
   simulation.run_for(240s);
   std::ranges::sort(corrections);
   const float p99 = corrections.at(corrections.size() * 99 / 100);

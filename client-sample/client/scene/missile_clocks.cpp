@@ -146,8 +146,8 @@ void MissileClocks::note_splits(const World& world) {
         event.type == EventType::split ? find_by_id(timed_, event.missile) : nullptr;
     if (parent != nullptr && bequests_.size() < kMaxPredicted) {
       const MissileId ancestor = parent->base.ancestor;
-      bequests_.push_back(
-          {ancestor != MissileId::none ? ancestor : parent->id, event.tick, parent->lead});
+      bequests_.push_back({ancestor != MissileId::none ? ancestor : parent->id, event.tick,
+                           parent->lead, parent->approach});
     }
   }
 }
@@ -164,6 +164,7 @@ void MissileClocks::adopt_children(const World& world) {
     if (bequest != bequests_.end() && !find_by_id(std::span(timed_).first(known), child.id)) {
       timed_.push_back({.id = child.id,
                         .lead = bequest->lead,
+                        .approach = bequest->approach,
                         .base = reckoned(child, -double{world.fraction} / room_.tick_rate),
                         .base_tick = world.tick,
                         .is_local = true});
@@ -241,7 +242,7 @@ double MissileClocks::rate_of_easing_back(const Timed& timed, const FrameClocks&
   const float following = glm::dot(own_velocity, nose_of(timed.base.pose.rotation));
   const double pull = std::clamp(1 - following / std::max(timed.base.speed, 1e-3F), 0.0F, 1.0F);
   const double age = std::max(clocks.render + timed.lead - time_of(timed.base.launched), 0.0);
-  const double left = std::max(timed.ticks_left - kSettledSeconds * room_.tick_rate, 1.0);
+  const double left = std::max(timed.approach.ticks_left - kSettledSeconds * room_.tick_rate, 1.0);
   const double needed = timed.lead / left * (2 * age / (2 * age + left));
   return std::clamp(needed, pull * kLeastPullLost,
                     std::clamp(pull * kMostPullLost, kSlowestEasing, kFastestEasing));
@@ -387,7 +388,8 @@ MissileView MissileClocks::draw(Timed& timed, const FrameClocks& clocks, const O
     missile.opacity = 0;
   }
 
-  timed.ticks_left = time_of(missile.launched + lifetime_ticks(weapon, room_.tick_rate)) - time;
+  auto& [is_near, farthest, ticks_left] = timed.approach;
+  ticks_left = time_of(missile.launched + lifetime_ticks(weapon, room_.tick_rate)) - time;
 
   // At close range its clock cannot reach its target's in time. What is left of the difference is
   // made up in space, more and more as it closes in.
@@ -395,18 +397,18 @@ MissileView MissileClocks::draw(Timed& timed, const FrameClocks& clocks, const O
     const ShipView& drawn = world.ships[index_of(timed.target)];
     const ShipView target = ship_at(drawn, time, clocks, own_ship);
     const glm::vec3 then = target.pose.position;
-    const float reach = room_.ship.radius + weapon.radius;
+    const RosterEntry* entry = find_by_id(clocks.roster, drawn.id);
+    const float reach = (entry != nullptr ? entry->radius : room_.ship.radius) + weapon.radius;
     const float distance = std::max(glm::distance(then, missile.pose.position) - reach, 0.0F);
     const glm::vec3 line = then - missile.pose.position;
     const float closing =
         glm::dot(velocity_of(missile) - target.velocity, line) / std::max(glm::length(line), 1e-3F);
     if (closing > 0) {
-      timed.ticks_left = std::min(timed.ticks_left, double{distance / closing} * room_.tick_rate);
+      ticks_left = std::min(ticks_left, double{distance / closing} * room_.tick_rate);
     }
-    timed.is_near =
-        timed.is_near || drawn.id == own_id_ || timed.ticks_left < kNearSeconds * room_.tick_rate;
-    timed.farthest = timed.is_near ? std::max(timed.farthest, distance) : distance;
-    const float closeness = 1 - distance / std::max(timed.farthest, 1e-3F);
+    is_near = is_near || drawn.id == own_id_ || ticks_left < kNearSeconds * room_.tick_rate;
+    farthest = is_near ? std::max(farthest, distance) : distance;
+    const float closeness = 1 - distance / std::max(farthest, 1e-3F);
     missile.pose.position += (drawn.pose.position - then) * closeness;
   }
   return missile;

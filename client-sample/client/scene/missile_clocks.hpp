@@ -21,6 +21,7 @@ struct FrameClocks {
   TickTime predicted = 0;
   double render_step = 0;  ///< Ticks since the last frame.
   const World* base = nullptr;
+  std::span<const RosterEntry> roster{};
 };
 
 /// Gives missiles that leave or chase the local ship clocks of their own.
@@ -64,12 +65,17 @@ class MissileClocks {
  private:
   static constexpr TickTime kNever = std::numeric_limits<TickTime>::infinity();
 
+  /// How a missile is closing on its target.
+  struct Approach {
+    bool is_near = false;
+    float farthest = 0;          ///< That it has been from its target, since it came near.
+    double ticks_left = kNever;  ///< Until it arrives or expires, at a guess.
+  };
+
   struct Timed {
     MissileId id = MissileId::none;
-    double lead = 0;     ///< Ticks ahead of the render clock.
-    float farthest = 0;  ///< That it has been from its target, since it came near.
-    bool is_near = false;
-    double ticks_left = kNever;  ///< Until it arrives or expires, at a guess.
+    double lead = 0;  ///< Ticks ahead of the render clock.
+    Approach approach{};
 
     /// What it is flown from: the server's state if the render clock has reached that, or our own.
     MissileView base;
@@ -85,11 +91,12 @@ class MissileClocks {
     TickTime ends_at = kNever;  ///< When it is expected to strike an obstacle or expire.
   };
 
-  /// The lead that a missile had when it split.
+  /// What a missile that has split leaves to its children.
   struct Bequest {
     MissileId fired = MissileId::none;
     Tick tick{};
     double lead = 0;
+    Approach approach;
   };
 
   void hide_unnamed(World& world);

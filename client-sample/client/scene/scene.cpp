@@ -190,7 +190,8 @@ void Scene::draw_ahead(const Smoother::Frame& frame, const World* base) {
   missile_clocks_.apply({.render = frame.render,
                          .predicted = prediction_.time(),
                          .render_step = frame.render_seconds * room_.tick_rate,
-                         .base = base},
+                         .base = base,
+                         .roster = received_.roster().entries()},
                         prediction_.ship(), world_);
 }
 

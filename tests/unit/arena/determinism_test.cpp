@@ -171,7 +171,7 @@ Command damaged_command(std::mt19937& random) {
       random() % 8 == 0 ? Command(command::RemoveShip{ship()}) : Command(fire),
       command::Spawn{ship(), pose()},
       command::Destroy{ship(), ship()},
-      command::Steer{ship(), std::bit_cast<Stick>(static_cast<std::uint32_t>(random()))},
+      command::Steer{ship(), std::bit_cast<Stick>(std::uint64_t{random()} << 32U | random())},
       command::Move{ship(), pose()},
       command::SetHealth{ship(), number()},
       command::SetScore{ship(), static_cast<std::int32_t>(random())},

@@ -10,8 +10,15 @@ namespace {
 TEST(Chunk, EveryKindOfCommandComesBackAsItWas) {
   const ShipId ship{7};
   const Pose pose{{1, 2, 3}, {0.1F, 0.2F, 0.3F, 0.4F}};
-  const command::Fire fire{
-      ship, 2, Aim{0xFEDCBA98}, ShipId{9}, 0, TrackPoint(1, -2, 3), 5, MissileId{1ULL << 44}};
+  const command::Fire fire{ship,
+                           2,
+                           Aim{0xFEDCBA98},
+                           ShipId{9},
+                           0,
+                           TrackPoint(1, -2, 3),
+                           5,
+                           MissileId{1ULL << 44},
+                           {ShipId{3}, ShipId{4}}};
   Chunk chunk{
       .first_tick = Tick{1LL << 40},
       .commands = {
@@ -20,7 +27,7 @@ TEST(Chunk, EveryKindOfCommandComesBackAsItWas) {
           command::RemoveShip{ship},
           command::Spawn{ship, pose},
           command::Destroy{ship, ShipId{8}},
-          command::Steer{ship, {-1, 2, -3, 250}},
+          command::Steer{ship, {-1, 2, -3, 250, -5, 6, 0x8001}},
           command::Move{ship, pose},
           command::SetHealth{ship, -0.0F},
           command::SetScore{ship, -5},
@@ -35,9 +42,10 @@ TEST(Chunk, EveryKindOfCommandComesBackAsItWas) {
           command::DeclareDraw{},
           command::SetProperty{ship, "key", 0.5, Audience::team},
           command::SendMessage{ship, "out", std::string("\0\xFF", 2)},
-          command::ReceiveMessage{ship, "in", ""}}};
+          command::ReceiveMessage{ship, "in", ""},
+          command::Refit{ship, {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, 2}}};
   ASSERT_EQ(chunk.commands.size(), std::variant_size_v<Command>);
-  chunk.steps = {{5, 123}, {0, 456, 1ULL << 60}, {15, 789}};
+  chunk.steps = {{5, 123}, {0, 456, 1ULL << 60}, {16, 789}};
   for (const Value& value :
        {Value{}, Value{false}, Value{std::int64_t{0}}, Value{0.0}, Value{""}}) {
     chunk.opening_commands.emplace_back(command::SetProperty{.key = "key", .value = value});
