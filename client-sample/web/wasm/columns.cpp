@@ -53,6 +53,10 @@ void MissileColumns::push(std::span<const MissileView> missiles) {
   column("weapons", weapons_, missiles, [](Row missile) { return missile.weapon; });
   column("owners", owners_, missiles, [](Row missile) { return missile.owner; });
   column("targets", targets_, missiles, [](Row missile) { return missile.target; });
+  column("target_missiles", target_missiles_, missiles,
+         [](Row missile) { return number_of(missile.target_missile); });
+  column("shots", shots_, missiles,
+         [](Row missile) { return static_cast<std::uint32_t>(missile.shot); });
   column("speeds", speeds_, missiles, [](Row missile) { return missile.speed; });
   column("opacities", opacities_, missiles, [](Row missile) { return missile.opacity; });
 }

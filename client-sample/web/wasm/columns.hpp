@@ -31,6 +31,8 @@ class MissileColumns {
   std::vector<std::uint8_t> weapons_;
   std::vector<std::uint32_t> owners_;
   std::vector<std::uint32_t> targets_;
+  std::vector<double> target_missiles_;
+  std::vector<std::uint32_t> shots_;
   std::vector<float> speeds_;
   std::vector<float> opacities_;
 };

@@ -15,6 +15,9 @@ const MAX_SHIP = 2 ** 32 - 1;
 /** Joins a room. Resolves once it has the level and can play, or rejects with a `HomingError`. */
 export async function connect(options: ConnectOptions): Promise<Client> {
   const { name = "pilot", room = "", team = "", token = "", mode = "", shipClass = "", signal } = options;
+  if (!/^(ws|http)s?:\/\//i.test(String(options.url))) {
+    throw new TypeError(`url must be a whole address, such as "ws://127.0.0.1:7777/play", and is "${String(options.url)}"`);
+  }
   const ticket = Uint8Array.from(options.ticket?.match(/../g) ?? [], (pair) => parseInt(pair, 16));
   const module = await compile(options.wasm ?? new URL("./homing.wasm", import.meta.url));
   const connection = new Connection(options);
@@ -50,6 +53,10 @@ export async function connect(options: ConnectOptions): Promise<Client> {
 
 function simulate(core: Core, { latencyMs = 0, jitterMs = 0, lossPercent = 0 }: NetConditions): void {
   core.call("simulate", within("latencyMs", latencyMs, 10000), within("jitterMs", jitterMs, 10000), within("lossPercent", lossPercent, 100));
+}
+
+function coordinatesOf({ x, y, z }: Vec3): [number, number, number] {
+  return [within("x", x, MAX_METRES, -MAX_METRES), within("y", y, MAX_METRES, -MAX_METRES), within("z", z, MAX_METRES, -MAX_METRES)];
 }
 
 type Listeners = { [Type in keyof ClientEvents]: Set<(news: ClientEvents[Type]) => void> };
@@ -121,7 +128,7 @@ export class Client {
 
   /** The share of the way at which a moving ball first touches the level's obstacles. 1 if none. */
   sweep(from: Vec3, to: Vec3, radius = 0): number {
-    return this.#core.call("sweep", from.x, from.y, from.z, to.x, to.y, to.z, within("radius", radius, MAX_METRES)) as number;
+    return this.#core.call("sweep", ...coordinatesOf(from), ...coordinatesOf(to), within("radius", radius, MAX_METRES)) as number;
   }
 
   /** Every ship and object by id. The same object until something in it changes. */

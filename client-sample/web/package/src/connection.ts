@@ -89,7 +89,7 @@ export class Connection implements Host {
       this.poll();
     });
     socket.addEventListener("error", ({ message }) => {
-      failure = message ?? "";
+      failure ||= message ?? "";
     });
     socket.addEventListener("close", ({ reason }) => {
       if (socket === this.#socket) this.#reportClosed(failure || reason);

@@ -17,9 +17,9 @@ export function describe(thrown: unknown): string {
 }
 
 /** Returns `value`, or throws where WebAssembly would quietly make another number of it. */
-export function within(name: string, value: number, most: number): number {
-  if (!(value >= 0 && value <= most)) {
-    throw new RangeError(`${name} runs from 0 to ${most}, and is ${value}`);
+export function within(name: string, value: number, most: number, least = 0): number {
+  if (!(value >= least && value <= most)) {
+    throw new RangeError(`${name} runs from ${least} to ${most}, and is ${value}`);
   }
   return value;
 }

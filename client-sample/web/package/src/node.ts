@@ -4,8 +4,21 @@ import { readFile } from "node:fs/promises";
 import WebSocket from "ws";
 import type { Socket } from "./types.js";
 
+const MAX_REASON_LENGTH = 200;
+
 export function openSocket(url: string): Socket {
-  return new WebSocket(url, { perMessageDeflate: false });
+  const socket = new WebSocket(url, { perMessageDeflate: false });
+  // The server's refusal says why in a line of text, which `ws` would drop.
+  socket.on("unexpected-response", (_, response) => {
+    const fail = (why = ""): void => {
+      socket.emit("error", new Error(`the answer was HTTP ${response.statusCode}${why && `: ${why}`}`));
+      socket.terminate();
+    };
+    const isText = response.headers["content-type"]?.startsWith("text/plain");
+    response.setEncoding("utf8").once("data", (text: string) => fail(isText ? text.slice(0, MAX_REASON_LENGTH).split("\n")[0] : ""));
+    response.once("close", fail);
+  });
+  return socket;
 }
 
 export async function read(path: string | URL): Promise<BufferSource> {

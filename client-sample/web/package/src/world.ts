@@ -177,6 +177,10 @@ export interface Missiles extends Instances {
   readonly owners: Uint32Array;
   /** The ship that each chases, or 0. */
   readonly targets: Uint32Array;
+  /** The missile that each chases in place of a ship, or 0. */
+  readonly targetMissiles: Float64Array;
+  /** What `fire` returned, for the player's own, and else 0. It outlasts a negative id. */
+  readonly shots: Uint32Array;
   /** Along the nose, which is always the way that it moves. */
   readonly speeds: Float32Array;
   /** 0 while a predicted hit awaits the server's verdict. */
