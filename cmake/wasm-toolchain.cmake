@@ -16,6 +16,7 @@ set(CMAKE_CXX_FLAGS_INIT "-msimd128 -mbulk-memory -mnontrapping-fptoint -fno-exc
 set(CMAKE_EXECUTABLE_SUFFIX_CXX .wasm)
 
 # With the stack first, an overflow traps instead of writing over the data.
-set(CMAKE_EXE_LINKER_FLAGS_INIT "-mexec-model=reactor -Wl,-z,stack-size=1048576,--stack-first -s")
+set(CMAKE_EXE_LINKER_FLAGS_INIT
+    "-mexec-model=reactor -Wl,-z,stack-size=1048576,--stack-first,--compress-relocations -s")
 
 set(CMAKE_PROJECT_INCLUDE ${CMAKE_CURRENT_LIST_DIR}/WasmPackages.cmake)

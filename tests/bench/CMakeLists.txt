@@ -21,3 +21,6 @@ add_executable(guidance_figures guidance_figures.cpp)
 target_include_directories(guidance_figures PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(guidance_figures PRIVATE HOMING_TESTS_DIR="${PROJECT_SOURCE_DIR}/tests")
 target_link_libraries(guidance_figures PRIVATE homing_arena homing_settings fmt::fmt)
+
+add_executable(frame_bench frame_bench.cpp)
+target_link_libraries(frame_bench PRIVATE homing_client)

@@ -26,7 +26,8 @@ Frames draw(homing::Client& client, int seconds) {
   constexpr std::chrono::nanoseconds kFrame(1'000'000'000 / 60);
   const Clock::time_point end = Clock::now() + std::chrono::seconds(seconds);
   Frames frames;
-  for (Clock::time_point due = Clock::now(); due < end; due = std::max(due + kFrame, Clock::now())) {
+  for (Clock::time_point due = Clock::now(); due < end;
+       due = std::max(due + kFrame, Clock::now())) {
     std::this_thread::sleep_until(due);
     client.poll();
     const double before = cpu_ms();
