@@ -318,10 +318,15 @@ Offset<fb::Room> write_room(FlatBufferBuilder& builder, const std::string& name,
   const auto written_spheres = builder.CreateVectorOfStructs(spheres);
   const auto written_boxes = builder.CreateVectorOfStructs(boxes);
   const auto written_teams = builder.CreateVector(teams);
+  const LevelMesh* mesh = room.level.mesh.get();
+  const auto mesh_name =
+      mesh != nullptr
+          ? fb::CreateMeshName(builder, mesh->hash, static_cast<std::uint32_t>(mesh->packed.size()))
+          : 0;
   const fb::ShipSpec ship(room.ship.radius, room.ship.speed, room.ship.turn_rate, room.ship.health);
   return fb::CreateRoom(builder, written_name, room.tick_rate, room.snapshot_rate, room.level.size,
                         &ship, written_weapons, written_spheres, written_boxes, written_teams,
-                        room.score_limit, ship_fields, written_classes);
+                        room.score_limit, ship_fields, written_classes, mesh_name);
 }
 
 std::optional<RoomSpec> read_room(const fb::Room& message) {
@@ -345,6 +350,7 @@ Versions versions_needed(const RoomSpec& room) {
     needed.motion = std::max(needed.motion, motion_needed(weapon));
   }
   needed.layout = needed.motion >= 2 ? 2 : kFirstVersions.layout;
+  needed.protocol = room.level.mesh ? kGameProtocol : kFirstVersions.protocol;
   return needed;
 }
 

@@ -47,6 +47,9 @@ class Match {
   ShipId join(const std::string& name, TeamIndex team, const Value& claims = ValueTable{},
               ShipId keep = ShipId::none, ClassIndex ship_class = 0);
   void leave(ShipId ship);
+
+  /// An id for a player who will join later, with it as `keep`.
+  ShipId reserve_ship_id() { return game_.next_free_id(); }
   void set_claims(ShipId player, const Value& claims) { game_.set_claims(player, claims); }
 
   /// Holds until the next call for that ship, through death and respawn.

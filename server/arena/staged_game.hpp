@@ -99,6 +99,7 @@ class StagedGame final : public Game {
 
   [[nodiscard]] bool is_finished() const { return is_finished_; }
   [[nodiscard]] ShipId next_ship() const { return ShipId{next_id_}; }
+  [[nodiscard]] ShipId next_free_id();
 
   /// Whether reset_weapons was called since the last step.
   [[nodiscard]] bool has_reset_weapons() const { return has_reset_weapons_; }
@@ -135,7 +136,6 @@ class StagedGame final : public Game {
   /// It gets a new id unless the command has one.
   ShipId add(command::AddShip command);
   [[nodiscard]] bool is_taken(ShipId id) const;
-  [[nodiscard]] ShipId next_free_id();
   [[nodiscard]] Found lookup(ShipId ship);
 
   /// Keeps a command for the next step, if it has an effect on the copy of its ship.

@@ -16,4 +16,4 @@ homing_library(recording
   ${generated}/recording_generated.h)
 target_link_libraries(homing_recording
   PUBLIC homing_arena homing_settings
-  PRIVATE homing_wire homing_world_json PkgConfig::zstd spdlog::spdlog Threads::Threads)
+  PRIVATE homing_compact homing_world_json PkgConfig::zstd spdlog::spdlog Threads::Threads)

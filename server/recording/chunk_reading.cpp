@@ -1,3 +1,4 @@
+#include "compact/mesh_codec.hpp"
 #include "recording/chunk.hpp"
 #include "schema/recording_generated.h"
 #include "wire/convert.hpp"
@@ -206,6 +207,13 @@ std::optional<RecordingHeader> read_header(const rec::Header& stored) {
   std::optional<Welcome> welcome = body != nullptr ? read_welcome(*body) : std::nullopt;
   if (!welcome) {
     return std::nullopt;
+  }
+  if (const fb::MeshName* name = body->room()->mesh()) {
+    const Bytes packed = bytes_of(stored.mesh());
+    const auto& mesh = welcome->room.level.mesh = unpack_mesh({packed.begin(), packed.end()});
+    if (!mesh || mesh->hash != name->hash()) {
+      return std::nullopt;
+    }
   }
   RecordingHeader header{stored.motion_version(), std::move(welcome->room_name),
                          std::move(welcome->room), stored.missiles_per_room()};

@@ -297,9 +297,11 @@ Offset<rec::Header> write_header(FlatBufferBuilder& builder, const RecordingHead
   const auto frame =
       to_frame(Welcome{.room_name = header.room_name, .room = header.room, .mode = header.mode});
   const Bytes welcome = Bytes(frame).subspan(kFramePrefixBytes);
+  const LevelMesh* mesh = header.room.level.mesh.get();
+  const auto packed = mesh != nullptr ? builder.CreateVector(mesh->packed) : 0;
   return rec::CreateHeader(builder, header.motion_version,
                            builder.CreateVector(welcome.data(), welcome.size()),
-                           header.missiles_per_room);
+                           header.missiles_per_room, packed);
 }
 
 }  // namespace

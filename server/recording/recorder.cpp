@@ -135,8 +135,9 @@ class RoomRecording final : public MatchObserver {
 
   [[nodiscard]] RecordingHeader header_of(const Match& match) const {
     const RoomSpec& room = match.arena().room();
-    return {versions_needed(room).motion, room_name_, room, match.settings().missiles_per_room,
-            match.settings().mode};
+    // A program that knows no meshes must say so, rather than fly ships through the ground.
+    const std::uint32_t motion = std::max(versions_needed(room).motion, room.level.mesh ? 2U : 1U);
+    return {motion, room_name_, room, match.settings().missiles_per_room, match.settings().mode};
   }
 
   static void add_keyframe(Chunk& chunk, const Arena& arena) {

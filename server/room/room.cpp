@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "motion/mesh_index.hpp"
 #include "world/message_limits.hpp"
 #include "world/ship_fields.hpp"
 #include "world/whole_ticks.hpp"
@@ -67,8 +68,13 @@ void Room::tick(Time now, bool is_server_late) {
     session->prefetch();
   }
   for (const auto& session : sessions_) {
-    session->deliver_messages(live.match);
-    session->steer_and_fire(live.match, now);
+    if (session->profile().waits_for_mesh && session->has_level() && !live.closes_at) {
+      add_ship(*session);
+    }
+    if (!session->profile().waits_for_mesh) {
+      session->deliver_messages(live.match);
+      session->steer_and_fire(live.match, now);
+    }
   }
 
   const TickReport& report = live.match.step();
@@ -183,7 +189,10 @@ Session* Room::pilot_of(ShipId ship) const {
 Session& Room::join(Arrival arrival, const std::optional<Entrant>& player, Time now) {
   std::optional<Goodbye> refusal = refusal_of(player);
   ShipId ship = ShipId::none;
-  if (player && !refusal) {
+  const bool waits_for_mesh = player && !refusal && arena().room().level.mesh;
+  if (waits_for_mesh) {
+    ship = live_->match.reserve_ship_id();
+  } else if (player && !refusal) {
     ship = live_->match.join(player->name, player->team, player->claims, ShipId::none,
                              class_named(arena().room(), player->ship_class));
     if (ship == ShipId::none) {
@@ -192,6 +201,7 @@ Session& Room::join(Arrival arrival, const std::optional<Entrant>& player, Time 
   }
 
   Session& session = *sessions_.emplace_back(make_session(ship, player));
+  session.profile().waits_for_mesh = waits_for_mesh;
   if (refusal) {
     refuse(session, *arrival.link, *refusal);
   } else {
@@ -228,10 +238,14 @@ Session& Room::take_over(Session& session, Arrival arrival, const Value& claims,
   session.end({CloseReason::replaced, "the same player has joined on another connection"});
   if (std::optional<Entrant>& player = session.profile().player) {
     player->claims = claims;
-    live_->match.set_claims(session.ship(), claims);
+    if (!session.profile().waits_for_mesh) {
+      live_->match.set_claims(session.ship(), claims);
+    }
   }
   live_->match.reset_muzzles(session.ship());
+  const bool waits_for_mesh = session.profile().waits_for_mesh;
   *place = make_session(session.ship(), session.profile().player);
+  (*place)->profile().waits_for_mesh = waits_for_mesh;
   welcome(**place, std::move(arrival), now);
   return **place;
 }
@@ -249,7 +263,11 @@ void Room::welcome(Session& session, Arrival arrival, Time now) {
   const auto negotiated = negotiate(arrival.versions, live_->versions);
   const auto* agreement = std::get_if<Agreement>(&negotiated);
   if (agreement == nullptr) {
-    refuse(session, *arrival.link, *std::get_if<Goodbye>(&negotiated));
+    Goodbye why = *std::get_if<Goodbye>(&negotiated);
+    if (arena().room().level.mesh) {
+      why.text = "this client is too old to download the room's level, a mesh: " + why.text;
+    }
+    refuse(session, *arrival.link, why);
     return;
   }
   Welcome welcome = welcome_for(session, agreement->versions, arrival.known_room);
@@ -321,13 +339,27 @@ void Room::carry_over(Session& session, const LiveMatch& old, Time now) {
       const ShipClass* flown = class_of(old.match.arena().room(), ship->entry.ship_class);
       player->ship_class = flown != nullptr ? flown->name : player->ship_class;
     }
-    if (live_->match.join(player->name, player->team, player->claims, session.ship(),
-                          class_named(arena().room(), player->ship_class)) == ShipId::none) {
-      session.end({CloseReason::room_full, "the room has restarted, and can hold no more ships"});
+    const LevelMesh* mesh = arena().room().level.mesh.get();
+    bool& waits = session.profile().waits_for_mesh;
+    waits = mesh != nullptr &&
+            (waits || !is_same_mesh(mesh, old.match.arena().room().level.mesh.get()));
+    if (!waits && !add_ship(session)) {
       return;
     }
   }
   session.restart(welcome_for(session, agreement->versions, old.digest), agreement->notice, now);
+}
+
+/// For a player that already has its ship's id. False if that ends the session.
+bool Room::add_ship(Session& session) {
+  const Entrant& player = *session.profile().player;
+  session.profile().waits_for_mesh = false;
+  const ShipId ship = live_->match.join(player.name, player.team, player.claims, session.ship(),
+                                        class_named(arena().room(), player.ship_class));
+  if (ship == ShipId::none) {
+    session.end({CloseReason::room_full, "the room can hold no more ships"});
+  }
+  return ship != ShipId::none;
 }
 
 std::unique_ptr<Session> Room::take_ended() {

@@ -107,6 +107,7 @@ class Room {
   std::unique_ptr<Session> make_session(ShipId ship, std::optional<Entrant> player);
   [[nodiscard]] std::optional<Goodbye> refusal_of(const std::optional<Entrant>& player) const;
   void welcome(Session& session, Arrival arrival, Time now);
+  bool add_ship(Session& session);
   void carry_over(Session& session, const LiveMatch& old, Time now);
   [[nodiscard]] Welcome welcome_for(const Session& session, const Versions& versions,
                                     std::uint64_t known_room) const;

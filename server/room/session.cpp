@@ -85,13 +85,18 @@ void Session::greet(std::unique_ptr<Link> link, const Welcome& welcome, std::str
 
   const double download_seconds =
       static_cast<double>(send_handshake(*link, welcome)) / kSlowestDownloadBytesPerSecond;
-  connection_.emplace(Connection{
-      .link = std::move(link),
-      .pacer = {limits_.bytes_per_second, arena_->room(), arena_->tick(), packer_.memory(), now},
-      .heard_at = now});
+  connection_.emplace(
+      Connection{.link = std::move(link), .pacer = new_pacer(now), .heard_at = now});
   if (download_seconds > 1) {
     connection_->download = from_seconds(download_seconds);
   }
+  if (const auto& mesh = arena_->room().level.mesh) {
+    connection_->mesh = std::make_unique<MeshSender>(mesh, limits_.bytes_per_second, now);
+  }
+}
+
+Pacer Session::new_pacer(Time now) const {
+  return {limits_.bytes_per_second, arena_->room(), arena_->tick(), packer_.memory(), now};
 }
 
 void Session::disconnect() {
@@ -144,6 +149,9 @@ void Session::receive(const fb::ClientMessage& message, Lane lane, Time now) {
   connection_->heard_at = std::max(connection_->heard_at, now);
   if (const fb::Commands* commands = message.body_as_Commands()) {
     receive_commands(*commands, lane, now);
+  } else if (const fb::MeshRequest* request = message.body_as_MeshRequest();
+             request != nullptr && connection_->mesh && lane == Lane::stream) {
+    connection_->mesh->receive(*request);
   } else if (message.body_as_Leave() != nullptr) {
     end({CloseReason::left, "you left"});
   }
@@ -152,6 +160,16 @@ void Session::receive(const fb::ClientMessage& message, Lane lane, Time now) {
 void Session::receive_commands(const fb::Commands& commands, Lane lane, Time now) {
   Connection& connection = *connection_;
   const bool knows_the_room = Tick{commands.restarted()} == restarted_;
+  if (connection.mesh) {
+    if (!knows_the_room) {
+      return;
+    }
+    connection.mesh.reset();
+    if (active_at_) {
+      *active_at_ += now - connection.pacer.acknowledged_at();  // Downloading is not idling.
+    }
+    connection.pacer = new_pacer(now);
+  }
   if (knows_the_room && std::exchange(connection.download, std::nullopt)) {
     connection.pacer.restart(now);
   }
@@ -239,7 +257,7 @@ void Session::post_messages(Parcels parcels) {
 }
 
 void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, ViewNews& scratch) {
-  if (!connection_) {
+  if (!has_level()) {
     return;
   }
   prefetch_bytes(connection_->link.get(), 2 * kCacheLineBytes);
@@ -276,6 +294,10 @@ void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, View
 
 void Session::send(const Match& match, UpdateWriter& writer, bool is_server_late, Time now) {
   if (!connection_) {
+    return;
+  }
+  if (connection_->mesh) {
+    connection_->mesh->send(*connection_->link, now);
     return;
   }
   if (arena_->room().snapshot_rate < kSnapshotRateToCarryAnswers) {
@@ -331,10 +353,14 @@ void Session::check_timeouts(Time now) {
   }
   const Duration timeout =
       from_seconds(limits_.timeout_seconds) + connection_->download.value_or(Duration::zero());
-  const bool can_idle = limits_.idle_seconds > 0 && ship_ != ShipId::none && active_at_;
+  const Duration mesh_time = connection_->mesh
+                                 ? connection_->mesh->time_at(kSlowestDownloadBytesPerSecond)
+                                 : Duration::zero();
+  const bool can_idle =
+      limits_.idle_seconds > 0 && ship_ != ShipId::none && active_at_ && has_level();
   if (now - connection_->heard_at > timeout) {
     drop(CloseReason::timed_out, now);
-  } else if (connection_->heard_at - connection_->pacer.acknowledged_at() > timeout) {
+  } else if (connection_->heard_at - connection_->pacer.acknowledged_at() > timeout + mesh_time) {
     drop(CloseReason::too_slow, now);
   } else if (can_idle && now - *active_at_ > from_seconds(limits_.idle_seconds)) {
     end({CloseReason::idle, "you neither steered nor fired for too long"});

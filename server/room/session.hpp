@@ -8,6 +8,7 @@
 #include "replication/property_news.hpp"
 #include "room/input_queue.hpp"
 #include "room/link.hpp"
+#include "room/mesh_sender.hpp"
 #include "room/message_intake.hpp"
 #include "room/pacer.hpp"
 #include "room/shot_ledger.hpp"
@@ -43,6 +44,9 @@ class Session {
   struct Profile {
     std::optional<Entrant> player;
     VersionRange versions;
+
+    /// The player's ship is only an id so far. It enters the match once the client has the mesh.
+    bool waits_for_mesh = false;
   };
 
   /// Sends `welcome`, and plays on `link` from now on. It takes over from an earlier link.
@@ -84,6 +88,7 @@ class Session {
   [[nodiscard]] Profile& profile() { return profile_; }
   [[nodiscard]] bool speaks_game_protocol() const { return protocol_ >= kGameProtocol; }
   [[nodiscard]] bool is_connected() const { return connection_.has_value(); }
+  [[nodiscard]] bool has_level() const { return connection_ && !connection_->mesh; }
 
   /// The one that the client's newest Commands came on, if the link can answer on it.
   [[nodiscard]] Lane lane() const;
@@ -102,9 +107,14 @@ class Session {
     /// Set while a Welcome may still be on its way, if it has a large level or tells of a restart:
     /// how long that may take.
     std::optional<Duration> download;
+
+    /// Set until the client shows, by sending Commands, that it has the level's mesh. It is sent
+    /// nothing else meanwhile.
+    std::unique_ptr<MeshSender> mesh;
   };
 
   void greet(std::unique_ptr<Link> link, const Welcome& welcome, std::string_view notice, Time now);
+  [[nodiscard]] Pacer new_pacer(Time now) const;
   void disconnect();
   void receive_commands(const fb::Commands& commands, Lane lane, Time now);
   void mend_stream(const fb::Commands& commands);

@@ -298,6 +298,42 @@ TEST_F(Modes, WatchFollowsTheLinksThatAConfigMapSwaps) {
   EXPECT_TRUE(sees_topic(player, "swapped cats"));
 }
 
+std::string floor_at(const std::string& y) {
+  return "v -9 " + y + " -9\nv -9 " + y + " 9\nv 9 " + y + " 9\nv 9 " + y + " -9\nf 1 2 3 4\n";
+}
+
+TEST_F(Modes, AMeshReachesClientsFromASavedFileAndFromARecording) {
+  const ScratchFolder recordings;
+  const ScratchFolder cache;
+  const auto sees_floor = [this](const Player& player, float y) {
+    return party.play_until([&] {
+      const auto& mesh = player.client.room().level.mesh;
+      return player.is(ClientState::playing) && mesh && mesh->vertices.at(0).y == y;
+    });
+  };
+  folder.write("floor.obj", floor_at("-20"));
+  folder.write("game.toml", kMainFile + "meshes = [{file = 'floor.obj'}]");
+  start({"--watch", "--record", recordings.path()});
+  Player& player = join({.level_cache = cache.path()});
+  ASSERT_TRUE(sees_floor(player, -20));
+  ASSERT_TRUE(party.play_until([&] { return player.client.stats().snapshots > 10; }));
+  const std::string recording = fs::directory_iterator(recordings.path())->path();
+  Player& other = join();
+  EXPECT_EQ(other.client.room().level.mesh, player.client.room().level.mesh);
+
+  folder.write("floor.obj", floor_at("-25"));
+  ASSERT_TRUE(sees_floor(player, -25));
+  EXPECT_TRUE(sees_floor(other, -25));
+  EXPECT_EQ(player.client.status().restarts, 1U);
+  party.players().clear();
+  ASSERT_EQ(server->stop(), 0);
+
+  fs::remove(folder.path() / "floor.obj");
+  server.emplace(ServerSetup{.flags = {"--serve"}, .subcommand = {"replay", recording}});
+  EXPECT_TRUE(sees_floor(join(), -20));
+  EXPECT_FALSE(fs::is_empty(cache.path()));
+}
+
 TEST_F(Modes, AServedReplayPlaysToEachRoomAsSpectators) {
   const ScratchFolder recordings;
   start({"--record", recordings.path()});

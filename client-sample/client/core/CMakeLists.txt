@@ -1,2 +1,2 @@
-homing_library(client_core client_core.cpp server_link.cpp udp_probe.cpp)
+homing_library(client_core client_core.cpp mesh_download.cpp server_link.cpp udp_probe.cpp)
 target_link_libraries(homing_client_core PUBLIC homing_client_scene)

@@ -32,6 +32,13 @@ class ClientOutput {
 
   /// To the address and port that the stream reached. Returns the bytes that it took there.
   virtual std::size_t send_datagram(Bytes message) = 0;
+
+  /// A level's mesh that need not be downloaded, or null. It is asked again throughout a download,
+  /// so a store that cannot answer at once may answer later.
+  virtual std::shared_ptr<const LevelMesh> find_mesh(std::uint64_t /*hash*/) { return nullptr; }
+
+  /// A mesh has been downloaded. Store its `packed`, from which unpack_mesh makes it again.
+  virtual void keep_mesh(const std::shared_ptr<const LevelMesh>& /*mesh*/) {}
 };
 
 }  // namespace homing

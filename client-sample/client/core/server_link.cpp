@@ -71,7 +71,7 @@ void ServerLink::on_stream(Bytes bytes, Time now) {
     stream_heard_at_ = now;
     handle(*frame, Lane::stream, now);
   }
-  // Part of a Welcome has come, and the rest may be slow.
+  // Part of a Welcome or of a mesh has come, and the rest may be slow.
   if (has_stream_ && !is_playing()) {
     dial_at_ = now;
     gives_up_at_ = std::max(gives_up_at_, now + kJoinTimeout);
@@ -109,13 +109,19 @@ void ServerLink::handle(Bytes bytes, Lane lane, Time now) {
   }
 
   heard_at_ = now;
+  const fb::Welcome* welcome = lane == Lane::stream ? message->body_as_Welcome() : nullptr;
   if (const fb::Goodbye* goodbye = message->body_as_Goodbye()) {
     handle_goodbye(*goodbye, now);
+  } else if (welcome != nullptr && (!is_playing() || Tick{welcome->restarted()} > restarted_)) {
+    handle_welcome(*welcome, now);
+  } else if (const fb::MeshPiece* piece = message->body_as_MeshPiece()) {
+    // Pieces still come after a mesh has been found elsewhere.
+    if (is_downloading()) {
+      handle_piece(*piece, now);
+    }
   } else if (is_playing()) {
     handle_in_play(*message, lane, now);
-  } else if (const fb::Welcome* welcome = message->body_as_Welcome()) {
-    handle_welcome(*welcome, now);
-  } else {
+  } else if (!is_downloading()) {
     stats_.dropped_messages++;
   }
 }
@@ -125,7 +131,8 @@ void ServerLink::handle_goodbye(const fb::Goodbye& goodbye, Time now) {
   // The Hello of a resume that we gave up on may yet arrive, and take over from this one.
   const bool is_by_us = reason == CloseReason::replaced && abandoned_resumes_ > 0;
   abandoned_resumes_ -= is_by_us ? 1 : 0;
-  if (is_by_us || (reason == CloseReason::timed_out && status_.state == ClientState::resuming)) {
+  const bool is_resuming = !is_playing() && hello_.resume_session != SessionId::none;
+  if (is_by_us || (reason == CloseReason::timed_out && is_resuming)) {
     lose("unreachable", std::string(text_of(goodbye.text())), Duration::zero(), now);
     return;
   }
@@ -135,73 +142,151 @@ void ServerLink::handle_goodbye(const fb::Goodbye& goodbye, Time now) {
   }
 }
 
-/// Closes, and gives nothing, if the room cannot be played.
-std::optional<Welcome> ServerLink::take_room(const fb::Welcome& message) {
-  std::optional<Welcome> welcome = read_welcome(message, hello_.known_room);
-  if (!welcome || !is_known(welcome->versions)) {
-    close("bad_message", "the server described a room that cannot be played");
-    return std::nullopt;
-  }
-
-  // The game may hold references into the room, so it changes only with status_.restarts.
-  const std::uint64_t room = welcome->omits_room ? *room_ : digest_of({}, welcome->room);
-  const bool has_restarted = room_ && welcome->restarted != restarted_;
-  if (room_.value_or(room) != room && !has_restarted) {
-    close("cannot_resume", "the room has changed since this client first joined it");
-    return std::nullopt;
-  }
-  room_ = room;
-  restarted_ = welcome->restarted;
-  protocol_ = welcome->versions.protocol;
-  hello_.known_room = welcome->room_digest;
-
-  status_.ship = welcome->ship;
-  status_.room = welcome->omits_room ? status_.room : welcome->room_name;
-  status_.encoding = welcome->versions.is_compact() ? Encoding::compact : Encoding::plain;
-  status_.mode = welcome->mode;
-  status_.restarts += has_restarted ? 1 : 0;
-  return welcome;
-}
-
-void ServerLink::handle_restart(const fb::Welcome& message, Time now) {
-  if (const std::optional<Welcome> welcome = take_room(message)) {
-    listener_.on_welcome(*welcome, false, now);
-  }
-}
-
+/// The stream's first Welcome, or a later one that tells of a restart.
 void ServerLink::handle_welcome(const fb::Welcome& message, Time now) {
-  const std::optional<Welcome> welcome = take_room(message);
-  if (!welcome) {
+  if (!read_pending(message)) {
+    close("bad_message", "the server described a room that cannot be played");
     return;
   }
+  if (!std::exchange(is_welcomed_, true)) {
+    open_session(pending_->welcome);
+  }
 
+  if (!pending_->download) {
+    enter_room(nullptr, now);
+  } else if (mesh_ && mesh_->hash == pending_->download->hash()) {
+    enter_room(mesh_, now);
+  } else {
+    pending_->download->request_at_once();
+    advance_download(now);
+  }
+}
+
+/// False if the room cannot be played.
+bool ServerLink::read_pending(const fb::Welcome& message) {
+  std::optional<Welcome> welcome = read_welcome(message, hello_.known_room);
+  if (!welcome || !is_known(welcome->versions)) {
+    return false;
+  }
+  hello_.known_room = welcome->room_digest;
+
+  std::optional<MeshDownload> download = pending_ ? std::move(pending_->download) : std::nullopt;
+  if (!welcome->omits_room) {
+    const fb::MeshName* name = message.room()->mesh();
+    if (name == nullptr) {
+      download.reset();
+    } else if (!download || download->hash() != name->hash()) {
+      download.emplace(*name);
+    }
+  } else if (pending_) {
+    // What it leaves out is in the earlier Welcome, which the listener has not seen.
+    welcome->room = std::move(pending_->welcome.room);
+    welcome->room_name = std::move(pending_->welcome.room_name);
+    welcome->omits_room = pending_->welcome.omits_room;
+  }
+  pending_ = {*std::move(welcome), std::move(download)};
+  return !pending_->download || pending_->download->is_plausible();
+}
+
+void ServerLink::open_session(const Welcome& welcome) {
   const bool resumed = hello_.resume_session != SessionId::none;
-  stats_.resumes += resumed || welcome->credentials.session == hello_.take_over.session ? 1 : 0;
-  status_.state = ClientState::playing;
-  status_.transport = Transport::tcp;
+  stats_.resumes += resumed || welcome.credentials.session == hello_.take_over.session ? 1 : 0;
+  is_new_session_ = is_new_session_ || !resumed;
   status_.message.clear();
 
-  hello_.resume_session = welcome->credentials.session;
-  hello_.resume_key = welcome->credentials.resume_key;
-  timeout_ = std::max(from_seconds(welcome->timeout_seconds), Duration(milliseconds(100)));
-  grace_ = from_seconds(welcome->resume_seconds);
-  output_.set_keys(welcome->credentials);
-  probe_ = UdpProbe(now);
+  hello_.resume_session = welcome.credentials.session;
+  hello_.resume_key = welcome.credentials.resume_key;
+  timeout_ = std::max(from_seconds(welcome.timeout_seconds), Duration(milliseconds(100)));
+  grace_ = from_seconds(welcome.resume_seconds);
+  output_.set_keys(welcome.credentials);
   datagrams_ = {};
-  stream_pinged_at_ = now;
-  if (wanted_ == Transport::udp && !resumed) {
-    udp_needed_by_ = now + timeout_;
+}
+
+void ServerLink::advance_download(Time now) {
+  MeshDownload& download = *pending_->download;
+  if (now < download.next_request()) {
+    return;
   }
-  listener_.on_welcome(*welcome, !resumed, now);
+  if (auto mesh = output_.find_mesh(download.hash()); mesh && mesh->hash == download.hash()) {
+    enter_room(std::move(mesh), now);
+    return;
+  }
+  status_.state = is_playing() ? ClientState::resuming : status_.state;
+  status_.level_progress = download.progress();
+  udp_needed_by_ = Time::max();
+  send_by(Lane::stream, download.write_request(fresh_builder(), now));
+}
+
+void ServerLink::handle_piece(const fb::MeshPiece& piece, Time now) {
+  MeshDownload& download = *pending_->download;
+  download.receive(piece);
+  status_.level_progress = download.progress();
+  if (!download.is_whole()) {
+    return;
+  }
+  // Another client of this process may have just finished, and the two should hold one copy.
+  std::shared_ptr<const LevelMesh> mesh = output_.find_mesh(download.hash());
+  if (!mesh || mesh->hash != download.hash()) {
+    mesh = std::move(download).unpack();
+    if (!mesh) {
+      close("bad_message", "the level that the server sent is not the one that it named");
+      return;
+    }
+    output_.keep_mesh(mesh);
+  }
+  enter_room(std::move(mesh), now);
+}
+
+void ServerLink::enter_room(std::shared_ptr<const LevelMesh> mesh, Time now) {
+  Welcome welcome = std::move(pending_->welcome);
+  pending_.reset();
+  if (!welcome.omits_room) {
+    mesh_ = welcome.room.level.mesh = std::move(mesh);
+  }
+  if (!take_room(welcome)) {
+    close("cannot_resume", "the room has changed since this client first joined it");
+    return;
+  }
+  if (!is_playing()) {
+    begin_playing(now);
+  }
+  listener_.on_welcome(welcome, std::exchange(is_new_session_, false), now);
+}
+
+/// False if the room has changed without a restart. The game may hold references into it.
+bool ServerLink::take_room(const Welcome& welcome) {
+  const std::uint64_t room = welcome.omits_room ? *room_ : digest_of({}, welcome.room);
+  const bool has_restarted = room_ && welcome.restarted != restarted_;
+  if (room_.value_or(room) != room && !has_restarted) {
+    return false;
+  }
+  room_ = room;
+  restarted_ = welcome.restarted;
+  protocol_ = welcome.versions.protocol;
+
+  status_.ship = welcome.ship;
+  status_.room = welcome.omits_room ? status_.room : welcome.room_name;
+  status_.encoding = welcome.versions.is_compact() ? Encoding::compact : Encoding::plain;
+  status_.mode = welcome.mode;
+  status_.restarts += has_restarted ? 1 : 0;
+  return true;
+}
+
+void ServerLink::begin_playing(Time now) {
+  status_.state = ClientState::playing;
+  status_.transport = Transport::tcp;
+  status_.level_progress = 1;
+  probe_ = UdpProbe(now);
+  heard_at_ = stream_heard_at_ = stream_pinged_at_ = now;
+  if (wanted_ == Transport::udp && (is_new_session_ || udp_needed_by_ == Time::max())) {
+    udp_needed_by_ = now + timeout_ + (is_new_session_ ? Duration::zero() : grace_);
+  }
 }
 
 void ServerLink::handle_in_play(const fb::ServerMessage& message, Lane lane, Time now) {
   bool is_proof = false;
   bool is_full_sized = false;
-  if (const fb::Welcome* welcome = message.body_as_Welcome();
-      welcome != nullptr && lane == Lane::stream && Tick{welcome->restarted()} > restarted_) {
-    handle_restart(*welcome, now);
-  } else if (const fb::Update* update = message.body_as_Update()) {
+  if (const fb::Update* update = message.body_as_Update()) {
     is_proof = listener_.on_update(*update, now);
     // What lay unread through a stall does not show that the session is still there.
     has_played_ = has_played_ || (is_proof && (!stalled_at_ || now - *stalled_at_ >= kStall));
@@ -278,6 +363,8 @@ void ServerLink::advance(Time now) {
     status_.message = "the server does not answer over UDP: is that port open too?";
   } else if (is_playing()) {
     advance_playing(now);
+  } else if (is_downloading()) {
+    advance_download(now);
   }
   if (status_.state == ClientState::connecting || status_.state == ClientState::resuming) {
     advance_dialling(now);
@@ -326,6 +413,7 @@ Time ServerLink::next_deadline() const {
     return Time::max();
   }
   return std::min({polled_at_ + kPollInterval, gives_up_at_, udp_needed_by_,
+                   is_downloading() ? pending_->download->next_request() : Time::max(),
                    has_stream_ ? dial_at_ + kJoinTimeout : dial_at_});
 }
 
@@ -360,14 +448,14 @@ void ServerLink::send_by(Lane lane, Bytes message) {
 }
 
 void ServerLink::drop(Duration pause, Time now) {
-  if (is_playing()) {
+  if (is_welcomed_) {
     lose("unreachable", "the connection was dropped", pause, now);
     gives_up_at_ = std::max(gives_up_at_, dial_at_ + kJoinTimeout);
   }
 }
 
 void ServerLink::leave() {
-  if (is_playing()) {
+  if (is_welcomed_) {
     // By both ways, since the stream may have died unnoticed.
     auto& builder = fresh_builder();
     const Bytes message = finish_client_message(builder, fb::CreateLeave(builder));
@@ -383,6 +471,7 @@ void ServerLink::leave() {
 }
 
 void ServerLink::hang_up(bool flush) {
+  is_welcomed_ = false;
   if (std::exchange(has_stream_, false)) {
     output_.close_stream(flush);
   }
@@ -390,18 +479,19 @@ void ServerLink::hang_up(bool flush) {
 
 void ServerLink::lose(const std::string& reason, const std::string& message, Duration pause,
                       Time now) {
-  if (status_.state == ClientState::connecting || reason == "untrusted") {
+  if (hello_.resume_session == SessionId::none || reason == "untrusted") {
     if (reason == "untrusted" || !retry_join(now)) {
       close(reason, message);
     }
     return;
   }
 
-  hang_up(false);
-  if (is_playing()) {
+  if (is_welcomed_) {
     gives_up_at_ = now + timeout_ + grace_;
   }
-  status_.state = ClientState::resuming;
+  hang_up(false);
+  // One that is cut off in its first download resumes too, but has no room to show yet.
+  status_.state = is_playing() ? ClientState::resuming : status_.state;
   status_.message = message;
   dial_at_ = now + pause;
 }

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "client/core/client_output.hpp"
+#include "client/core/mesh_download.hpp"
 #include "client/core/udp_probe.hpp"
 #include "homing/client_types.hpp"
 #include "wire/frame_reader.hpp"
@@ -15,6 +16,9 @@ namespace homing {
 ///
 ///   connecting --Welcome--> playing --silence, or the stream closes--> resuming
 ///                              ^------------------Welcome------------------'
+///
+/// A Welcome whose mesh the client lacks takes effect only when that has been downloaded. If it
+/// tells of a restart, the state is `resuming` until then.
 ///
 /// A Goodbye, leave() or running out of time takes any of them to `closed`.
 class ServerLink {
@@ -77,10 +81,22 @@ class ServerLink {
   [[nodiscard]] flatbuffers::FlatBufferBuilder& fresh_builder();
 
  private:
+  /// A Welcome that has yet to take effect.
+  struct Pending {
+    Welcome welcome;
+    std::optional<MeshDownload> download;
+  };
+
   void handle(Bytes bytes, Lane lane, Time now);
   void handle_welcome(const fb::Welcome& message, Time now);
-  void handle_restart(const fb::Welcome& message, Time now);
-  std::optional<Welcome> take_room(const fb::Welcome& message);
+  bool read_pending(const fb::Welcome& message);
+  void open_session(const Welcome& welcome);
+  void handle_piece(const fb::MeshPiece& piece, Time now);
+  void advance_download(Time now);
+  void enter_room(std::shared_ptr<const LevelMesh> mesh, Time now);
+  bool take_room(const Welcome& welcome);
+  void begin_playing(Time now);
+  [[nodiscard]] bool is_downloading() const { return is_welcomed_ && pending_.has_value(); }
   void handle_in_play(const fb::ServerMessage& message, Lane lane, Time now);
   void allow_for_stall(Time now);
   bool retry_join(Time now);
@@ -100,7 +116,8 @@ class ServerLink {
   ClientStats& stats_;
   ClientStatus status_;
 
-  bool has_stream_ = false;  ///< Dialling or open.
+  bool has_stream_ = false;   ///< Dialling or open.
+  bool is_welcomed_ = false;  ///< On this stream.
   int abandoned_resumes_ = 0;
   Time dial_at_;
   Time gives_up_at_;
@@ -113,6 +130,9 @@ class ServerLink {
   std::optional<std::uint64_t> room_;  ///< Its digest.
   Tick restarted_{};
   std::uint32_t protocol_ = 1;
+  std::shared_ptr<const LevelMesh> mesh_;  ///< Of that room.
+  std::optional<Pending> pending_;
+  bool is_new_session_ = false;  ///< Until the listener has been told so.
 
   Duration timeout_{};
   Duration grace_{};

@@ -24,6 +24,7 @@ ClientSockets::ClientSockets(const ClientOptions& options, EventLoop& loop, Trus
       trust_(trust),
       options_(options),
       server_(parse_server_address(options.server)),
+      levels_(std::u8string(options.level_cache.begin(), options.level_cache.end())),
       alarm_(loop, [this](Time now) { ring(now); }),
       core_(options, *this, Time::clock::now()) {
   trust_.context_for(options_, true);  // A bad CA file or fingerprint throws here, not in a poll.

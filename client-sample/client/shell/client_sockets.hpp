@@ -10,6 +10,7 @@
 #include "client/shell/datagram_socket.hpp"
 #include "client/shell/dialler.hpp"
 #include "client/shell/event_loop.hpp"
+#include "client/shell/level_cache.hpp"
 #include "client/shell/server_address.hpp"
 #include "client/shell/trust.hpp"
 #include "link/tls_stream.hpp"
@@ -36,6 +37,10 @@ class ClientSockets : private SealingOutput {
   void close_stream(bool flush) override;
   void send_stream(Bytes frame) override;
   void send_sealed(Bytes datagram) override;
+  std::shared_ptr<const LevelMesh> find_mesh(std::uint64_t hash) override {
+    return levels_.find(hash);
+  }
+  void keep_mesh(const std::shared_ptr<const LevelMesh>& mesh) override { levels_.keep(mesh); }
 
   void start_tls(asio::ip::tcp::socket socket, const asio::ip::tcp::endpoint& reached);
   void receive_datagram(Bytes datagram);
@@ -56,6 +61,7 @@ class ClientSockets : private SealingOutput {
   TrustStore& trust_;
   ClientOptions options_;
   ServerAddress server_;
+  LevelCache levels_;
   std::optional<Dialler> dialler_;
   std::optional<TlsStream> stream_;
   StreamEnd stream_end_;

@@ -1,5 +1,6 @@
 #include "motion/simd.hpp"
 #include "recording/chunk.hpp"
+#include "unit/motion/test_mesh.hpp"
 #include "unit/recording/recorded_match.hpp"
 #include "world/world_json.hpp"
 
@@ -77,6 +78,25 @@ TEST_F(Replay, IsVerifiedOnEveryInstructionSet) {
     EXPECT_EQ(outcome.log, "room \"default\", ticks 1 to 1300: verified, every checksum matches\n");
   }
   use_instruction_set(original);
+}
+
+TEST_F(Replay, HoldsTheMeshThatItsMissilesHit) {
+  GameSettings game = busy_game();
+  game.room.level.mesh = terrain(30, 20, hills).pack();
+  std::vector<Chunk> chunks = chunks_in(record(game, 500));
+  EXPECT_TRUE(mentions(replay_bytes(file_of(chunks)).log, "verified, every checksum matches"));
+
+  std::shared_ptr<const LevelMesh>& stored = chunks[0].header->room.level.mesh;
+  ASSERT_NE(stored, nullptr);
+  EXPECT_EQ(stored->vertices, game.room.level.mesh->vertices);
+
+  const auto damaged = std::make_shared<LevelMesh>(*stored);
+  damaged->packed.pop_back();
+  stored = damaged;
+  EXPECT_FALSE(decode_chunk(encode_chunk(chunks[0])));
+
+  stored = nullptr;
+  EXPECT_TRUE(mentions(replay_bytes(file_of(chunks)).log, "the checksum differs"));
 }
 
 TEST_F(Replay, PrintsTheMatchAtEverySnapshotTickAndEachEventOnce) {

@@ -1,1 +1,3 @@
-homing_test(shell SOURCES client_test.cpp sockets_test.cpp LIBRARIES homing_client homing_link homing_seal)
+homing_test(shell
+  SOURCES client_test.cpp level_cache_test.cpp sockets_test.cpp
+  LIBRARIES homing_client homing_link homing_seal)
