@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "room/mesh_sender.hpp"
 #include "simulation/raw_session.hpp"
 #include "simulation/scenes.hpp"
 #include "unit/motion/test_mesh.hpp"
