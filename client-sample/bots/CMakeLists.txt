@@ -22,7 +22,7 @@ homing_library(bots crowd.cpp load_test.cpp plan.cpp process.cpp progress.cpp
                script/bot_weapons.cpp script/interpreter.cpp script/scenario.cpp script/source.cpp
                ${CMAKE_CURRENT_BINARY_DIR}/built_in.cpp)
 target_link_libraries(homing_bots PUBLIC homing_bots_results homing_client homing_options
-                      homing_obstacle_cache homing_script PRIVATE Threads::Threads)
+                      homing_obstacle_cache homing_piloting homing_script PRIVATE Threads::Threads)
 
 add_executable(homing-bots main.cpp)
 target_link_libraries(homing-bots PRIVATE homing_bots)

@@ -189,4 +189,19 @@ ShipId optional_ship_id(lua_State* lua, int index) {
   return *ship;
 }
 
+std::vector<ShipId> check_ship_ids(lua_State* lua, int index, std::size_t most) {
+  const int top = lua_gettop(lua);
+  luaL_argexpected(lua, lua_istable(lua, index) && lua_getfield(lua, index, "id") == LUA_TNIL,
+                   index, "a list of ships");
+  std::vector<ShipId> ships;
+  while (ships.size() < most && lua_rawgeti(lua, index, std::ssize(ships) + 1) != LUA_TNIL) {
+    const std::optional<ShipId> ship = to_ship_id(lua, lua_gettop(lua));
+    luaL_argexpected(lua, ship.has_value(), index, "a list of ships");
+    ships.push_back(*ship);
+    lua_pop(lua, 1);
+  }
+  lua_settop(lua, top);
+  return ships;
+}
+
 }  // namespace homing::script

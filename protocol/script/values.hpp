@@ -87,4 +87,7 @@ Value check_value(lua_State* lua, int index);
 std::optional<ShipId> to_ship_id(lua_State* lua, int index);
 ShipId optional_ship_id(lua_State* lua, int index);
 
+/// The first `most` of a list of them.
+std::vector<ShipId> check_ship_ids(lua_State* lua, int index, std::size_t most);
+
 }  // namespace homing::script

@@ -34,12 +34,14 @@ FireControl::FireControl(const Arena& arena, float max_rewind_seconds)
       max_rewind_ticks_(ticks_within(max_rewind_seconds, arena.room().tick_rate)),
       ring_size_(std::bit_ceil(static_cast<std::size_t>(max_rewind_ticks_) + 1)) {}
 
-void FireControl::add_player(ShipId ship) {
-  const std::size_t weapons = arena_.room().weapons.size();
-  gunners_[ship] = {std::vector(weapons, arena_.tick()), std::vector<Magazine>(weapons)};
+void FireControl::add_gunner(ShipId ship) {
+  if (!gunners_.contains(ship)) {
+    const std::size_t weapons = arena_.room().weapons.size();
+    gunners_[ship] = {std::vector(weapons, arena_.tick()), std::vector<Magazine>(weapons)};
+  }
 }
 
-void FireControl::remove_player(ShipId ship) {
+void FireControl::remove_gunner(ShipId ship) {
   gunners_.erase(ship);
   locking_.erase(ship);
 }

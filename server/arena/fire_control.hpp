@@ -42,8 +42,9 @@ class FireControl {
   /// `arena` must outlive it.
   FireControl(const Arena& arena, float max_rewind_seconds);
 
-  void add_player(ShipId ship);
-  void remove_player(ShipId ship);
+  /// A player, or a ship of the rules that fires as one. Adding it again changes nothing.
+  void add_gunner(ShipId ship);
+  void remove_gunner(ShipId ship);
 
   /// Whether the shot may be fired in the next step. `game` knows who will be alive by then.
   [[nodiscard]] Refusal check(const FireRequest& request, const Game& game) const;
@@ -61,7 +62,7 @@ class FireControl {
   /// Ends every cooldown, and fills every magazine.
   void reset();
 
-  /// By weapon. Empty for a ship that is no player's.
+  /// By weapon. Empty for a ship that is no gunner.
   [[nodiscard]] std::span<const Magazine> magazines(ShipId ship) const;
   void set_shots_left(ShipId ship, WeaponIndex weapon, int shots);
 

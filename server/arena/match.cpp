@@ -41,7 +41,7 @@ ShipId Match::join(const std::string& name, TeamIndex team, const Value& claims,
   const ShipId ship = game_.add_player(name, team, claims, keep);
   if (ship != ShipId::none) {
     game_.settle();
-    fire_control_.add_player(ship);
+    fire_control_.add_gunner(ship);
     ask_for_class(*game_.find(ship), ship_class != 0 ? ship_class : 1);
     rules_->on_join(game_, *game_.find(ship));
     game_.settle();
@@ -54,7 +54,6 @@ void Match::leave(ShipId ship) {
     rules_->on_leave(game_, *status);
     game_.remove_any(ship);
     game_.settle();
-    fire_control_.remove_player(ship);
     wanted_classes_.erase(ship);
   }
 }
@@ -108,6 +107,7 @@ const TickReport& Match::step_by_rules() {
   change_classes();
   rules_->on_tick(game_);
   game_.settle();
+  game_.follow_courses();
   return report;
 }
 

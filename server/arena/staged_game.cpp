@@ -167,7 +167,7 @@ ShipId StagedGame::add_for_rules(command::AddShip command) {
 }
 
 void StagedGame::remove_ship(ShipId ship) {
-  if (const ShipStatus* status = find(ship); status != nullptr && !status->is_player) {
+  if (is_flown_by_rules(ship)) {
     remove_any(ship);
   }
 }
@@ -188,7 +188,8 @@ void StagedGame::destroy(ShipId ship, ShipId by) {
 void StagedGame::steer(ShipId ship, const Controls& controls) {
   const bool finite = is_finite({controls.pitch, controls.yaw, controls.roll}) &&
                       is_finite({controls.throttle, controls.strafe_right, controls.strafe_up});
-  if (const ShipStatus* status = find(ship); status != nullptr && !status->is_player && finite) {
+  if (is_flown_by_rules(ship) && finite) {
+    courses_.erase(ship);
     set_stick(ship, to_stick(controls));
   }
 }
@@ -222,16 +223,21 @@ void StagedGame::tune(ShipId ship, const ShipSpec& spec) {
 }
 
 std::optional<int> StagedGame::ammunition(ShipId ship, WeaponIndex weapon) const {
-  const std::span<const Magazine> magazines = fire_control_.magazines(ship);
   const RoomSpec& room = settings_.room;
-  if (weapon >= magazines.size() || room.weapons[weapon].magazine == 0) {
+  if (find(ship) == nullptr || weapon >= room.weapons.size() ||
+      room.weapons[weapon].magazine == 0) {
     return std::nullopt;
   }
-  return magazines[weapon].shots_left(room.weapons[weapon], room.tick_rate, tick() + 1);
+  const std::span<const Magazine> magazines = fire_control_.magazines(ship);
+  const Magazine magazine = magazines.empty() ? Magazine{} : magazines[weapon];
+  return magazine.shots_left(room.weapons[weapon], room.tick_rate, tick() + 1);
 }
 
 void StagedGame::set_ammunition(ShipId ship, WeaponIndex weapon, int shots) {
-  fire_control_.set_shots_left(ship, weapon, shots);
+  if (find(ship) != nullptr) {
+    fire_control_.add_gunner(ship);
+    fire_control_.set_shots_left(ship, weapon, shots);
+  }
 }
 
 void StagedGame::launch(const FireOrder& order) {
@@ -287,6 +293,8 @@ void StagedGame::remove_any(ShipId ship) {
     removed_.push_back(ship);
     properties_.remove_all_of(ship);
     claims_.erase(ship);
+    courses_.erase(ship);
+    fire_control_.remove_gunner(ship);
     reset_muzzles(ship);
   }
 }
@@ -314,6 +322,7 @@ void StagedGame::answer(const FireOrder& order, ShotId shot, Refusal refusal, st
   const command::Fire fire = begin_shot(order, refusal == Refusal::none ? shooter : nullptr, true);
   commands_.emplace_back(command::AnswerShot{fire, shot, refusal, std::move(reason)});
   shots_.back().is_allowed = is_allowed;
+  shots_.back().is_spent = is_allowed;
 }
 
 void StagedGame::settle() {
@@ -452,7 +461,7 @@ void StagedGame::settle_shot(Shot& shot, const ShotResult& result) {
   shot.result.missiles = result.missiles;
 
   // Only the arena knows whether the room has space, since this tick's hits make some.
-  if (shot.is_players && shot.is_allowed && result.missiles == 0) {
+  if (shot.is_spent && result.missiles == 0) {
     fire_control_.refund(order.ship, order.weapon);
   }
   if (shot.took_muzzles && result.missiles == 0 && find(order.ship) != nullptr) {
@@ -493,6 +502,11 @@ ShipId StagedGame::next_free_id() {
       return id;
     }
   }
+}
+
+bool StagedGame::is_flown_by_rules(ShipId ship) const {
+  const ShipStatus* status = find(ship);
+  return status != nullptr && !status->is_player;
 }
 
 bool StagedGame::is_taken(ShipId id) const {

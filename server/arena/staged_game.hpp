@@ -22,6 +22,7 @@ class StagedGame final : public Game {
     LaunchResult result;
     bool is_players = false;
     bool is_allowed = true;   ///< False for a player's shot that failed the checks or on_fire.
+    bool is_spent = false;    ///< It has cost a cooldown and ammunition.
     std::size_t command = 0;  ///< Its place among the commands.
     glm::vec3 origin{0};      ///< Where its ship was.
     std::uint32_t target_life = 0;
@@ -81,6 +82,14 @@ class StagedGame final : public Game {
   void finish(const Value& result) override;
   void close_room(std::string_view reason) override;
 
+  // How the rules' ships play as players do. These are in staged_pilots.cpp.
+  void set_course(ShipId ship, const Course& course) override;
+  void lock(ShipId ship, WeaponIndex weapon, std::span<const ShipId> targets) override;
+  Refusal fire(const FireOrder& order) override;
+
+  /// Steers the ships that have courses. Call it once a tick.
+  void follow_courses();
+
   // What only the match may do.
   ShipId add_player(std::string_view name, TeamIndex team, const Value& claims, ShipId keep);
   void set_claims(ShipId player, const Value& claims) { claims_[player] = claims; }
@@ -135,6 +144,7 @@ class StagedGame final : public Game {
 
   /// It gets a new id unless the command has one.
   ShipId add(command::AddShip command);
+  [[nodiscard]] bool is_flown_by_rules(ShipId ship) const;
   [[nodiscard]] bool is_taken(ShipId id) const;
   [[nodiscard]] Found lookup(ShipId ship);
 
@@ -174,6 +184,7 @@ class StagedGame final : public Game {
 
   PropertyStore properties_;  ///< The arena's, with the staged commands applied.
   std::map<ShipId, Value> claims_;
+  std::map<ShipId, Course> courses_;
   std::size_t messages_sent_ = 0;  ///< Since the last step, as is `message_bytes_sent_`.
   std::size_t message_bytes_sent_ = 0;
   std::optional<std::string> forbidding_;

@@ -7,9 +7,11 @@
 #include <limits>
 #include <utility>
 
+#include "script/course.hpp"
 #include "scripting/script_rules.hpp"
 #include "scripting/ship_tables.hpp"
 #include "scripting/tables.hpp"
+#include "world/weapon_fields.hpp"
 
 namespace homing::script {
 namespace {
@@ -171,6 +173,11 @@ int game_steer(lua_State* lua) {
   return 0;
 }
 
+int game_set_course(lua_State* lua) {
+  to_change(lua).set_course(check_ship_id(lua, 2), check_course(lua, 3));
+  return 0;
+}
+
 int game_move(lua_State* lua) {
   to_change(lua).move(check_ship_id(lua, 2), check_pose(lua, 3));
   return 0;
@@ -232,8 +239,23 @@ int game_set_ammunition(lua_State* lua) {
 
 int game_launch(lua_State* lua) {
   Game& game = to_change(lua);
-  game.launch(check_fire_order(lua, 2, game));
+  game.launch(check_fire_order(lua, 2, "launch", game));
   return 0;
+}
+
+int game_lock(lua_State* lua) {
+  Game& game = to_change(lua);
+  const ShipId ship = check_ship_id(lua, 2);
+  luaL_checkany(lua, 3);
+  game.lock(ship, check_weapon(lua, 3, game.settings().room), check_ship_ids(lua, 4, kMaxLocks));
+  return 0;
+}
+
+int game_fire(lua_State* lua) {
+  Game& game = to_change(lua);
+  const Refusal refusal = game.fire(check_fire_order(lua, 2, "fire", game));
+  push(lua, refusal == Refusal::none);
+  return refusal == Refusal::none ? 1 : 1 + give_result(lua, name_of(refusal));
 }
 
 int game_forbid(lua_State* lua) {
@@ -360,6 +382,7 @@ constexpr luaL_Reg kGameCalls[] = {
     {"spawn", game_spawn},
     {"destroy", game_destroy},
     {"steer", game_steer},
+    {"set_course", game_set_course},
     {"move", game_move},
     {"set_health", game_set_health},
     {"set_score", game_set_score},
@@ -369,6 +392,8 @@ constexpr luaL_Reg kGameCalls[] = {
     {"ammunition", game_ammunition},
     {"set_ammunition", game_set_ammunition},
     {"launch", game_launch},
+    {"lock", game_lock},
+    {"fire", game_fire},
     {"forbid", game_forbid},
     {"visit_missiles", game_visit_missiles},
     {"find_missile", game_find_missile},

@@ -343,8 +343,8 @@ ObjectSpec check_object(lua_State* lua, int index, const RoomSpec& room) {
   return object;
 }
 
-FireOrder check_fire_order(lua_State* lua, int index, const Game& game) {
-  const Fields fields(lua, index, "launch",
+FireOrder check_fire_order(lua_State* lua, int index, const char* call, const Game& game) {
+  const Fields fields(lua, index, call,
                       {"ship", "weapon", "aim", "target", "target_missile", "other_targets"});
   FireOrder order{.ship = fields.ship("ship"),
                   .weapon = weapon_in(lua, fields, game.settings().room),

@@ -54,7 +54,7 @@ ShipSpec optional_ship_spec(lua_State* lua, int index, ShipSpec spec);
 
 Controls check_controls(lua_State* lua, int index);
 ObjectSpec check_object(lua_State* lua, int index, const RoomSpec& room);
-FireOrder check_fire_order(lua_State* lua, int index, const Game& game);
+FireOrder check_fire_order(lua_State* lua, int index, const char* call, const Game& game);
 Impact check_impact(lua_State* lua, int index, const RoomSpec& room);
 
 }  // namespace homing::script

@@ -8,21 +8,21 @@
 namespace homing::bots {
 namespace {
 
-Goal goal_of(Course& course, const Craft& craft, Client& client, Dice& dice, Time now) {
-  if (const auto* chasing = std::get_if<Chasing>(&course)) {
+Course course_of(Task& task, const Craft& craft, Client& client, Dice& dice, Time now) {
+  if (const auto* chasing = std::get_if<Chasing>(&task)) {
     const auto quarry = find_ship(client, chasing->ship);
     const glm::vec3 point = quarry ? quarry->pose.position : glm::vec3(0);
-    return {point, true, point - craft.pose.position};
+    return {.to = point, .facing = point - craft.pose.position};
   }
-  if (auto* wandering = std::get_if<Wandering>(&course)) {
+  if (auto* wandering = std::get_if<Wandering>(&task)) {
     if (now >= wandering->until) {
       *wandering = {random_direction(dice), now + from_seconds(dice.between(1, 3))};
     }
     wandering->heading =
         away_from_walls(wandering->heading, craft.pose.position, client.room().level, craft.spec);
-    return {wandering->heading};
+    return {.along = wandering->heading};
   }
-  return std::get<Goal>(course);
+  return std::get<Course>(task);
 }
 
 }  // namespace
@@ -31,20 +31,20 @@ bool minds_obstacles(const RoomSpec& room, const ShipSpec& ship) {
   return room.level.mesh != nullptr || ship.crash_damage > 0;
 }
 
-Controls follow(Course& course, const Controls& held, const Craft& craft,
-                const Obstacles* obstacles, Client& client, Dice& dice, Time now) {
-  if (const auto* controls = std::get_if<Controls>(&course)) {
+Controls follow(Task& task, const Craft& craft, const Obstacles* obstacles, Client& client,
+                Dice& dice, Time now) {
+  if (const auto* controls = std::get_if<Controls>(&task)) {
     return *controls;
   }
-  const Goal goal = goal_of(course, craft, client, dice, now);
+  const Course course = course_of(task, craft, client, dice, now);
   if (obstacles != nullptr) {
-    return steer_safely_for(craft, goal, held, lag_seconds(client), *obstacles);
+    return steer_safely_for(craft, course, *obstacles);
   }
   if (!is_basic(craft.spec)) {
-    return steer_for(craft, goal);
+    return steer_for(craft, course);
   }
-  return goal.is_point ? steer_to(craft.pose, goal.where, craft.spec)
-                       : steer_along(craft.pose, goal.where, craft.spec);
+  return course.to ? steer_to(craft.pose, *course.to, craft.spec)
+                   : steer_along(craft.pose, course.along, craft.spec);
 }
 
 std::optional<ShipView> find_ship(Client& client, ShipId ship) {

@@ -4,8 +4,8 @@
 #include <variant>
 
 #include "bots/play/dice.hpp"
-#include "bots/play/navigation.hpp"
 #include "homing/client.hpp"
+#include "piloting/navigation.hpp"
 #include "world/time.hpp"
 
 namespace homing::bots {
@@ -21,15 +21,15 @@ struct Wandering {
 };
 
 /// What a bot keeps doing while its script waits. Plain Controls hold the stick still.
-using Course = std::variant<Controls, Goal, Chasing, Wandering>;
+using Task = std::variant<Controls, Course, Chasing, Wandering>;
 
 /// Whether a bot minds the level. Where it can neither crash nor meet terrain, it flies straight
 /// and slides along what is in its way.
 bool minds_obstacles(const RoomSpec& room, const ShipSpec& ship);
 
-/// The stick for the next moment of `course`, after `held`. Without `obstacles` it avoids none.
-Controls follow(Course& course, const Controls& held, const Craft& craft,
-                const Obstacles* obstacles, Client& client, Dice& dice, Time now);
+/// The stick for the next moment of `task`. Without `obstacles` it avoids none.
+Controls follow(Task& task, const Craft& craft, const Obstacles* obstacles, Client& client,
+                Dice& dice, Time now);
 
 /// Empty if that ship is dead, gone or out of view.
 std::optional<ShipView> find_ship(Client& client, ShipId ship);

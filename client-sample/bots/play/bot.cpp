@@ -18,7 +18,8 @@ Duration from_milliseconds(float milliseconds) {
 
 }  // namespace
 
-Bot::Bot(const ClientOptions& options, Dice dice, Network& network, ObstacleCache& levels, Meter& meter)
+Bot::Bot(const ClientOptions& options, Dice dice, Network& network, ObstacleCache& levels,
+         Meter& meter)
     : meter_(meter),
       shots_(meter.results().shots),
       dice_(dice),
@@ -44,9 +45,10 @@ void Bot::tend(Time now) {
 void Bot::steer(Time now) {
   if (const auto ship = client_->newest_own_ship()) {
     const Cockpit& cockpit = client_->cockpit();
-    const Craft craft{ship->pose, ship->velocity, cockpit.ship, cockpit.boost_cooldown};
+    const Craft craft{ship->pose, ship->velocity,       cockpit.ship, cockpit.boost_cooldown,
+                      stick_,     lag_seconds(*client_)};
     const bool is_careful = minds_obstacles(client_->room(), craft.spec);
-    stick_ = follow(course_, stick_, craft, is_careful ? &obstacles() : nullptr, *client_, dice_, now);
+    stick_ = follow(task_, craft, is_careful ? &obstacles() : nullptr, *client_, dice_, now);
     client_->steer(stick_);
   }
 }
@@ -58,6 +60,20 @@ const Obstacles& Bot::obstacles() {
     obstacles_restarts_ = restarts;
   }
   return *obstacles_;
+}
+
+const World& Bot::sample() {
+  const World& world = client_->sample();
+  const ShipId own = client_->status().ship;
+  for (const Event& event : world.events) {
+    if (own != ShipId::none && (event.ship == own || event.by == own)) {
+      events_.push_back(event);
+    }
+    if (events_.size() > kMaxEvents) {
+      events_.pop_front();
+    }
+  }
+  return world;
 }
 
 void Bot::press(std::uint16_t buttons) {
@@ -135,7 +151,8 @@ void Bot::join(Time now) {
   seen_ = {};
   refusal_.reset();
   messages_.clear();
-  course_ = stick_ = {};
+  events_.clear();
+  task_ = stick_ = {};
   cooled_at_.clear();
   obstacles_.reset();
   snapshot_at_.reset();

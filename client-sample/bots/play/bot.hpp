@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -17,7 +18,8 @@ namespace homing::bots {
 class Bot {
  public:
   /// Starts to join. The references must outlive it.
-  Bot(const ClientOptions& options, Dice dice, Network& network, ObstacleCache& levels, Meter& meter);
+  Bot(const ClientOptions& options, Dice dice, Network& network, ObstacleCache& levels,
+      Meter& meter);
 
   /// Steers, and carries on with rejoining. Call it ten times a second or more.
   void tend(Time now);
@@ -35,10 +37,18 @@ class Bot {
 
   Client& client() { return *client_; }
   Dice& dice() { return dice_; }
-  void set_course(const Course& course) { course_ = course; }
+  void set_task(const Task& task) { task_ = task; }
 
   /// The room's level, indexed when a bot first asks for it.
   const Obstacles& obstacles();
+
+  /// The world as a player would see it now. Only this makes the client fly the missiles.
+  const World& sample();
+
+  /// The events of its own ship and missiles, and of missiles that met them, that sample() has
+  /// passed since the last call. Only the newest kMaxEvents are kept.
+  std::deque<Event> take_events() { return std::exchange(events_, {}); }
+  static constexpr std::size_t kMaxEvents = 256;
 
   /// Down and up again.
   void press(std::uint16_t buttons);
@@ -81,8 +91,9 @@ class Bot {
   std::vector<ShotNews> news_;
   std::optional<ShotNews> refusal_;
   std::vector<GameMessage> messages_;  ///< The oldest last.
+  std::deque<Event> events_;
   ClientStats seen_;
-  Course course_;
+  Task task_;
   Controls stick_;
   std::vector<Time> cooled_at_;  ///< By weapon, as far as any has been fired.
   std::optional<Obstacles> obstacles_;

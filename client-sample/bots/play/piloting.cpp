@@ -11,15 +11,7 @@
 namespace homing::bots {
 namespace {
 
-/// The stick is set to close an angle in this time. Less would overshoot at 150 ms round trip.
-constexpr float kSettlingSeconds = 0.5F;
-
 constexpr float kLockMargin = 0.85F;
-constexpr float kLeastThrottle = 0.05F;
-
-float turn_radius(const ShipSpec& ship) {
-  return ship.speed / glm::radians(std::max(ship.turn_rate, 1.0F));
-}
 
 float angle_off_nose(const Pose& pose, glm::vec3 direction) {
   const glm::vec3 nose = nose_of(pose.rotation);
@@ -27,31 +19,6 @@ float angle_off_nose(const Pose& pose, glm::vec3 direction) {
 }
 
 }  // namespace
-
-Controls steer_along(const Pose& pose, glm::vec3 direction, const ShipSpec& ship) {
-  const glm::vec3 local = glm::conjugate(pose.rotation) * direction;
-  const float full_stick = glm::radians(std::max(ship.turn_rate, 1.0F)) * kSettlingSeconds;
-  const auto stick = [&](float angle) { return std::clamp(angle / full_stick, -1.0F, 1.0F); };
-
-  // The turn is about the one axis that takes the nose straight to the direction.
-  const float sideways = std::sqrt(local.x * local.x + local.y * local.y);
-  const float turn = stick(std::atan2(sideways, local.z));
-  if (sideways == 0) {
-    return {.yaw = turn, .throttle = 1};
-  }
-  return {.pitch = turn * local.y / sideways, .yaw = turn * local.x / sideways, .throttle = 1};
-}
-
-Controls steer_to(const Pose& pose, glm::vec3 point, const ShipSpec& ship) {
-  const glm::vec3 way = point - pose.position;
-  Controls controls = steer_along(pose, way, ship);
-  const float braking_distance = 3 * turn_radius(ship);
-  if (glm::length(way) < braking_distance) {
-    const float ahead = glm::dot(way, nose_of(pose.rotation));
-    controls.throttle = std::max(ahead / braking_distance, kLeastThrottle);
-  }
-  return controls;
-}
 
 bool can_lock(const Pose& pose, glm::vec3 target, const WeaponSpec& weapon) {
   const glm::vec3 way = target - pose.position;
@@ -66,7 +33,8 @@ glm::vec3 dodge_direction(const Pose& pose, glm::vec3 missile) {
   return glm::length(across) > 1e-3F ? glm::normalize(across) : pose.rotation * glm::vec3(1, 0, 0);
 }
 
-glm::vec3 lead(glm::vec3 line, glm::vec3 velocity, glm::vec3 own_velocity, const WeaponSpec& weapon) {
+glm::vec3 lead(glm::vec3 line, glm::vec3 velocity, glm::vec3 own_velocity,
+               const WeaponSpec& weapon) {
   const glm::vec3 drift = velocity - own_velocity * weapon.inherit_velocity;
 
   // The least positive root of |line + drift * t| = speed * t. Without one it aims straight.
@@ -97,7 +65,8 @@ glm::vec3 random_direction(Dice& dice) {
   return {radius * std::cos(bearing), height, radius * std::sin(bearing)};
 }
 
-glm::vec3 away_from_walls(glm::vec3 heading, glm::vec3 position, const Level& level, const ShipSpec& ship) {
+glm::vec3 away_from_walls(glm::vec3 heading, glm::vec3 position, const Level& level,
+                          const ShipSpec& ship) {
   const float half = level.size / 2;
   const float limit = std::max(half - 2 * turn_radius(ship), half / 2);
   for (int axis = 0; axis < 3; ++axis) {

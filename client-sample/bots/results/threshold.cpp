@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <optional>
 #include <stdexcept>
 
 namespace homing::bots {
@@ -32,16 +33,39 @@ std::string_view without_spaces(std::string_view text) {
   return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
 
+/// The count that a key such as "weapons.lance.hit" names. Only the server knows the weapons, so
+/// one that no bot fired is not refused, but is not measured.
+std::optional<Figure> weapon_figure(std::string_view key, const Results& results) {
+  constexpr std::string_view kFamily = "weapons.";
+  const std::size_t dot = key.rfind('.');
+  if (!key.starts_with(kFamily) || dot <= kFamily.size()) {
+    return std::nullopt;
+  }
+  const auto& weapons = results.shots.weapons;
+  const auto weapon = weapons.find(std::string(key.substr(kFamily.size(), dot - kFamily.size())));
+  const bool was_fired = weapon != weapons.end();
+  for (const auto& [label, count] : (was_fired ? weapon->second : WeaponCounts{}).named()) {
+    if (key.substr(dot + 1) == label) {
+      return Figure{std::string(key), Figure::Kind::count, static_cast<double>(count), was_fired};
+    }
+  }
+  return std::nullopt;
+}
+
 void check_key(std::string_view key, std::string_view text) {
   static const std::vector<Figure> kFigures = figures_of(Results{});
-  if (std::ranges::find(kFigures, key, &Figure::key) != kFigures.end()) {
+  if (std::ranges::find(kFigures, key, &Figure::key) != kFigures.end() || weapon_figure(key, {})) {
     return;
   }
 
+  std::vector<Figure> known = kFigures;
+  for (const auto& [label, count] : WeaponCounts{}.named()) {
+    known.push_back({std::string("weapons.NAME.") + label});
+  }
   const std::string family = std::string(key.substr(0, key.find('.'))) + ".";
   std::string all;
   std::string relatives;
-  for (const Figure& figure : kFigures) {
+  for (const Figure& figure : known) {
     all += ", " + figure.key;
     relatives += figure.key.starts_with(family) ? ", " + figure.key : "";
   }
@@ -105,7 +129,9 @@ std::vector<ThresholdResult> judge(std::span<const Threshold> thresholds, const 
   const std::vector<Figure> figures = figures_of(results);
   std::vector<ThresholdResult> verdicts;
   for (const Threshold& threshold : thresholds) {
-    const Figure& figure = *std::ranges::find(figures, threshold.key, &Figure::key);
+    const std::optional<Figure> of_weapon = weapon_figure(threshold.key, results);
+    const Figure& figure =
+        of_weapon ? *of_weapon : *std::ranges::find(figures, threshold.key, &Figure::key);
     verdicts.push_back({threshold, figure, figure.measured && holds(threshold, figure.value)});
   }
   return verdicts;

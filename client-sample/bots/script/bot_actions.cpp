@@ -10,6 +10,7 @@
 #include "bots/script/behaviour.hpp"
 #include "bots/script/bot_methods.hpp"
 #include "bots/script/scenario.hpp"
+#include "script/course.hpp"
 #include "script/fields.hpp"
 
 namespace homing::bots {
@@ -41,26 +42,26 @@ int bot_wait(lua_State* lua) {
 
 int bot_steer(lua_State* lua) {
   Bot& bot = Behaviour::of(lua).bot();
-  const script::Fields fields(lua, 2, "steer", {"pitch", "yaw", "roll", "throttle", "strafe_right", "strafe_up", "buttons"});
+  const script::Fields fields(
+      lua, 2, "steer",
+      {"pitch", "yaw", "roll", "throttle", "strafe_right", "strafe_up", "buttons"});
   const auto axis = [&](const char* key, double least) {
     return static_cast<float>(fields.number(key, least, 1).value_or(0));
   };
-  bot.set_course(
-      Controls{axis("pitch", -1), axis("yaw", -1), axis("roll", -1), axis("throttle", 0), axis("strafe_right", -1), axis("strafe_up", -1),
-      static_cast<std::uint16_t>(fields.whole("buttons", 0, 0xFFFF).value_or(0))});
+  bot.set_task(
+      Controls{axis("pitch", -1), axis("yaw", -1), axis("roll", -1), axis("throttle", 0),
+               axis("strafe_right", -1), axis("strafe_up", -1),
+               static_cast<std::uint16_t>(fields.whole("buttons", 0, 0xFFFF).value_or(0))});
   return 0;
 }
 
 int bot_set_course(lua_State* lua) {
   Bot& bot = Behaviour::of(lua).bot();
-  const script::Fields fields(lua, 2, "set_course", {"to", "along", "facing"});
-  const auto to = fields.vector("to");
-  const auto along = fields.vector("along");
-  if (to.has_value() == along.has_value()) {
-    fields.refuse("give either a point as `to`, or a direction as `along`");
+  Course course = script::check_course(lua, 2);
+  if (course.to) {
+    course.to = within_arena(*course.to, bot.client());
   }
-  bot.set_course(
-      Goal{to ? within_arena(*to, bot.client()) : *along, to.has_value(), fields.vector("facing")});
+  bot.set_task(course);
   return 0;
 }
 
@@ -72,17 +73,6 @@ int bot_press(lua_State* lua) {
   return 0;
 }
 
-int bot_boost(lua_State* lua) {
-  Bot& bot = Behaviour::of(lua).bot();
-  const Cockpit& cockpit = bot.client().cockpit();
-  const bool is_ready =
-      bot.client().newest_own_ship() && cockpit.ship.boost_speed > 0 && cockpit.boost_cooldown == 0;
-  if (is_ready) {
-    bot.press(kBoostButton);
-  }
-  return give_result(lua, is_ready);
-}
-
 int bot_choose_class(lua_State* lua) {
   Client& client = Behaviour::of(lua).bot().client();
   if (const auto place = check_name(lua, 2, "class", client.room().classes, client)) {
@@ -92,7 +82,7 @@ int bot_choose_class(lua_State* lua) {
 }
 
 int bot_wander(lua_State* lua) {
-  Behaviour::of(lua).bot().set_course(Wandering{});
+  Behaviour::of(lua).bot().set_task(Wandering{});
   return 0;
 }
 
@@ -107,10 +97,10 @@ int keep_flying(lua_State* lua, int /*status*/, lua_KContext looks_left) {
   const bool arrived = own && glm::distance(own->pose.position, point) <= near;
   if (arrived || !own || looks_left == 0) {
     // Letting go of the stick would drop a ship that has gravity.
-    bot.set_course(own && ship.gravity > 0 ? Goal{own->pose.position, true} : Course(Controls{}));
+    bot.set_task(own && ship.gravity > 0 ? Course{.to = own->pose.position} : Task(Controls{}));
     return arrived ? give_result(lua, true) : fail_after_a_look(lua);
   }
-  bot.set_course(Goal{point, true});
+  bot.set_task(Course{.to = point});
   behaviour.wait(kLookInterval);
   return lua_yieldk(lua, 0, looks_left - 1, keep_flying);
 }
@@ -128,7 +118,7 @@ int bot_dodge(lua_State* lua) {
                    "a missile from bot:incoming()");
   const glm::vec3 missile = check_vector(lua, lua_gettop(lua));
   if (const auto own = behaviour.bot().client().newest_own_ship()) {
-    behaviour.bot().set_course(Goal{dodge_direction(own->pose, missile)});
+    behaviour.bot().set_task(Course{.along = dodge_direction(own->pose, missile)});
   }
   behaviour.wait(kDodgeTime);
   return lua_yield(lua, 0);
@@ -193,7 +183,6 @@ constexpr std::array kActionMethods{
     luaL_Reg{"fly_to", bot_fly_to},
     luaL_Reg{"set_course", bot_set_course},
     luaL_Reg{"press", bot_press},
-    luaL_Reg{"boost", bot_boost},
     luaL_Reg{"choose_class", bot_choose_class},
     luaL_Reg{"dodge", bot_dodge},
     luaL_Reg{"send", bot_send},

@@ -9,6 +9,7 @@
 #include "bots/script/behaviour.hpp"
 #include "bots/script/bot_methods.hpp"
 #include "world/ship_fields.hpp"
+#include "world/weapon_fields.hpp"
 
 namespace homing::bots {
 namespace {
@@ -140,20 +141,9 @@ int bot_lock_list(lua_State* lua) {
 
 int bot_set_locks(lua_State* lua) {
   Client& client = Behaviour::of(lua).bot().client();
-  luaL_argexpected(lua, lua_istable(lua, 2) && lua_getfield(lua, 2, "id") == LUA_TNIL, 2,
-                   "a list of ships");
-  lua_pop(lua, 1);
+  const std::vector<ShipId> targets = script::check_ship_ids(lua, 2, kMaxLocks);
   const auto weapon = optional_weapon(lua, 3, client);
-  const int most = weapon ? client.room().weapons[*weapon].locks : 0;
-
-  std::vector<ShipId> targets;
-  for (int place = 1; place <= most && lua_rawgeti(lua, 2, place) != LUA_TNIL; ++place) {
-    const std::optional<ShipId> target = script::to_ship_id(lua, lua_gettop(lua));
-    luaL_argexpected(lua, target.has_value(), 2, "a list of ships");
-    targets.push_back(*target);
-    lua_pop(lua, 1);
-  }
-  client.lock(weapon.value_or(0), targets);
+  client.lock(weapon.value_or(0), weapon ? targets : std::vector<ShipId>());
   return 0;
 }
 
@@ -184,7 +174,7 @@ int keep_locking(lua_State* lua, int /*status*/, lua_KContext looks_left) {
     return fail_after_a_look(lua);
   }
 
-  behaviour.bot().set_course(Chasing{target->id});
+  behaviour.bot().set_task(Chasing{target->id});
   if (try_to_lock(behaviour.bot(), *own, *target, *weapon)) {
     return give_result(lua, true);
   }
@@ -237,12 +227,12 @@ int bot_fire(lua_State* lua) {
   return fire_when_possible(lua, LUA_OK, 0);
 }
 
-/// The nearest few that are `wanted`. It is the only call that makes the client fly the missiles.
+/// The nearest few that are `wanted`.
 template <class Test>
-std::vector<const MissileView*> nearest_missiles(Client& client, const ShipView& own,
-                                                 std::size_t most, Test wanted) {
+std::vector<const MissileView*> nearest_missiles(Bot& bot, const ShipView& own, std::size_t most,
+                                                 Test wanted) {
   std::vector<const MissileView*> found;
-  for (const MissileView& missile : client.sample().missiles) {
+  for (const MissileView& missile : bot.sample().missiles) {
     if (wanted(missile)) {
       found.push_back(&missile);
     }
@@ -280,10 +270,11 @@ void push_threat(lua_State* lua, const Client& client, const ShipView& own,
 }
 
 int bot_incoming(lua_State* lua) {
-  Client& client = Behaviour::of(lua).bot().client();
+  Bot& bot = Behaviour::of(lua).bot();
+  const Client& client = bot.client();
   if (const auto own = client.newest_own_ship()) {
     const auto chases = [&](const MissileView& missile) { return missile.target == own->id; };
-    if (const auto nearest = nearest_missiles(client, *own, 1, chases); !nearest.empty()) {
+    if (const auto nearest = nearest_missiles(bot, *own, 1, chases); !nearest.empty()) {
       push_threat(lua, client, *own, *nearest.front());
       return 1;
     }
@@ -292,7 +283,8 @@ int bot_incoming(lua_State* lua) {
 }
 
 int bot_threats(lua_State* lua) {
-  Client& client = Behaviour::of(lua).bot().client();
+  Bot& bot = Behaviour::of(lua).bot();
+  const Client& client = bot.client();
   lua_newtable(lua);
   const auto own = client.newest_own_ship();
   const RosterEntry* entry = own ? find_entry(client, own->id) : nullptr;
@@ -301,7 +293,8 @@ int bot_threats(lua_State* lua) {
   }
 
   // Sampling may move the roster's entries.
-  const auto threatens = [&, team = entry->team, radius = entry->radius](const MissileView& missile) {
+  const auto threatens = [&, team = entry->team,
+                          radius = entry->radius](const MissileView& missile) {
     const WeaponSpec& weapon = client.room().weapons[missile.weapon];
     if (missile.target == own->id) {
       return true;
@@ -315,8 +308,29 @@ int bot_threats(lua_State* lua) {
     return team == 0 || owner == nullptr || owner->team != team;
   };
   lua_Integer count = 0;
-  for (const MissileView* missile : nearest_missiles(client, *own, kMaxThreats, threatens)) {
+  for (const MissileView* missile : nearest_missiles(bot, *own, kMaxThreats, threatens)) {
     push_threat(lua, client, *own, *missile);
+    lua_rawseti(lua, -2, ++count);
+  }
+  return 1;
+}
+
+int bot_events(lua_State* lua) {
+  Bot& bot = Behaviour::of(lua).bot();
+  bot.sample();
+  const std::vector<WeaponSpec>& weapons = bot.client().room().weapons;
+  lua_newtable(lua);
+  lua_Integer count = 0;
+  for (const Event& event : bot.take_events()) {
+    lua_createtable(lua, 0, 6);
+    set_field(lua, "type", name_of(event.type));
+    set_field(lua, "ship", event.ship);
+    set_field(lua, "by", event.by);
+    set_field(lua, "position", event.position);
+    if (event.missile != MissileId::none && event.weapon < weapons.size()) {
+      set_field(lua, "missile", event.missile);
+      set_field(lua, "weapon", weapons[event.weapon].name);
+    }
     lua_rawseti(lua, -2, ++count);
   }
   return 1;
@@ -334,6 +348,7 @@ constexpr std::array kWeaponMethods{
     luaL_Reg{"fire", bot_fire},
     luaL_Reg{"incoming", bot_incoming},
     luaL_Reg{"threats", bot_threats},
+    luaL_Reg{"events", bot_events},
 };
 
 }  // namespace

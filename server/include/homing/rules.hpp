@@ -12,6 +12,7 @@
 #include <string_view>
 #include <vector>
 
+#include "homing/course.hpp"
 #include "homing/game_settings.hpp"
 #include "homing/ids.hpp"
 #include "homing/messages.hpp"
@@ -251,7 +252,7 @@ class Game {
   /// The same with a spec of its own, which lasts until its class is next set.
   virtual void tune(ShipId /*ship*/, const ShipSpec& /*spec*/) {}
 
-  /// The shots in a player's magazine. Empty for any other ship, or a weapon without a magazine.
+  /// The shots in a ship's magazine. Empty for a weapon without one.
   [[nodiscard]] virtual std::optional<int> ammunition(ShipId /*ship*/,
                                                       WeaponIndex /*weapon*/) const {
     return std::nullopt;
@@ -259,6 +260,19 @@ class Game {
 
   /// Kept between 0 and the weapon's `magazine`. A dead ship spawns with full ones all the same.
   virtual void set_ammunition(ShipId /*ship*/, WeaponIndex /*weapon*/, int /*shots*/) {}
+
+  // With these three, a ship of yours plays as a player does. They do nothing to a player's ship.
+
+  /// An autopilot flies it, around obstacles and through all its lives, until the next set_course
+  /// or steer.
+  virtual void set_course(ShipId /*ship*/, const Course& /*course*/) {}
+
+  /// Says whom it is locking, and holds until the next call. Those ships' players are warned.
+  virtual void lock(ShipId /*ship*/, WeaponIndex /*weapon*/, std::span<const ShipId> /*targets*/) {}
+
+  /// As launch, but the shot must pass a player's checks, and it spends a cooldown and ammunition.
+  /// Its other targets are the ship's other locks. Rules::on_fire is not asked.
+  virtual Refusal fire(const FireOrder& /*order*/) { return Refusal::forbidden; }
 
  protected:
   ~Game() = default;

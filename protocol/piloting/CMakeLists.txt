@@ -1,0 +1,2 @@
+homing_library(piloting navigation.cpp)
+target_link_libraries(homing_piloting PUBLIC homing_motion)
