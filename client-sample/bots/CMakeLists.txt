@@ -16,7 +16,7 @@ target_link_libraries(homing_bots_results PUBLIC homing_world
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 homing_library(bots crowd.cpp load_test.cpp plan.cpp process.cpp progress.cpp
-               play/autopilot.cpp play/bot.cpp play/meter.cpp play/navigation.cpp
+               play/autopilot.cpp play/bot.cpp play/meter.cpp
                play/piloting.cpp play/shot_audit.cpp
                script/behaviour.cpp script/bot_actions.cpp script/bot_senses.cpp
                script/bot_weapons.cpp script/interpreter.cpp script/scenario.cpp script/source.cpp

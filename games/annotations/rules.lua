@@ -309,6 +309,11 @@ function game:destroy(ship, by) end
 ---@param controls Controls
 function game:steer(ship, controls) end
 
+---An autopilot flies a ship of yours, around obstacles, until the next set_course or steer.
+---@param ship ShipRef
+---@param course Course
+function game:set_course(ship, course) end
+
 ---Glides a living ship there in one tick. Missiles keep chasing it.
 ---@param ship ShipRef
 ---@param pose Pose|Point
@@ -337,10 +342,10 @@ function game:set_class(ship, class) end
 ---@param spec ShipSpec What it leaves out stays as the ship has it.
 function game:tune(ship, spec) end
 
----The shots in a player's magazine.
+---The shots in a ship's magazine.
 ---@param ship ShipRef
 ---@param weapon WeaponRef
----@return integer? shots nil for any other ship, or a weapon without a magazine.
+---@return integer? shots nil for a weapon without a magazine.
 function game:ammunition(ship, weapon) end
 
 ---Kept between 0 and the weapon's magazine. A dead ship spawns with full ones all the same.
@@ -352,6 +357,18 @@ function game:set_ammunition(ship, weapon, shots) end
 ---Fires free of cooldown, locks and magazines. Unless told, it is the first weapon, along the nose.
 ---@param order {ship: ShipRef, weapon: WeaponRef?, aim: Point?, target: ShipRef?, other_targets: ShipRef[]?, target_missile: integer?}
 function game:launch(order) end
+
+---Says whom a ship of yours is locking, until the next call. Their players are warned.
+---@param ship ShipRef
+---@param weapon WeaponRef
+---@param targets ShipRef[] Past the weapon's `locks` they are left out.
+function game:lock(ship, weapon, targets) end
+
+---As launch, for a ship of yours, but bound by class, cooldown, locks and magazines as a player is.
+---@param order {ship: ShipRef, weapon: WeaponRef?, aim: Point?, target: ShipRef?, target_missile: integer?}
+---@return boolean fired
+---@return string? refusal
+function game:fire(order) end
 
 ---Within on_fire: forbids the shot, and tells the shooter why.
 ---@param reason? string

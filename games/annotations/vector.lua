@@ -40,3 +40,10 @@ function Vector:dot(other) end
 ---@param other Point
 ---@return Vector
 function Vector:cross(other) end
+
+---Where an autopilot takes a ship. Give either `to` or `along`.
+---@class Course
+---@field to? Point To stop at.
+---@field along? Point A direction, to fly at full speed.
+---@field facing? Point A direction for the nose of a ship that can strafe.
+---@field boost? boolean Whenever the ship can, and would not crash.

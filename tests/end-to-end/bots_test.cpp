@@ -313,6 +313,101 @@ TEST_F(Bots, FailEarlyAndNameTheHardDescriptorLimit) {
   EXPECT_EQ(server.metric("homing_connections_total"), 0);
 }
 
+/// Every option that asks something of a bot.
+constexpr const char* kArsenal = R"(
+drones = []
+arena.size = 200
+spawn_points = [{team = "a", position = [0, 0, -15]}, {team = "b", position = [-3, 0, 15]},
+                {team = "b", position = [3, 0, 15]}]
+rules.teams = ["a", "b"]
+classes = [{name = "guard", weapons = ["flare", "gun"]},
+           {name = "raider", weapons = ["pair"], strafe_speed = 4, acceleration = 20}]
+[[weapons]]
+name = "pair"
+speed = 10
+lifetime = 5
+damage = 1
+salvo = 2
+locks = 2
+lock_seconds = 0.3
+cooldown = 1
+magazine = 2
+[[weapons]]
+name = "flare"
+speed = 1
+turn_rate = 0
+lifetime = 1
+damage = 0
+decoy_range = 100
+[[weapons]]
+name = "gun"
+speed = 60
+turn_rate = 0
+lifetime = 1
+radius = 2
+damage = 0
+lock_angle = 180
+intercepts = true
+)";
+
+class ArmedBots : public testing::Test {
+ protected:
+  Finished play(const Flags& flags) {
+    Flags all{program("homing-bots"), "--server", server.address()};
+    all.insert(all.end(), flags.begin(), flags.end());
+    return run(all);
+  }
+
+  ServerProcess server{{.toml = kArsenal}};
+  ScratchFolder folder;
+};
+
+// The script ends the run with an error, as soon as it has seen everything.
+TEST_F(ArmedBots, ShareASalvoBetweenLocksAndDefendThemselves) {
+  const Finished bots = play({folder.write("armed.lua", R"(
+    local seen, missing = {}, 7
+    local function note(what)
+      if not seen[what] then print("saw " .. what) missing = missing - 1 end
+      seen[what] = true
+      assert(missing > 0, "all was seen")
+    end
+
+    scenario { duration = 120 }
+    group { team = "a", class = "raider", behaviour = function(bot)
+      while #bot:enemies() < 2 or not bot:ship() do bot:wait(0.1) end
+      for _, shot in ipairs { { "flare", "not_carried" }, { "pair", "no_lock" } } do
+        bot:fire(bot:enemies()[1], shot[1])
+        repeat bot:wait(0.1) until bot:refusal() == shot[2]
+        note(shot[2])
+      end
+      bot:set_locks(bot:enemies())
+      while bot:ammunition() > 0 do
+        local locks = bot:locks()
+        if locks[1].progress + locks[2].progress == 2 and bot:is_ready() then bot:fire(locks[1]) end
+        bot:wait(0.1)
+      end
+      note("empty")
+      bot:wait(120)
+    end }
+    for weapon, event_type in pairs { flare = "decoyed", gun = "intercepted" } do
+      group { team = "b", behaviour = function(bot)
+        if bot:warnings()[1] then note("a warning before " .. weapon) end
+        local threat = bot:threats()[1]
+        if threat and bot:is_ready(weapon) then bot:fire(weapon == "gun" and threat or nil, weapon) end
+        for _, event in ipairs(bot:events()) do
+          if event.type == event_type and event.weapon == "pair" then note(event_type) end
+        end
+      end }
+    end)")});
+  EXPECT_SAYS(bots.log, "all was seen");
+}
+
+TEST_F(ArmedBots, TheBuiltInScenarioWaitsForLocksInTheClassOfTheFlag) {
+  const Finished bots = play({"--class", "raider", "--bots", "2", "--duration", "2", "--threshold",
+                              "weapons.pair.missile_hits>0"});
+  EXPECT_EQ(bots.exit_code, 0) << bots.output << bots.log;
+}
+
 TEST(BotsWithASecret, ShareOneToken) {
   const std::string secret = "auth.secret=" + std::string(40, 's');
   const ServerProcess server({.toml = kQuickArena, .flags = {"--set", secret}});

@@ -6,6 +6,7 @@
 #include <glm/geometric.hpp>
 
 #include "motion/ship_flight.hpp"
+#include "unit/motion/test_mesh.hpp"
 
 namespace homing::bots {
 namespace {
@@ -38,6 +39,85 @@ TEST(Piloting, ReachesAnyPointDespiteLag) {
     EXPECT_TRUE(reaches(point, {})) << trial;
     EXPECT_TRUE(reaches(point, {.speed = 12, .turn_rate = 45})) << trial;
   }
+}
+
+constexpr ShipSpec kJet{.radius = 4,
+                        .speed = 150,
+                        .turn_rate = 75,
+                        .acceleration = 200,
+                        .boost_speed = 240,
+                        .boost_seconds = 2,
+                        .boost_cooldown = 4};
+constexpr ShipSpec kGunship{.radius = 6, .speed = 70, .acceleration = 60, .strafe_speed = 50};
+constexpr ShipSpec kMech{
+    .radius = 5, .speed = 35, .acceleration = 80, .strafe_speed = 30, .gravity = 20};
+
+/// A ship over steep hills, whose pilot hears of it a fifth of a second late.
+class HillFlight {
+ public:
+  explicit HillFlight(const ShipSpec& ship) : ship_(ship) {}
+
+  /// Returns the speed of the worst crash.
+  float follow(const Course& course, int seconds, bool is_careful = true) {
+    float worst = 0;
+    for (int tick = 0; tick < 60 * seconds; ++tick) {
+      if (const FlownShip& heard = path_.front(); tick % 6 == 0) {
+        const Craft craft{heard.pose, heard.momentum.velocity,
+                          ship_,      static_cast<float>(heard.momentum.boost) / 60,
+                          stick_,     0.2F};
+        stick_ = is_careful ? steer_safely_for(craft, course, hills_) : steer_for(craft, course);
+      }
+      path_.push_back(fly_ship(now().pose, now().momentum, to_stick(stick_), ship_, 60, hills_));
+      path_.pop_front();
+      worst = std::max(worst, now().impact_speed);
+    }
+    return worst;
+  }
+
+  [[nodiscard]] const FlownShip& now() const { return path_.back(); }
+
+ private:
+  static float height(float x, float z) { return 80 + 80 * std::sin(x / 110) * std::cos(z / 90); }
+
+  ShipSpec ship_;
+  Obstacles hills_{Level{.size = 3000, .mesh = terrain(3000, 60, height).pack()}};
+  std::deque<FlownShip> path_{12, FlownShip{{.position = {0, 300, 0}}}};
+  Controls stick_;
+};
+
+TEST(Piloting, KeepsOffTheHillsEvenWhenSentIntoThem) {
+  for (const ShipSpec& ship : {kJet, kGunship}) {
+    EXPECT_GT(HillFlight(ship).follow({.along = {0, -1, 1}}, 10, false), 20);
+
+    HillFlight flight(ship);
+    Dice dice(1);
+    for (int leg = 0; leg < 20; ++leg) {
+      const glm::vec3 point(dice.between(-900, 900), -100, dice.between(-900, 900));
+      EXPECT_LT(flight.follow({.along = point - flight.now().pose.position, .boost = true}, 4), 5)
+          << ship.speed << " m/s, leg " << leg;
+    }
+  }
+}
+
+TEST(Piloting, HoversAtAPointWhileFacingAnotherWay) {
+  for (const ShipSpec& ship : {kGunship, kMech}) {
+    HillFlight flight(ship);
+    const glm::vec3 point(200, 250, 100);
+    flight.follow({.to = point, .facing = glm::vec3(-1, 0, 0)}, 20);
+    EXPECT_LT(glm::distance(flight.now().pose.position, point), 10) << ship.speed;
+    EXPECT_LT(nose_of(flight.now().pose.rotation).x, -0.99) << ship.speed;
+  }
+}
+
+TEST(Piloting, LeadsAStraightShotOntoItsTarget) {
+  const WeaponSpec gun{.speed = 100, .inherit_velocity = 1, .gravity = 10};
+  const glm::vec3 line(0, 0, 100);
+  const glm::vec3 velocity(30, 0, 0);
+  const glm::vec3 own_velocity(-10, 0, 0);
+  const glm::vec3 shot = lead(line, velocity, own_velocity, gun) * gun.speed + own_velocity;
+  const float seconds = line.z / shot.z;
+  const glm::vec3 fall(0, -gun.gravity * seconds * seconds / 2, 0);
+  EXPECT_LT(glm::distance(shot * seconds + fall, line + velocity * seconds), 0.2);
 }
 
 TEST(Piloting, LocksOnlyWithinRangeAndAngle) {

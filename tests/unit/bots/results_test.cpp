@@ -73,7 +73,7 @@ TEST(Meter, ByteRateCountsOnlyPlayAndOnlyBotsThatArePlaying) {
 TEST(ShotAudit, TimesAnAnswerFromWhenTheShotWasDue) {
   ShotCounts counts;
   ShotAudit audit(counts);
-  audit.sent(ShotId{1}, Time{1s});
+  audit.sent(ShotId{1}, "dart", Time{1s});
   EXPECT_EQ(audit.take({.shot = ShotId{1}, .kind = NewsKind::accepted}, Time{3s}), 2s);
   EXPECT_FALSE(audit.is_settled());
   audit.take({.shot = ShotId{1}, .kind = NewsKind::ended, .hits = 2}, Time{4s});
@@ -90,13 +90,36 @@ TEST(ShotAudit, CountsEveryBreachOfTheDeliveryRules) {
   for (const auto& kinds : breaches) {
     ShotCounts counts;
     ShotAudit audit(counts);
-    audit.sent(ShotId{1}, {});
+    audit.sent(ShotId{1}, "dart", {});
     for (const NewsKind kind : kinds) {
       audit.take({.shot = ShotId{1}, .kind = kind}, {});
     }
     EXPECT_EQ(counts.duplicated, 1);
     EXPECT_EQ(counts.accepted + counts.refused, 1);
   }
+}
+
+TEST(ShotAudit, CountsEachWeaponForTheReportsAndThresholds) {
+  Results results;
+  ShotAudit audit(results.shots);
+  for (const std::uint32_t shot : {1, 2, 3}) {
+    audit.sent(ShotId{shot}, "mk.2", {});
+  }
+  audit.sent(ShotId{4}, "<dart>", {});
+  audit.take({.shot = ShotId{1}, .kind = NewsKind::accepted, .missiles = 8}, {});
+  audit.take({.shot = ShotId{1}, .kind = NewsKind::ended, .hits = 5}, {});
+  audit.take({.shot = ShotId{2}, .kind = NewsKind::refused, .refusal = Refusal::no_lock}, {});
+  audit.take({.shot = ShotId{4}, .kind = NewsKind::accepted, .missiles = 1}, {});
+  audit.withdraw_unanswered();
+
+  for (const std::string count :
+       {"sent==2", "accepted==1", "hit==1", "missiles==8", "missile_hits==5"}) {
+    EXPECT_TRUE(passes("weapons.mk.2." + count, results)) << count;
+  }
+  EXPECT_FALSE(passes("weapons.lance.hit==0", results));
+  EXPECT_HAS(to_summary(results, {}), "missile_hits=5");
+  EXPECT_HAS(to_json(results, {}), "\"mk.2\": {\n      \"sent\": 2");
+  EXPECT_HAS(to_html(results, {}), "weapon &#60;dart&#62;");
 }
 
 TEST(Threshold, ComparesWithEveryOperator) {
@@ -114,8 +137,9 @@ TEST(Threshold, FailsOnWhatWasNeverMeasured) {
 }
 
 TEST(Threshold, RefusesWhatItCannotRead) {
-  for (const char* text : {"", "<1", "valid", "valid=1", "rtt_ms<1", "rtt_ms.p99<",
-                           "rtt_ms.p99<1ms", "rtt_ms.p99<nan", "rtt_ms.p99<<1"}) {
+  for (const char* text :
+       {"", "<1", "valid", "valid=1", "rtt_ms<1", "rtt_ms.p99<", "rtt_ms.p99<1ms", "rtt_ms.p99<nan",
+        "rtt_ms.p99<<1", "weapons.hit>0", "weapons.dart.hits>0"}) {
     EXPECT_THROW(parse_threshold(text), std::invalid_argument) << text;
   }
 }

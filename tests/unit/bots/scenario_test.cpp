@@ -67,7 +67,7 @@ TEST(Scenario, MayStartWithAnInterpreterLine) {
 
 TEST(Scenario, EveryMethodAndKeyHasItsAnnotation) {
   const std::set<std::string> annotated = annotated_names("bots.lua");
-  for (const auto methods : {sense_methods(), action_methods()}) {
+  for (const auto methods : {sense_methods(), action_methods(), weapon_methods()}) {
     for (const luaL_Reg& method : methods) {
       EXPECT_TRUE(annotated.contains("Bot." + std::string(method.name))) << method.name;
     }

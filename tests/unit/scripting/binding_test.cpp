@@ -237,6 +237,28 @@ TEST_F(Binding, HearsEachPressOnceAndCountsAmmunition) {
   EXPECT_EQ(printed + errors, "0 1 1.0 2 nil\n15 32769 1.0 5 nil\n");
 }
 
+TEST_F(Binding, FliesLocksAndFiresAsAPlayerDoes) {
+  settings.room.weapons[0].lock_seconds = 0.2F;
+  start(R"(
+    local bot, last
+    function on_join(game, ship)
+      game:spawn(ship, { 0, 0, 20 })
+      bot = game:find(game:add_ship("bot"))
+      game:spawn(bot, { 0, 0, 0 })
+      game:set_course(bot, { along = { 0, 0, 1 } })
+      game:lock(bot, "dart", { ship })
+      bot.enemy = ship
+    end
+    function on_tick(game)
+      local fired, why = game:fire { ship = bot, target = bot.enemy }
+      if why ~= last then print(fired, why, bot.position.z > 0) end
+      last = why
+    end)");
+  match->join("ada", 0);
+  run(20);
+  EXPECT_EQ(printed + errors, "false no_lock false\ntrue nil true\nfalse cooldown true\n");
+}
+
 TEST_F(Binding, StrafesBoostsAndCrashes) {
   settings.room.level.boxes = {{{5, 0, 0}, {2, 20, 20}}};
   start(R"(
@@ -324,6 +346,11 @@ TEST_F(Binding, AWrongCallNamesItsLineAndCause) {
       {"game:launch { ship = ship, aim = { 0, 0, 0 } }", "aim must not be zero"},
       {"game:launch { ship = ship, other_targets = { 1 } }", "needs a target"},
       {"game:launch { ship = ship, other_targets = { true } }", "a list of ships"},
+      {"game:fire { weapon = 1 }", "fire: it needs the ship"},
+      {"game:lock(ship, 'dart', ship)", "a list of ships expected"},
+      {"game:lock(ship, 'dart', { 'ada' })", "a list of ships expected"},
+      {"game:set_course(ship, { boost = true })", "either a point as `to`"},
+      {"game:set_course(ship, { along = { 1e30, 0, 0 } })", "too long"},
       {"game:set_class(ship, 'jet')", "no class jet; it has none"},
       {"game:tune(ship, { sped = 1 })", "strafe_speed, gravity"},
       {"game:ammunition(ship, 'laser')", "no weapon laser"},
