@@ -1,0 +1,101 @@
+-- Bots sit in every seat that no player has. They are bound by the same locks, cooldowns and
+-- magazines as players.
+
+local tactics = require "tactics"
+
+local settings = game:settings()
+local room = settings.room
+
+local TICKS_BETWEEN_THOUGHTS = 6
+local LOOKOUT_RANGE = 300
+
+local seats = {} -- each has a `team`, a `class` for its bot, and a `player` or a `bot`
+for team, team_name in ipairs(room.teams) do
+  for number = 1, game.config.seats do
+    local class = room.classes[(number - 1) % #room.classes + 1].name
+    table.insert(seats, { team = team, class = class, name = team_name .. "-bot-" .. number })
+  end
+end
+
+local function view_of(ship)
+  local view = { ship = ship, enemies = {}, pickups = {}, seconds = game:time() }
+  view.health = ship.health / ship.spec.health
+  view.ammunition = function(weapon) return game:ammunition(ship, weapon) end
+  for _, other in ipairs(game:ships()) do
+    if other.alive and other.team ~= ship.team then
+      table.insert(other.kind == "" and view.enemies or view.pickups, other)
+    end
+  end
+  local nearest = math.huge
+  game:visit_missiles(ship.position, LOOKOUT_RANGE, function(missile)
+    if missile.target == ship.id and missile.position:distance(ship.position) < nearest then
+      view.threat, nearest = missile, missile.position:distance(ship.position)
+    end
+  end)
+  return view
+end
+
+-- A shot that is not ready is refused, and costs nothing.
+local function play(ship)
+  local orders = tactics(view_of(ship))
+  game:set_course(ship, orders.course)
+  game:lock(ship, orders.weapon, orders.targets)
+  if orders.targets[1] then
+    game:fire { ship = ship, weapon = orders.weapon, aim = orders.aim, target = orders.targets[1] }
+  end
+  local shot = orders.defence
+  if shot then
+    local missile = shot.missile and shot.missile.id
+    game:fire { ship = ship, weapon = shot.weapon, aim = shot.aim, target_missile = missile }
+  end
+end
+
+local function update(seat)
+  if not seat.bot then
+    seat.bot = game:find(game:add_ship(seat.name, nil, seat.team))
+    game:set_class(seat.bot, seat.class)
+    game:spawn(seat.bot, choose_spawn(game, seat.bot))
+  elseif seat.bot.alive then
+    play(seat.bot)
+  elseif game:tick() - seat.bot.since >= settings.respawn_seconds * room.tick_rate then
+    game:spawn(seat.bot, choose_spawn(game, seat.bot))
+  end
+end
+
+local function is_free(seat)
+  return not game:find(seat.player)
+end
+
+-- The last free seat of the team, since the first ones give its bots one of each class.
+local function free_seat(team)
+  for number = #seats, 1, -1 do
+    if is_free(seats[number]) and (not team or seats[number].team == team) then
+      return seats[number]
+    end
+  end
+end
+
+return {
+  -- Seats a player on its team, or on the other if that is full.
+  take = function(player)
+    local seat = free_seat(player.team) or free_seat()
+    if not seat then
+      return game:kick(player, "Every seat is taken")
+    elseif seat.team ~= player.team then
+      game:set_team(player, seat.team)
+      game:spawn(player, choose_spawn(game, player))
+    end
+    if seat.bot then
+      game:remove_ship(seat.bot)
+    end
+    seat.player, seat.bot = player, nil
+  end,
+
+  update = function()
+    for number, seat in ipairs(seats) do
+      if (game:tick() + number) % TICKS_BETWEEN_THOUGHTS == 0 and is_free(seat) then
+        update(seat)
+      end
+    end
+  end,
+}

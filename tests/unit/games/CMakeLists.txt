@@ -1,0 +1,1 @@
+homing_test(games SOURCES skirmish_test.cpp LIBRARIES homing_level homing_scripting homing_settings)
