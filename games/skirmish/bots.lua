@@ -9,6 +9,9 @@ scenario {
   thresholds = { "outcomes.hit>0", "shots.unanswered==0", "shots.duplicated==0" },
 }
 
+---@param bot Bot
+---@param ship SeenShip
+---@return View
 local function view_of(bot, ship)
   local view = { ship = ship, enemies = {}, pickups = bot:objects(), seconds = bot:time() }
   view.health = ship.health / ship.full_health
@@ -20,6 +23,8 @@ local function view_of(bot, ship)
   return view
 end
 
+---@param bot Bot
+---@param ship SeenShip
 local function play(bot, ship)
   local orders = tactics(view_of(bot, ship))
   bot:set_course(orders.course)
@@ -34,6 +39,7 @@ local function play(bot, ship)
   end
 end
 
+---@param bot Bot
 local function behaviour(bot)
   bot.has_greeted = bot.has_greeted or bot:send("chat", "Good luck!")
   local ship = bot:ship()

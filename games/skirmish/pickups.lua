@@ -5,6 +5,7 @@ local room = game:settings().room
 
 local HEIGHT = 40
 
+---@type table<string, fun(ship: Ship)>
 local effects = {
   repair = function(ship) game:set_health(ship, ship.spec.health) end,
   ammo = function(ship)
@@ -14,6 +15,13 @@ local effects = {
   end,
 }
 
+---@class Place
+---@field kind "repair"|"ammo"
+---@field position Vector
+---@field due number When its pickup returns.
+---@field object? integer The pickup, while it is there.
+
+---@type Place[]
 local places = {}
 for _, pickup in ipairs(config.pickups) do
   local sky = room.level.size / 2
@@ -21,6 +29,8 @@ for _, pickup in ipairs(config.pickups) do
   table.insert(places, { kind = pickup.kind, position = ground + { 0, HEIGHT, 0 }, due = 0 })
 end
 
+---@param place Place
+---@return Ship?
 local function taker_of(place)
   for _, ship in ipairs(game:ships()) do
     if ship.alive and ship.kind == "" then
@@ -31,6 +41,7 @@ local function taker_of(place)
   end
 end
 
+---@param place Place
 local function update(place)
   if place.object then
     local taker = taker_of(place)

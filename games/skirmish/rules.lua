@@ -9,6 +9,8 @@ local teams = game:settings().room.teams
 local kills = { 0, 0 } -- for each team, since a ship that leaves takes its score along
 local ends_at, is_over
 
+---@param team integer
+---@param count integer
 local function set_kills(team, count)
   kills[team] = count
   game:set_property(teams[team], count)
@@ -23,6 +25,8 @@ local function start_round()
   game:send(nil, "announce", "First to " .. config.kills_to_win)
 end
 
+---@param team integer
+---@return Ship?
 local function best_of(team)
   local best
   for _, ship in ipairs(game:ships()) do
@@ -38,6 +42,18 @@ local function end_round()
   local team = kills[1] ~= kills[2] and (kills[1] > kills[2] and 1 or 2) or nil
   standard.end_round(game, team and best_of(team))
   game:finish { winner = teams[team], kills = { [teams[1]] = kills[1], [teams[2]] = kills[2] } }
+end
+
+-- Every death is a kill for the other team, or a losing pilot would fly into a hill.
+---@param victim Ship
+---@param standard_hook fun(game: Game, ...) It does the damage.
+local function harm(victim, standard_hook, ...)
+  local was_alive = victim.alive
+  standard_hook(game, ...)
+  if ends_at and was_alive and not victim.alive then
+    local other_team = 3 - victim.team
+    set_kills(other_team, kills[other_team] + 1)
+  end
 end
 
 function on_start(game)
@@ -64,12 +80,11 @@ function on_message(game, ship, kind, data)
 end
 
 function on_hit(game, impact)
-  local victim = game:find(impact.ship)
-  local was_alive = victim.alive
-  standard.on_hit(game, impact)
-  if ends_at and was_alive and not victim.alive then
-    set_kills(impact.team, kills[impact.team] + 1)
-  end
+  harm(game:find(impact.ship), standard.on_hit, impact)
+end
+
+function on_crash(game, ship, speed)
+  harm(ship, standard.on_crash, ship, speed)
 end
 
 function on_tick(game)

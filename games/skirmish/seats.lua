@@ -9,7 +9,15 @@ local room = settings.room
 local TICKS_BETWEEN_THOUGHTS = 6
 local LOOKOUT_RANGE = 300
 
-local seats = {} -- each has a `team`, a `class` for its bot, and a `player` or a `bot`
+---@class Seat
+---@field team integer
+---@field class string Its bot's.
+---@field name string Its bot's.
+---@field player? Ship
+---@field bot? Ship
+
+---@type Seat[]
+local seats = {}
 for team, team_name in ipairs(room.teams) do
   for number = 1, game.config.seats do
     local class = room.classes[(number - 1) % #room.classes + 1].name
@@ -17,6 +25,8 @@ for team, team_name in ipairs(room.teams) do
   end
 end
 
+---@param ship Ship
+---@return View
 local function view_of(ship)
   local view = { ship = ship, enemies = {}, pickups = {}, seconds = game:time() }
   view.health = ship.health / ship.spec.health
@@ -36,6 +46,7 @@ local function view_of(ship)
 end
 
 -- A shot that is not ready is refused, and costs nothing.
+---@param ship Ship
 local function play(ship)
   local orders = tactics(view_of(ship))
   game:set_course(ship, orders.course)
@@ -50,6 +61,7 @@ local function play(ship)
   end
 end
 
+---@param seat Seat
 local function update(seat)
   if not seat.bot then
     seat.bot = game:find(game:add_ship(seat.name, nil, seat.team))
@@ -62,11 +74,15 @@ local function update(seat)
   end
 end
 
+---@param seat Seat
+---@return boolean
 local function is_free(seat)
   return not game:find(seat.player)
 end
 
 -- The last free seat of the team, since the first ones give its bots one of each class.
+---@param team? integer
+---@return Seat?
 local function free_seat(team)
   for number = #seats, 1, -1 do
     if is_free(seats[number]) and (not team or seats[number].team == team) then
@@ -77,6 +93,7 @@ end
 
 return {
   -- Seats a player on its team, or on the other if that is full.
+  ---@param player Ship
   take = function(player)
     local seat = free_seat(player.team) or free_seat()
     if not seat then

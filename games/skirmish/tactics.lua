@@ -1,10 +1,34 @@
 -- How a bot fights. It calls neither `game` nor `bot`, so that the rules' bots (seats.lua) and the
 -- load test's (bots.lua) can share it.
 
+---@alias AnyShip Ship|SeenShip
+
+---@class View What a bot knows.
+---@field ship AnyShip Its own.
+---@field health number From 0 to 1.
+---@field ammunition fun(weapon: string): number?
+---@field seconds number Of play.
+---@field enemies AnyShip[]
+---@field pickups AnyShip[]
+---@field threat? Missile|Threat The nearest missile that chases it.
+
+---@class Orders What it does about that.
+---@field course Course
+---@field targets AnyShip[] To lock, the best first.
+---@field weapon string To fire once the first target is locked.
+---@field aim? Vector Without one, it fires along the nose.
+---@field defence? Defence
+
+---@alias Defence {weapon: string, aim: Vector, missile?: Missile|Threat}
+
 local UP = vector(0, 1, 0)
 local CANNON_SPEED = 700
 
 -- Across the line to the enemy, and in or out until it is `range` away.
+---@param ship AnyShip
+---@param line Vector
+---@param range number
+---@return Vector
 local function circling(ship, line, range)
   local inward = vector(line.x, 0, line.z):normalized()
   local side = ship.id % 2 == 0 and 1 or -1
@@ -12,6 +36,7 @@ local function circling(ship, line, range)
 end
 
 -- Each gives a course, a weapon and perhaps an aim. `line` leads from the ship to the enemy.
+---@type table<string, fun(view: View, enemy: AnyShip, line: Vector): Course, string, Vector?>
 local attacks = {}
 
 function attacks.jet(view, enemy, line)
@@ -41,6 +66,8 @@ end
 
 local main_weapons = { jet = "heater", mech = "swarm", gunship = "lancer" }
 
+---@param view View
+---@return AnyShip?
 local function wanted_pickup(view)
   for _, pickup in ipairs(view.pickups) do
     local is_wanted = pickup.kind == "repair" and view.health < 0.4
@@ -51,6 +78,9 @@ local function wanted_pickup(view)
   end
 end
 
+---@param ship AnyShip
+---@param threat Missile|Threat
+---@return Defence?
 local function defence(ship, threat)
   local line = threat.position - ship.position
   if ship.class == "jet" and line:length() < 250 then
@@ -60,10 +90,8 @@ local function defence(ship, threat)
   end
 end
 
--- `view` has the bot's `ship`, its share of its `health`, `ammunition(weapon)`, the `seconds`
--- played, lists of `enemies` and `pickups`, and as `threat` the nearest missile that chases it.
--- The orders are a `course`, a `weapon` to fire along `aim` once the first of `targets` is locked,
--- and perhaps a shot in `defence`.
+---@param view View
+---@return Orders
 return function(view)
   local ship = view.ship
   local effort = {} -- an enemy behind counts as three times as far
