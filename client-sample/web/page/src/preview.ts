@@ -4,6 +4,8 @@ import { Rig } from './scene/rig.js';
 import type { Stage } from './scene/stage.js';
 import { join } from './server.js';
 
+const CROWD_OF_SHIPS = 32;
+
 /** The live game behind the lobby: a mode's public room, seen as a spectator. */
 export class Preview {
   private readonly stopped = new AbortController();
@@ -22,7 +24,12 @@ export class Preview {
   draw(stage: Stage, seconds: number, elapsed: number): void {
     if (!this.client || this.client.status.state === 'closed') return stage.drawSky();
     const moment = new Moment(this.client, seconds, elapsed);
-    if (!this.rig.followed) this.rig.followNext(moment);
+    // A crowd is best seen from afar.
+    if (moment.ships.length > CROWD_OF_SHIPS) this.rig.follow(0);
+    else if (!moment.ship(this.rig.followed)) this.rig.followNext(moment);
+    // The form covers the left of a wide screen, and the bottom of an upright one.
+    const isWide = innerWidth > innerHeight;
+    this.rig.aside.set(isWide ? 0.35 : 0, isWide ? 0 : 0.55);
     stage.draw(moment, this.rig);
   }
 

@@ -26,10 +26,10 @@ export function reportEvents(moment: Moment): void {
   for (const event of moment.frame.events) report(moment, event);
 }
 
-function report(moment: Moment, { type, ship, by }: GameEvent): void {
+function report(moment: Moment, { type, ship, by, weapon }: GameEvent): void {
   if (type === 'hit') {
     if (moment.isOwn(by)) post('#verdict', `Hit ${moment.name(ship)}`, GREEN, 1.2);
-    if (moment.isOwn(ship)) flash(find('#hurt'), 0.5);
+    if (moment.isOwn(ship) && moment.room.weapons[weapon]?.damage) flash(find('#hurt'), 0.5);
   } else if (type === 'destroyed' && moment.roster.get(ship)?.listed) {
     const line = by ? `${moment.name(by)}  ›  ${moment.name(ship)}` : `${moment.name(ship)} was destroyed`;
     addLine(find('#feed'), line, 6, shipColour(moment, by));

@@ -54,5 +54,5 @@ export function addLine(log: Element, text: string, seconds: number, colour: Col
 }
 
 export function capitalised(name: string): string {
-  return name.replace(/[-_]/g, ' ').replace(/^./, (letter) => letter.toUpperCase());
+  return name.replace(/[-_]/g, ' ').replace(/^\d{5,9}\b/, (count) => Number(count).toLocaleString('en')).replace(/^./, (letter) => letter.toUpperCase());
 }

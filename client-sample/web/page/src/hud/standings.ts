@@ -1,5 +1,6 @@
 // How the game stands: the room, its clock, the scores and the rules' properties.
 
+import type { Property } from 'homing-client';
 import type { Moment } from '../moment.js';
 import { CYAN, PALE, shipColour, teamColour } from '../palette.js';
 import { addressOf } from '../seat.js';
@@ -34,9 +35,10 @@ function counted(count: number, thing: string): string {
 
 function drawScores(moment: Moment): void {
   const everyone = [...moment.roster.values()];
+  // Rules that count for themselves put a team's score in a property of its name.
   const teams = moment.room.teams.map((name) => ({
     name, kind: 'team', colour: teamColour(moment, name),
-    score: everyone.reduce((sum, { team, score }) => sum + (team === name ? score : 0), 0),
+    score: moment.client.property(name) ?? everyone.reduce((sum, { team, score }) => sum + (team === name ? score : 0), 0),
   }));
   const ships = everyone
     .filter((entry) => entry.listed && (entry.isPlayer || entry.score !== 0 || entry.kind))
@@ -55,11 +57,13 @@ function drawScores(moment: Moment): void {
 }
 
 function drawProperties(moment: Moment): void {
-  const of = (owner: number) => moment.client.properties().filter(({ ship, key }) => ship === owner && key !== CLOCK_KEY).slice(0, MAX_PROPERTIES);
+  const isShownElsewhere = ({ key, ship }: Property): boolean => ship === 0 && (key === CLOCK_KEY || moment.room.teams.includes(key));
+  const of = (owner: number): Property[] =>
+    moment.client.properties().filter((each) => each.ship === owner && !isShownElsewhere(each)).slice(0, MAX_PROPERTIES);
   const shown = [...of(0), ...(moment.ownId ? of(moment.ownId) : [])];
   show(find('#properties'), shown.length > 0);
   setList(find('#properties'), 'row', shown, (row, { key, ship, value }) => {
-    setColour(row, ship ? CYAN : moment.room.teams.includes(key) ? teamColour(moment, key) : PALE);
+    setColour(row, ship ? CYAN : PALE);
     setText(find('span', row), capitalised(key));
     setText(find('b', row), typeof value === 'boolean' ? (value ? 'yes' : 'no') : value.toLocaleString('en'));
   });

@@ -4,8 +4,8 @@ import { PerspectiveCamera, Quaternion, Vector2, Vector3 } from 'three';
 /** A ship looks along +Z, and a three.js camera along -Z. */
 const HALF_TURN = new Quaternion(0, 1, 0, 0);
 
-/** About 64 degrees across the screen's shorter side. */
-const HALF_VIEW_TANGENT = 0.62;
+/** About 57 degrees across the screen's shorter side. */
+const HALF_VIEW_TANGENT = 0.54;
 
 /** Where something is on the screen, and how large, in CSS pixels. */
 export interface Sighting {
@@ -20,7 +20,7 @@ export class Camera {
   readonly size = new Vector2(1, 1);
 
   /** How many CSS pixels a metre covers from a metre away. */
-  focalLength = 1;
+  focalLength = 1000;
 
   private readonly scratch = new Vector3();
 

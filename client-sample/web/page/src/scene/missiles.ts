@@ -54,7 +54,7 @@ export class MissilePainter {
       const metres = camera.eye.distanceTo(at);
       const isOwn = owners[i] === moment.ownId;
       const hasTrail = (isOwn || metres < trailReach) && this.trails.extend(ids[i]!, isOwn, at, nose, look, moment.seconds);
-      if (!hasTrail) lights.streak(at, nose, 0.4 * speed, 0.12 * size, colour, 1.5 * opacity);
+      if (!hasTrail) lights.streak(at, nose, 0.7 * speed, 0.12 * size, colour, 1.6 * opacity);
 
       const pixels = (0.4 * size * camera.focalLength) / metres;
       if (shape === 'flare') {

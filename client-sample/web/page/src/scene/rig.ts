@@ -1,5 +1,5 @@
 import type { Ship } from 'homing-client';
-import { Euler, MathUtils, Quaternion, Vector3 } from 'three';
+import { Euler, MathUtils, Quaternion, Vector2, Vector3 } from 'three';
 import type { Moment } from '../moment.js';
 import type { Camera } from './camera.js';
 
@@ -7,7 +7,7 @@ const RADIANS_PER_PIXEL = 0.006;
 const IDLE_RADIANS_PER_SECOND = 0.05;
 
 /** In the ship's radii and axes. */
-const CHASE_OFFSET = new Vector3(0, 2.3, -7.2);
+const CHASE_OFFSET = new Vector3(0, 2.4, -8.2);
 
 /** The share of a gap that closes in this frame, whatever the frame rate. */
 export function eased(perSecond: number, elapsed: number): number {
@@ -20,10 +20,12 @@ export class Rig {
   followed = 0;
   /** Whether a player sees their ship from around it. */
   orbiting = false;
+  /** Turns the camera, to move its subject from the middle toward an edge, which is at 1. */
+  readonly aside = new Vector2();
 
   private readonly subject = new Vector3();
   private readonly rotation = new Quaternion();
-  private readonly angles = new Euler(0.28, -0.5, 0, 'YXZ');
+  private readonly angles = new Euler(0.15, -0.5, 0, 'YXZ');
   private life: number | undefined;
   private dragged = false;
   private zoom = 1;
@@ -63,7 +65,9 @@ export class Rig {
       eye.lerp(from, 1 - moment.clearShare(from, eye, clearance));
     }
     this.widening += ((moment.cockpit.boostSeconds > 0 ? 1.25 : 1) - this.widening) * eased(4, moment.elapsed);
-    camera.place(eye, this.rotation, clearance * 0.4, moment.room.level.size * 10, this.widening);
+    const { x, y } = this.aside.clone().multiply(camera.size).divideScalar(2 * camera.focalLength);
+    const look = new Quaternion().setFromEuler(new Euler(Math.atan(y), Math.atan(x))).premultiply(this.rotation);
+    camera.place(eye, look, clearance * 0.4, moment.room.level.size * 10, this.widening);
   }
 
   /** Without a ship the camera stays where it was, to show the wreck. */
@@ -86,7 +90,7 @@ export class Rig {
     // Without its velocity, a fast ship would outrun the view.
     if (ship) this.subject.addScaledVector(ship.velocity, elapsed).lerp(ship.position, share);
     if (!watched) this.subject.multiplyScalar(1 - share);
-    const wanted = watched ? moment.radius(watched) * 12 : room.level.size * 0.75;
+    const wanted = watched ? moment.radius(watched) * 16 : room.level.size * 0.85;
     this.distance += (wanted * this.zoom - this.distance) * share;
     return new Vector3(0, 0, -this.distance);
   }

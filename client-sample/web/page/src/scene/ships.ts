@@ -41,10 +41,13 @@ export class ShipPainter {
   }
 }
 
-function drawShip({ hulls, lights }: Brushes, moment: Moment, ship: Ship, lean: number): void {
+function drawShip({ camera, hulls, lights }: Brushes, moment: Moment, ship: Ship, lean: number): void {
   const [model, radius, colour] = [modelOf(moment, ship.id), moment.radius(ship.id), shipColour(moment, ship.id)];
   const rotation = new Quaternion().setFromAxisAngle(AHEAD, model === 'mech' ? lean / 4 : lean).premultiply(new Quaternion().copy(ship.rotation));
   hulls.add(model, ship.position, rotation, radius, colour);
+  // A far ship is a few pixels, and this halo shows its colour.
+  const faintness = MathUtils.smoothstep(camera.pixels(ship.position, radius), 10, 40);
+  if (faintness < 1) lights.glow(ship.position, 3.2 * radius, colour, 0.3 * (1 - faintness));
 
   // A boost is faster than the ship's own speed, so it makes the flames longer still.
   const pace = new Vector3().copy(ship.velocity).dot(ship.nose) / Math.max(moment.spec(ship.id).speed, 0.1);
@@ -75,7 +78,7 @@ export function drawGhosts(brushes: Brushes, moment: Moment, ghosts: Ships): voi
   for (const ghost of ghosts) {
     if (moment.isObject(ghost.id)) continue;
     const radius = 1.3 * moment.radius(ghost.id);
-    drawHoops(brushes, ghost, new Quaternion().copy(ghost.rotation), radius, 0.015 * radius, GREEN, 0.7);
+    drawHoops(brushes, ghost, new Quaternion().copy(ghost.rotation), radius, 0.015 * radius, GREEN, 0.6);
     brushes.lights.streak(ghost.position, ghost.nose, -2.5 * radius, 0.03 * radius, GREEN);
   }
 }

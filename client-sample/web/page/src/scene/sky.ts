@@ -1,8 +1,8 @@
 // What is infinitely far away. Clouds are slow to compute, so they are painted once, into a cube.
 
 import {
-  AdditiveBlending, BoxGeometry, BufferGeometry, CubeCamera, DoubleSide, FrontSide, Group, Mesh, Points,
-  RingGeometry, ShaderMaterial, SphereGeometry, Vector3, WebGLCubeRenderTarget, type WebGLRenderer,
+  AdditiveBlending, BoxGeometry, BufferGeometry, CubeCamera, DoubleSide, FrontSide, Group, MathUtils,
+  Mesh, Points, RingGeometry, ShaderMaterial, SphereGeometry, Vector3, WebGLCubeRenderTarget, type WebGLRenderer,
 } from 'three';
 import { AIR, NOISE, SUN } from './glsl.js';
 
@@ -23,12 +23,14 @@ const NEBULA = /* glsl */ `
     float warp = clouds(way * 2.3 + 5.0);
     float gas = clouds(way * 3.1 + warp * 1.8);
     float dust = smoothstep(0.42, 0.7, clouds(way * 5.5 + warp * 2.5 + 20.0));
-    float offBand = dot(way, normalize(vec3(0.45, 0.85, 0.1))) + (warp - 0.5) * 0.6;
-    float density = smoothstep(0.3, 0.8, gas) * (0.16 + exp(-9.0 * offBand * offBand));
-    vec3 hue = mix(vec3(0.05, 0.3, 0.55), vec3(0.5, 0.12, 0.5), smoothstep(0.3, 0.7, noise(way * 1.7 + 3.0)));
-    vec3 glow = hue * density * 0.85 + vec3(0.4, 0.26, 0.22) * pow(density, 3.0) * 0.5;
+    // Two bands that cross, so that there is something to see in every direction.
+    vec2 offBands = vec2(dot(way, vec3(0.3, 0.95, 0.1)), dot(way, vec3(-0.62, 0.35, 0.7))) + (warp - 0.5) * 0.7;
+    vec2 bands = exp(-7.0 * offBands * offBands) * smoothstep(0.25, 0.8, gas);
+    vec3 hue = mix(vec3(0.04, 0.34, 0.58), vec3(0.2, 0.17, 0.62), smoothstep(0.3, 0.7, noise(way * 1.7 + 3.0)));
+    vec3 glow = hue * (0.2 * gas + 0.75 * bands.x) + vec3(0.42, 0.1, 0.4) * bands.y * 0.6
+              + vec3(0.3, 0.26, 0.22) * pow(max(bands.x, bands.y), 3.0) * 0.6;
     float sunward = max(dot(way, SUN), 0.0);
-    return vec3(0.012, 0.018, 0.05) + glow * (1.0 - 0.75 * dust)
+    return vec3(0.014, 0.02, 0.055) + glow * (1.0 - 0.7 * dust)
          + vec3(1.0, 0.7, 0.45) * (0.16 * pow(sunward, 30.0) + 0.6 * pow(sunward, 500.0) + 2.0 * pow(sunward, 4000.0));
   }`;
 
@@ -83,7 +85,7 @@ function farMaterial(fragment: string): ShaderMaterial {
 }
 
 function dome(renderer: WebGLRenderer, paint: string): Mesh {
-  const cube = new WebGLCubeRenderTarget(384, { depthBuffer: false });
+  const cube = new WebGLCubeRenderTarget(MathUtils.clamp(renderer.domElement.height >> 1, 64, 512), { depthBuffer: false });
   const painted = farMaterial(`${paint} void main() { gl_FragColor = vec4(sqrt(paint(normalize(local))), 1); }`);
   new CubeCamera(0.1, 10, cube).update(renderer, new Mesh(new BoxGeometry(), painted));
   painted.dispose();
@@ -107,7 +109,7 @@ function stars(): Points {
 }
 
 function planet(): Mesh[] {
-  const [centre, radius] = [new Vector3(-0.55, 0.22, 0.8), 0.19];
+  const [centre, radius] = [new Vector3(-0.62, 0.1, 0.78), 0.19];
   const place = `const vec3 CENTRE = vec3(${centre.toArray().join()}); const float RADIUS = ${radius};`;
   const ball = new Mesh(new SphereGeometry(radius, 64, 32), farMaterial(place + PLANET));
   const rings = new Mesh(new RingGeometry(1.3 * radius, 2.2 * radius, 64).rotateX(Math.PI / 2), farMaterial(place + RINGS));

@@ -3,7 +3,7 @@ import type { Lights } from './lights.js';
 import type { Look } from './missiles.js';
 
 const MAX_TRAILS = 600;
-const LASTS_SECONDS = 2;
+const LASTS_SECONDS = 2.5;
 const STEP_SECONDS = 0.06;
 
 interface Mark {
@@ -47,7 +47,7 @@ export class Trails {
       for (let i = 0; i <= marks.length; i++) {
         const mark = marks[i] ?? head;
         const left = Math.max(1 - (seconds - mark.seconds) / LASTS_SECONDS, 0);
-        lights.ribbon(mark.at, mark.way, look.size * (0.2 - 0.1 * left), look.colour, 1.1 * left * left, i === 0);
+        lights.ribbon(mark.at, mark.way, look.size * (0.26 - 0.12 * left), look.colour, 1.25 * left ** 1.6, i === 0);
       }
     }
   }
