@@ -1,6 +1,6 @@
 -- The built-in game, with chat, and with something to shoot at from the first moment.
 
-local START_METRES = 14
+local START_METRES = 16
 local ASIDE = 0.35 -- the nose points this far beside the drone, so that the first missile curves
 
 local function nearest_drone(position)
@@ -19,7 +19,6 @@ function on_join(game, ship)
   local pose = choose_spawn(game, ship)
   local drone = nearest_drone(pose.position)
   if drone then
-    -- From further out than the drone, so that the rest of the arena is in view behind it.
     local way = (drone.position - pose.position):normalized()
     local metres = math.min(START_METRES, drone.position:distance(pose.position))
     pose = pose_facing(drone.position - way * metres, way + way:cross({ 0, ASIDE, 0 }))

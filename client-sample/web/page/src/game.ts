@@ -1,6 +1,6 @@
 import type { Client } from 'homing-client';
 import { Helm } from './helm.js';
-import { announce, reportEvents, reportRefusal } from './hud/bulletins.js';
+import { announce, clearFeed, reportEvents, reportRefusal } from './hud/bulletins.js';
 import { Chat } from './hud/chat.js';
 import { ClassMenu } from './hud/classes.js';
 import { drawCockpit } from './hud/cockpit.js';
@@ -37,6 +37,7 @@ export class Game {
   constructor(readonly client: Client, private readonly stage: Stage) {
     this.chat = new Chat(client);
     this.network = new NetworkPanel(client);
+    clearFeed();
     client.on('room', () => (this.round = new Round()));
     client.on('message', ({ kind, text }) => {
       if (kind === 'chat') this.chat.hear(text);

@@ -13,6 +13,10 @@ function post(selector: string, text: string, colour: Color, seconds: number): v
   flash(element, seconds);
 }
 
+export function clearFeed(): void {
+  find('#feed').replaceChildren();
+}
+
 /** From the rules or the server. */
 export function announce(text: string): void {
   post('#announcement', text, CYAN, 5);

@@ -1,9 +1,11 @@
 import type { Room, ShipClass } from 'homing-client';
 import type { Moment } from '../moment.js';
+import { announce } from './bulletins.js';
 import { capitalised, find, setList, setText, show } from './dom.js';
 
 export function describeClass(room: Room, { ship, weapons }: ShipClass): string {
-  return `${ship.speed.toFixed(0)} m/s · health ${ship.health.toFixed(0)}\n${weapons.map((weapon) => room.weapons[weapon]?.name).join(', ')}`;
+  const arms = weapons.map((weapon) => room.weapons[weapon]?.name).join(', ');
+  return `Speed ${ship.speed.toFixed(0)}\nHealth ${ship.health.toFixed(0)}\n${arms}`;
 }
 
 /** Chooses the class for the next life. It shows while the player is dead, or when asked for. */
@@ -20,14 +22,13 @@ export class ClassMenu {
   }
 
   choose(moment: Moment, slot: number): void {
-    const shipClass = moment.room.classes[slot];
-    if (!shipClass) return;
-    this.wanted = shipClass.name;
-    moment.client.chooseClass(shipClass.name);
+    this.ask(moment, slot);
+    this.asked = false;
   }
 
+  /** The menu stays, for the next press. */
   chooseNext(moment: Moment): void {
-    this.choose(moment, (this.chosenSlot(moment) + 1) % moment.room.classes.length);
+    this.ask(moment, (this.chosenSlot(moment) + 1) % moment.room.classes.length);
   }
 
   draw(moment: Moment): void {
@@ -40,6 +41,14 @@ export class ClassMenu {
       setText(find('b', card), capitalised(shipClass.name));
       setText(find('small', card), describeClass(moment.room, shipClass));
     });
+  }
+
+  private ask(moment: Moment, slot: number): void {
+    const shipClass = moment.room.classes[slot];
+    if (!shipClass) return;
+    this.wanted = shipClass.name;
+    moment.client.chooseClass(shipClass.name);
+    if (moment.own) announce(`Your next life: ${capitalised(shipClass.name)}`);
   }
 
   private chosenSlot(moment: Moment): number {
