@@ -18,6 +18,22 @@ function(homing_test name)
                        PROPERTIES LABELS ${name} TIMEOUT 900 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
+# homing_snippet(PAGE LANGUAGE N FILE) copies the Nth block in LANGUAGE of a page of the manual to
+# FILE in the current binary folder, so that tests build the very text that people read.
+function(homing_snippet page language number file)
+  set(path ${PROJECT_SOURCE_DIR}/docs/${page})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  file(READ ${path} rest)
+  foreach(each RANGE 1 ${number})
+    if(NOT rest MATCHES "\n```${language}\r?\n([^`]*)```(.*)")
+      message(FATAL_ERROR "docs/${page} has no block ${each} in ${language}.")
+    endif()
+    set(code "${CMAKE_MATCH_1}")
+    set(rest "${CMAKE_MATCH_2}")
+  endforeach()
+  file(CONFIGURE OUTPUT ${file} CONTENT "@code@" @ONLY)
+endfunction()
+
 add_subdirectory(unit)
 add_subdirectory(simulation)
 add_subdirectory(end-to-end)

@@ -110,7 +110,8 @@ homing_stats to_c(const ClientStats& stats) {
           .resumes = stats.resumes,
           .dropped_messages = stats.dropped_messages,
           .last_round_trip_ms = stats.last_round_trip_ms,
-          .correction_metres = stats.correction_metres};
+          .correction_metres = stats.correction_metres,
+          .checksums = stats.checksums};
 }
 
 homing_room to_c(const RoomSpec& room, const std::string& name) {

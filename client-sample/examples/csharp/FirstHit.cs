@@ -89,6 +89,7 @@ internal static class FirstHit
         Vector3 seen = Vector3.Normalize(Vector3.Transform(line, inverse));
         client.Steer(pitch: 3 * seen.Y, yaw: seen.Z < 0 ? 1 : 3 * seen.X, roll: 0,
                      throttle: line.Length() > 10 ? 1 : 0);
+        client.Lock(0, target);
         return mayFire && seen.Z > 0.8f
             && client.Fire(0, new Vec3(line.X, line.Y, line.Z), target) != 0;
     }

@@ -1,12 +1,13 @@
 // Run with the address of a server that has the settings in bindings_test.cpp.
 
 using System;
-using System.Runtime.InteropServices;
 using System.Threading;
 using Homing;
 
 internal static class BindingTest
 {
+    private static float[] transforms = new float[16 * 100000];
+
     private static void Main(string[] arguments)
     {
         BadOptionsThrow();
@@ -17,16 +18,10 @@ internal static class BindingTest
                 Frame(client);
             }
             TheRoomIsDescribed(client);
+            client.Spheres.Items[0].Radius = 7;
             FramesDoNotAllocate(client);
+            Check(client.Spheres.Items[0].Radius == 7, "the level is not copied again");
         }
-
-        Type[] types =
-        {
-            typeof(Native.Options), typeof(Status), typeof(Room), typeof(Weapon), typeof(Sphere),
-            typeof(Box), typeof(RosterEntry), typeof(Ship), typeof(Missile), typeof(GameEvent),
-            typeof(ShotNews), typeof(Native.Message), typeof(Property),
-        };
-        Console.Write(string.Join(" ", Array.ConvertAll(types, Marshal.SizeOf)));
     }
 
     private static void BadOptionsThrow()
@@ -88,6 +83,8 @@ internal static class BindingTest
         client.Update();
         client.GetProperty("looking one up allocates nothing");
         Check(client.Status.State != ClientState.Closed, "the connection holds");
+        client.Lock(0, 1);
+        Check(client.GetMissileTransforms(ref transforms) == client.Missiles.Count, "the transforms");
         int own = 0;
         foreach (Missile missile in client.Missiles)
         {

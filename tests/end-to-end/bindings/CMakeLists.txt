@@ -11,20 +11,43 @@ target_compile_definitions(bindings_tests PRIVATE HOMING_C_TEST="$<TARGET_FILE:c
                                                   HOMING_C_GAME_TEST="$<TARGET_FILE:c_game_test>"
                                                   HOMING_C_LIBRARY="$<TARGET_FILE:homing_c>")
 
-set(examples ${PROJECT_SOURCE_DIR}/client-sample/examples)
+homing_snippet(clients.md c 1 clients.c)
+homing_snippet(clients.md cpp 1 clients.cpp)
+add_executable(c_snippet ${CMAKE_CURRENT_BINARY_DIR}/clients.c)
+add_executable(cpp_snippet ${CMAKE_CURRENT_BINARY_DIR}/clients.cpp)
+target_link_libraries(c_snippet PRIVATE homing_c)
+target_link_libraries(cpp_snippet PRIVATE homing_client)
+target_compile_options(cpp_snippet PRIVATE -O0)
+add_dependencies(bindings_tests c_snippet cpp_snippet)
+target_compile_definitions(bindings_tests PRIVATE HOMING_C_SNIPPET="$<TARGET_FILE:c_snippet>"
+                                                  HOMING_CPP_SNIPPET="$<TARGET_FILE:cpp_snippet>")
+
+set(csharp ${PROJECT_SOURCE_DIR}/client-sample/examples/csharp)
+
+# csharp_program(NAME source... [OPTIONS option...]) builds NAME.exe with the binding.
+function(csharp_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" OPTIONS)
+  file(GLOB binding CONFIGURE_DEPENDS ${csharp}/Homing/*.cs)
+  add_custom_command(OUTPUT ${name}.exe DEPENDS ${arg_UNPARSED_ARGUMENTS} ${binding} VERBATIM
+    COMMAND ${MCS} -warn:4 -warnaserror -langversion:7 -codepage:utf8 -r:System.Numerics
+            ${arg_OPTIONS} -out:${name}.exe ${arg_UNPARSED_ARGUMENTS} ${binding})
+  target_sources(bindings_tests PRIVATE ${name}.exe)
+endfunction()
 
 # Mono cannot load a library that was built with a sanitizer.
 find_program(MCS mcs)
 if(MCS AND NOT HOMING_SANITIZERS)
-  file(GLOB binding CONFIGURE_DEPENDS ${examples}/csharp/Homing/*.cs)
-  foreach(main ${examples}/csharp/FirstHit.cs ${CMAKE_CURRENT_SOURCE_DIR}/BindingTest.cs
-               ${CMAKE_CURRENT_SOURCE_DIR}/GameTest.cs)
-    cmake_path(GET main STEM name)
-    add_custom_command(OUTPUT ${name}.exe DEPENDS ${main} ${binding}
-      COMMAND ${MCS} -warn:4 -warnaserror -langversion:7 -codepage:utf8 -r:System.Numerics
-              -out:${name}.exe ${main} ${binding})
-    target_sources(bindings_tests PRIVATE ${name}.exe)
+  csharp_program(FirstHit ${csharp}/FirstHit.cs)
+  foreach(name BindingTest CombatTest GameTest MirrorTest)
+    csharp_program(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cs)
   endforeach()
+
+  homing_snippet(clients.md csharp 1 Snippet.cs)
+  homing_snippet(clients.md csharp 2 UnitySnippet.cs)
+  set(in_unity ${CMAKE_CURRENT_SOURCE_DIR}/FakeUnity.cs OPTIONS -define:UNITY_5_3_OR_NEWER)
+  csharp_program(Snippet ${CMAKE_CURRENT_BINARY_DIR}/Snippet.cs)
+  csharp_program(UnitySnippet ${CMAKE_CURRENT_BINARY_DIR}/UnitySnippet.cs ${in_unity})
+  csharp_program(Dogfight ${csharp}/Homing/Samples~/Dogfight/Dogfight.cs ${in_unity})
   target_compile_definitions(bindings_tests PRIVATE HOMING_CSHARP_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 elseif(NOT MCS)
   message(STATUS "Without mcs, the C# binding is not tested")
@@ -36,3 +59,9 @@ if(NPM)
 else()
   message(STATUS "Without npm, the TypeScript example is not tested")
 endif()
+
+# Compiled only: running it would take another link of the whole server.
+homing_snippet(rules.md cpp 1 rules.cpp)
+add_library(rules_snippet OBJECT ${CMAKE_CURRENT_BINARY_DIR}/rules.cpp)
+target_link_libraries(rules_snippet PRIVATE homing_server)
+target_compile_options(rules_snippet PRIVATE -O0)

@@ -58,9 +58,11 @@ internal static class GameTest
     private static void TheListsFollowARestart()
     {
         Check(client.Boxes.Count == 1 && client.Weapons.Count == 1, "the first room");
+        Check(!client.RoomChanged, "a change is announced for one frame");
         client.Send("mode", "brief");
         PlayUntil(() => client.Status.Restarts == 1);
         Check(client.Status.Mode.ToString() == "brief" && client.Room.Size == 50, "the new mode");
+        Check(client.RoomChanged, "the change is announced");
         Check(client.Boxes.Count == 0 && client.Weapons.Count == 2, "the new room");
     }
 

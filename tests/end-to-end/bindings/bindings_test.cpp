@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 #include <sys/stat.h>
 
+#include <cstring>
 #include <fstream>
 #include <sstream>
 
@@ -45,9 +46,14 @@ position = [0, -20, 0]
 size = [1, 2, 3]
 )";
 
-/// The examples must turn round before they can lock.
+/// The examples must turn round, and then hold a lock.
 ServerSetup drone_astern() {
-  return {.toml = kFiringRange, .flags = {"--set", "drones.0.position=[6,3,-8]"}};
+  return {.toml = kFiringRange,
+          .flags = {"--set", "drones.0.position=[6,3,-8]", "--set", "weapons.0.lock_seconds=0.2"}};
+}
+
+ServerSetup combat() {
+  return {.config = HOMING_TESTS_DIR "/end-to-end/bindings/combat.toml"};
 }
 
 bool mentions(const std::string& text, const char* part) {
@@ -61,7 +67,7 @@ TEST(CApi, AProgramInCJoinsFiresAndHits) {
 }
 
 TEST(CApi, AProgramInCLocksBoostsInterceptsAndChangesClass) {
-  ServerProcess server({.config = HOMING_TESTS_DIR "/end-to-end/bindings/combat.toml"});
+  ServerProcess server(combat());
   const Finished test = run({HOMING_C_COMBAT_TEST, server.address()});
   EXPECT_EQ(test.exit_code, 0) << test.log;
 }
@@ -94,6 +100,15 @@ TEST(CApi, TheLibraryHasASonameAndExportsOnlyItsOwnSymbols) {
   }
 }
 
+// They launch upward, so only a missile that homes can hit.
+TEST(Manual, ItsProgramsInCAndCppHitInTheDefaultArena) {
+  for (const char* snippet : {HOMING_C_SNIPPET, HOMING_CPP_SNIPPET}) {
+    const Finished finished = run({snippet, ServerProcess().address()});
+    EXPECT_EQ(finished.exit_code, 0) << snippet << ": " << finished.log;
+    EXPECT_TRUE(mentions(finished.output, "hit ship")) << snippet << ": " << finished.output;
+  }
+}
+
 #ifdef HOMING_CSHARP_DIR
 
 Finished run_mono(const std::string& assembly, const ServerProcess& server) {
@@ -113,20 +128,56 @@ TEST(CSharp, TheBindingTalksToAGamesRulesAndFollowsARestart) {
   EXPECT_EQ(test.exit_code, 0) << test.log;
 }
 
-TEST(CSharp, TheBindingMatchesTheHeaderAndAllocatesNothingInAFrame) {
-  const Finished test = run_mono("BindingTest.exe", ServerProcess({.toml = kFiringRange}));
-  ASSERT_EQ(test.exit_code, 0) << test.log;
+TEST(CSharp, TheBindingLocksBoostsInterceptsAndChangesClass) {
+  const Finished test = run_mono("CombatTest.exe", ServerProcess(combat()));
+  EXPECT_EQ(test.exit_code, 0) << test.log;
+}
 
-  std::istringstream sizes(test.output);
-  for (const std::size_t expected :
-       {sizeof(homing_options), sizeof(homing_status), sizeof(homing_room), sizeof(homing_weapon),
-        sizeof(homing_sphere), sizeof(homing_box), sizeof(homing_roster_entry), sizeof(homing_ship),
-        sizeof(homing_missile), sizeof(homing_event), sizeof(homing_shot_news),
-        sizeof(homing_message), sizeof(homing_property)}) {
-    std::size_t size = 0;
-    sizes >> size;
-    EXPECT_EQ(size, expected) << test.output;
+TEST(CSharp, AFrameAllocatesNothingAndDoesNotCopyTheLevel) {
+  const Finished test = run_mono("BindingTest.exe", ServerProcess({.toml = kFiringRange}));
+  EXPECT_EQ(test.exit_code, 0) << test.log;
+}
+
+TEST(CSharp, TheBindingMirrorsEveryStructFunctionAndConstantOfTheHeader) {
+  const std::string header =
+      read_file(HOMING_TESTS_DIR "/../client-sample/client/include/homing/homing.h");
+  const auto check = [](const std::string& text) {
+    const ScratchFolder folder;
+    return run({"mono", HOMING_CSHARP_DIR "/MirrorTest.exe", folder.write("homing.h", text)});
+  };
+  const Finished test = check(header);
+  EXPECT_EQ(test.exit_code, 0) << test.output << test.log;
+
+  for (const auto& [sound, spoiled] : {
+           std::pair("float progress;", "float progress; uint32_t more;"),
+           {"float x, y, z, w;", "float w, x, y, z;"},
+           {"int64_t launched;", "int32_t launched;"},
+           {"uint32_t pause_ms)", "uint64_t pause_ms)"},
+           {"HOMING_VALUE_FLAG,", ""},
+           {"HOMING_OWN_SHIP = 256", "HOMING_OWN_SHIP = 255"},
+       }) {
+    std::string text = header;
+    EXPECT_EQ(check(text.replace(text.find(sound), std::strlen(sound), spoiled)).exit_code, 1)
+        << sound;
   }
+}
+
+TEST(Manual, ItsProgramInCSharpHitsInTheDefaultArena) {
+  const Finished snippet = run_mono("Snippet.exe", ServerProcess());
+  EXPECT_EQ(snippet.exit_code, 0) << snippet.log;
+  EXPECT_TRUE(mentions(snippet.output, "hit ship")) << snippet.output;
+}
+
+TEST(Unity, TheManualsScriptAndTheSampleHitOnAStandInForTheEngine) {
+  const Finished snippet = run_mono("UnitySnippet.exe", ServerProcess({.toml = kFiringRange}));
+  EXPECT_EQ(snippet.output, "hit; background True, meshes 2, missiles True\n") << snippet.log;
+
+  // The sample flies, so it must not reach the drone before its lock is complete.
+  const ServerProcess server(
+      {.toml = kFiringRange,
+       .flags = {"--set", "weapons.0.lock_seconds=0.2", "--set", "ship.speed=0.01"}});
+  const Finished sample = run_mono("Dogfight.exe", server);
+  EXPECT_EQ(sample.output, "hit; background True, meshes 2, missiles True\n") << sample.log;
 }
 
 #endif

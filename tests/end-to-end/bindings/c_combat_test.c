@@ -166,7 +166,7 @@ static void the_jet_strafes_and_boosts(void) {
 static void a_dropped_client_resumes(void) {
   homing_stats stats = {0};
   CHECK(homing_drop(jet, 10) == 0);
-  while (stats.resumes == 0) {
+  while (stats.resumes == 0 || stats.checksums == 0) {
     both_step();
     CHECK(homing_get_stats(jet, &stats, sizeof stats) == 0);
   }
@@ -194,6 +194,8 @@ int main(int argc, char** argv) {
 
   weapons_and_classes_have_every_field();
   mistakes_are_errors();
+  CHECK(strcmp(homing_event_name(HOMING_EVENT_DECOYED), "decoyed") == 0);
+  CHECK(strncmp(homing_version(), "1.", 2) == 0);
   a_missile_is_shot_down(transforms_suit_each_engine());
   a_lock_takes_time_and_warns_its_target(own, foe);
   a_kill_spends_a_shot_and_lets_the_foe_change_class(foe);

@@ -190,6 +190,7 @@ typedef struct homing_stats {
   uint64_t dropped_messages; /* Forged, replayed, malformed or unknown. */
   float last_round_trip_ms;
   float correction_metres; /* How far the server's newest word moved the predicted ship. */
+  uint64_t checksums;      /* Those compared, including `checksum_failures`. */
 } homing_stats;
 
 typedef struct homing_room {

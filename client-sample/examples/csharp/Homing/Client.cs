@@ -8,7 +8,8 @@ namespace Homing
     /// <summary>Null, false and zero are the defaults of homing_options.</summary>
     public sealed class ClientOptions
     {
-        public string Server, Name, Room, Team, Token, CaFile, Fingerprint, Mode;
+        public string Server, Name, Room, Team, Token, CaFile, Fingerprint;
+        public string Mode, ShipClass, LevelCache;
         public bool Insecure, Spectate, NoPrediction;
         public Transport Transport;
         public SnapshotEncoding Encoding;
@@ -20,6 +21,9 @@ namespace Homing
     /// its messages.</summary>
     public sealed class Client : IDisposable
     {
+        /// <summary>In place of one weapon, and in place of a class.</summary>
+        public const uint AllWeapons = 256, OwnShip = 256;
+
         public readonly NativeList<Ship> Ships = new NativeList<Ship>(Native.homing_ships, 64);
         public readonly NativeList<Missile> Missiles =
             new NativeList<Missile>(Native.homing_missiles, 1024);
@@ -34,6 +38,18 @@ namespace Homing
         public readonly NativeList<ShotNews> Shots =
             new NativeList<ShotNews>(Native.homing_shots, 64);
 
+        /// <summary>By weapon.</summary>
+        public readonly NativeList<Magazine> Ammunition =
+            new NativeList<Magazine>(Native.homing_ammunition, 8);
+
+        /// <summary>One for each target given to Lock().</summary>
+        public readonly NativeList<LockProgress> Locks =
+            new NativeList<LockProgress>(Native.homing_locks, 16);
+
+        /// <summary>Ships that are locking this one: the 8 furthest along.</summary>
+        public readonly NativeList<LockProgress> Warnings =
+            new NativeList<LockProgress>(Native.homing_warnings, 8);
+
         /// <summary>What the room's rules have said since the previous Update().</summary>
         public readonly List<GameMessage> Messages = new List<GameMessage>();
 
@@ -41,17 +57,26 @@ namespace Homing
         public readonly NativeList<Property> Properties =
             new NativeList<Property>(Native.homing_properties, 64);
 
-        /// <summary>These three change only when Status.Restarts does.</summary>
+        /// <summary>These five change only with RoomChanged. Classes and teams count from 1, so
+        /// class 1 is Classes.Items[0].</summary>
         public readonly NativeList<Weapon> Weapons =
             new NativeList<Weapon>(Native.homing_weapons, 8);
+        public readonly NativeList<ShipClass> Classes =
+            new NativeList<ShipClass>(Native.homing_classes, 8);
+        public readonly NativeList<Team> Teams = new NativeList<Team>(Native.homing_teams, 8);
         public readonly NativeList<Sphere> Spheres =
             new NativeList<Sphere>(Native.homing_spheres, 8);
         public readonly NativeList<Box> Boxes = new NativeList<Box>(Native.homing_boxes, 8);
 
         private readonly Native.Handle handle;
         private byte[] label = new byte[128];
+        private readonly uint[] oneTarget = new uint[1];
         private Status status;
+        private Stats stats;
         private Room room;
+        private LevelMesh mesh;
+        private Cockpit cockpit;
+        private ulong? restartsOfLevel;
 
         /// <summary>Starts to connect, and never blocks. Throws ArgumentException for options that
         /// cannot work; every later failure shows in Status.</summary>
@@ -73,36 +98,118 @@ namespace Homing
             }
         }
 
+        /// <summary>The library's, such as "1.0.0".</summary>
+        public static string Version => Native.Text(Native.homing_version());
+
         public Status Status => status;
+        public Stats Stats => stats;
         public Room Room => room;
+        public LevelMesh Mesh => mesh;
+        public Cockpit Cockpit => cockpit;
+
+        /// <summary>True for the frame in which the client joined, or the room restarted. Build the
+        /// level then, and forget all that is held by id.</summary>
+        public bool RoomChanged { get; private set; }
 
         /// <summary>Does the network's work, and moves every list on to the present.</summary>
-        public void Update()
+        public void Update() => Update(0);
+
+        /// <summary>The same, after waiting at most this long for the network to have work.
+        /// </summary>
+        public void Update(uint waitMicroseconds)
         {
-            Check(Native.homing_poll(handle, 0));
+            Check(Native.homing_poll(handle, waitMicroseconds));
             Check(Native.homing_sample(handle));
             Check(Native.homing_get_status(handle, out status, Native.SizeOf<Status>.Bytes));
-            Check(Native.homing_get_room(handle, out room, Native.SizeOf<Room>.Bytes));
+            Check(Native.homing_get_stats(handle, out stats, Native.SizeOf<Stats>.Bytes));
+            Check(Native.homing_get_cockpit(handle, out cockpit, Native.SizeOf<Cockpit>.Bytes));
             Ships.Refill(handle);
             Missiles.Refill(handle);
             Roster.Refill(handle);
             Events.Refill(handle);
             Shots.Refill(handle);
-            Weapons.Refill(handle);
-            Spheres.Refill(handle);
-            Boxes.Refill(handle);
+            Ammunition.Refill(handle);
+            Locks.Refill(handle);
+            Warnings.Refill(handle);
             Properties.Refill(handle);
+            ReadRoom();
             TakeMessages();
         }
+
+        /// <summary>Writes the frame's missiles into an array of Matrix4x4, or of floats, for
+        /// instanced drawing. Replaces an array that is too short. Returns how many there are.
+        /// </summary>
+        public int GetMissileTransforms<T>(ref T[] transforms, uint weapon = AllWeapons,
+                                           TransformLayout layout = TransformLayout.Unity)
+            where T : struct
+        {
+            long bytesEach = sizeof(float) * (layout == TransformLayout.Godot ? 12 : 16);
+            long itemBytes = (long)Native.SizeOf<T>.Bytes;
+            if (transforms == null || transforms.Length * itemBytes < Missiles.Count * bytesEach)
+            {
+                transforms = new T[2 * Missiles.Count * bytesEach / itemBytes + 1];
+            }
+            GCHandle pin = GCHandle.Alloc(transforms, GCHandleType.Pinned);
+            try
+            {
+                return (int)Native.homing_missile_transforms(
+                    handle, layout, weapon, pin.AddrOfPinnedObject(), (UIntPtr)Missiles.Count);
+            }
+            finally
+            {
+                pin.Free();
+            }
+        }
+
+        /// <summary>Classes count from 1, and 0 is the room's [ship]. OwnShip is the player's, as
+        /// the rules have tuned it.</summary>
+        public ShipSpec GetShipSpec(uint shipClass = OwnShip)
+        {
+            Check(Native.homing_get_ship_spec(
+                handle, shipClass, out ShipSpec spec, Native.SizeOf<ShipSpec>.Bytes));
+            return spec;
+        }
+
+        /// <summary>Asks for another class, which the ship gets while it is dead, if the rules
+        /// allow it.</summary>
+        public void ChooseClass(uint shipClass) =>
+            Check(Native.homing_choose_class(handle, shipClass));
 
         /// <summary>Holds until the next call. The turns run from -1 to 1, with nose up, nose right
         /// and right wing down positive. The throttle runs from 0 to 1.</summary>
         public void Steer(float pitch, float yaw, float roll, float throttle) =>
             Check(Native.homing_steer(handle, pitch, yaw, roll, throttle));
 
+        /// <summary>The same, with strafing and buttons. A button that is down in any call is down
+        /// for at least one tick.</summary>
+        public void Steer(Controls controls) =>
+            Check(Native.homing_set_controls(handle, ref controls, Native.SizeOf<Controls>.Bytes));
+
+        /// <summary>Says which ship the player is locking, or 0 for none. Holds until the next
+        /// call.</summary>
+        public void Lock(uint weapon, uint target)
+        {
+            oneTarget[0] = target;
+            Lock(weapon, oneTarget, target == 0 ? 0 : 1);
+        }
+
+        /// <summary>The same for the first `count` targets, which a salvo shares out.</summary>
+        public void Lock(uint weapon, uint[] targets, int count)
+        {
+            if (count < 0 || count > targets.Length)
+            {
+                throw new ArgumentOutOfRangeException(nameof(count));
+            }
+            Check(Native.homing_lock(handle, weapon, targets, (UIntPtr)count));
+        }
+
         /// <summary>Returns the shot's id, or 0 if nothing was sent.</summary>
         public ulong Fire(uint weapon, Vec3 aim, uint target = 0) =>
             Native.homing_fire(handle, weapon, ref aim, target);
+
+        /// <summary>The same at an enemy missile, for a weapon that intercepts.</summary>
+        public ulong FireAtMissile(uint weapon, Vec3 aim, ulong target) =>
+            Native.homing_fire_at_missile(handle, weapon, ref aim, target);
 
         /// <summary>Sends the room's rules a message, which arrives once and in order.</summary>
         public Rejection Send(string kind, byte[] data)
@@ -116,7 +223,16 @@ namespace Homing
 
         /// <summary>A sentence that states the limit, for a person to read.</summary>
         public static string Explain(Rejection rejection) =>
-            new NativeText { Pointer = Native.homing_rejection_text(rejection) }.ToString();
+            Native.Text(Native.homing_rejection_text(rejection));
+
+        /// <summary>The word that the server's logs and metrics use, such as "no_lock".</summary>
+        public static string NameOf(Refusal value) => Native.Text(Native.homing_refusal_name(value));
+
+        public static string NameOf(Rejection value) =>
+            Native.Text(Native.homing_rejection_name(value));
+
+        public static string NameOf(GameEventType value) =>
+            Native.Text(Native.homing_event_name(value));
 
         /// <summary>One of the room's, or of a ship's. Its Type is Nothing if it is not set.
         /// </summary>
@@ -127,16 +243,43 @@ namespace Homing
             return property;
         }
 
+        /// <summary>For testing a game: cuts the connection as a failing network would, and resumes
+        /// after a pause.</summary>
+        public void Drop(uint pauseMs = 0) => Check(Native.homing_drop(handle, pauseMs));
+
         /// <summary>Leaves the room.</summary>
         public void Dispose()
         {
             handle.Dispose();
             status = new Status { State = ClientState.Closed };
             room = default(Room);
+            mesh = default(LevelMesh);
+            RoomChanged = false;
             Roster.Clear();
             Weapons.Clear();
+            Classes.Clear();
+            Teams.Clear();
             Shots.Clear();
             Properties.Clear();
+        }
+
+        private void ReadRoom()
+        {
+            // These are small, and point into the library's memory, which a poll may move.
+            Check(Native.homing_get_room(handle, out room, Native.SizeOf<Room>.Bytes));
+            Check(Native.homing_get_mesh(handle, out mesh, Native.SizeOf<LevelMesh>.Bytes));
+            Weapons.Refill(handle);
+            Classes.Refill(handle);
+            Teams.Refill(handle);
+
+            bool hasJoined = Marshal.ReadByte(room.Name.Pointer) != 0;
+            RoomChanged = hasJoined && restartsOfLevel != status.Restarts;
+            if (RoomChanged)
+            {
+                restartsOfLevel = status.Restarts;
+                Spheres.Refill(handle);
+                Boxes.Refill(handle);
+            }
         }
 
         private void TakeMessages()
@@ -194,6 +337,8 @@ namespace Homing
                 JitterMs = options.JitterMs,
                 LossPercent = options.LossPercent,
                 Mode = Pin(options.Mode, pins),
+                ShipClass = Pin(options.ShipClass, pins),
+                LevelCache = Pin(options.LevelCache, pins),
             };
         }
 

@@ -48,8 +48,12 @@ namespace Homing
             public static readonly UIntPtr Bytes = (UIntPtr)Marshal.SizeOf<T>();
         }
 
-        internal static string LastError() =>
-            new NativeText { Pointer = homing_last_error() }.ToString();
+        internal static string Text(IntPtr text) => new NativeText { Pointer = text }.ToString();
+
+        internal static string LastError() => Text(homing_last_error());
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr homing_version();
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern IntPtr homing_last_error();
@@ -64,24 +68,59 @@ namespace Homing
         internal static extern int homing_poll(Handle client, uint waitUs);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern int homing_sample(Handle client);
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int homing_get_status(Handle client, out Status item, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_get_stats(Handle client, out Stats item, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_drop(Handle client, uint pauseMs);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int homing_get_room(Handle client, out Room item, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_get_mesh(Handle client, out LevelMesh item, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_get_ship_spec(
+            Handle client, uint shipClass, out ShipSpec item, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_choose_class(Handle client, uint shipClass);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_set_controls(
+            Handle client, ref Controls controls, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern int homing_steer(
             Handle client, float pitch, float yaw, float roll, float throttle);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_lock(
+            Handle client, uint weapon, uint[] targets, UIntPtr count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern ulong homing_fire(
             Handle client, uint weapon, ref Vec3 aim, uint target);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern int homing_send(Handle client, byte[] kind, byte[] data, UIntPtr size);
+        internal static extern ulong homing_fire_at_missile(
+            Handle client, uint weapon, ref Vec3 aim, ulong target);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr homing_refusal_name(Refusal refusal);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr homing_event_name(GameEventType type);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_send(
+            Handle client, byte[] kind, byte[] data, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr homing_rejection_name(Rejection rejection);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern IntPtr homing_rejection_text(Rejection rejection);
@@ -95,8 +134,15 @@ namespace Homing
             Handle client, uint ship, byte[] key, out Property item, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
-        internal static extern UIntPtr homing_properties(
-            Handle client, ref Property first, UIntPtr capacity, UIntPtr size);
+        internal static extern int homing_sample(Handle client);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern int homing_get_cockpit(
+            Handle client, out Cockpit item, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_missile_transforms(
+            Handle client, TransformLayout layout, uint weapon, IntPtr floats, UIntPtr capacity);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_ships(
@@ -115,12 +161,36 @@ namespace Homing
             Handle client, ref ShotNews first, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_ammunition(
+            Handle client, ref Magazine first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_locks(
+            Handle client, ref LockProgress first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_warnings(
+            Handle client, ref LockProgress first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_properties(
+            Handle client, ref Property first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_roster(
             Handle client, ref RosterEntry first, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_weapons(
             Handle client, ref Weapon first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_classes(
+            Handle client, ref ShipClass first, UIntPtr capacity, UIntPtr size);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern UIntPtr homing_teams(
+            Handle client, ref Team first, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_spheres(

@@ -34,7 +34,7 @@ namespace Homing
     public enum PropertyType : uint { Nothing, Flag, Whole, Number, Text }
 
     /// <summary>UTF-8 that the library owns. ToString() allocates, and is valid only until the
-    /// client is next updated, steered, fired, sent from or disposed.</summary>
+    /// client is next updated, commanded or disposed.</summary>
     public struct NativeText
     {
         internal IntPtr Pointer;
@@ -94,7 +94,7 @@ namespace Homing
         }
     }
 
-    public struct Vec3
+    public partial struct Vec3
     {
         public float X, Y, Z;
 
@@ -106,7 +106,7 @@ namespace Homing
         }
     }
 
-    public struct Quat
+    public partial struct Quat
     {
         public float X, Y, Z, W;
     }
@@ -131,6 +131,7 @@ namespace Homing
         public ulong RoundTrips, Snapshots, Frames, StarvedFrames;
         public ulong ClockResyncs, ChecksumFailures, Resumes, DroppedMessages;
         public float LastRoundTripMs, CorrectionMetres;
+        public ulong Checksums;
     }
 
     public struct Room

@@ -100,6 +100,7 @@ class Hunter implements Listener {
       yaw: ahead < 0 ? 1 : 3 * right,
       roll: 0,
       throttle: Math.hypot(...line) > 10 ? 1 : 0,
+      locking: { weapon: 0, targets: [target.id()] },
     };
     if (ahead > 0.8 && performance.now() >= this.nextShotAt) {
       this.nextShotAt = performance.now() + SHOT_INTERVAL_MS;

@@ -7,9 +7,11 @@ import { ClientMessage } from '../generated/homing/fb/client-message';
 import { Commands } from '../generated/homing/fb/commands';
 import { Hello } from '../generated/homing/fb/hello';
 import { Leave } from '../generated/homing/fb/leave';
+import { Locking } from '../generated/homing/fb/locking';
 import { MessagePiece } from '../generated/homing/fb/message-piece';
 import { Shot } from '../generated/homing/fb/shot';
 import { Stick } from '../generated/homing/fb/stick';
+import { StickExtra } from '../generated/homing/fb/stick-extra';
 import { Piece, Pieces } from './game';
 
 const OLDEST_PROTOCOL = 1;
@@ -19,12 +21,18 @@ export const GAME_PROTOCOL = 2;
 
 export type Vector = [x: number, y: number, z: number];
 
-/** The turns run from -1 to 1, and the throttle from 0 to 1. */
+/** The throttle runs from 0 to 1, and the other axes from -1 to 1. */
 export interface Controls {
   pitch: number;
   yaw: number;
   roll: number;
   throttle: number;
+  strafeRight?: number;
+  strafeUp?: number;
+  /** A bit for each of the 16 that is down. The first boosts. */
+  buttons?: number;
+  /** A weapon with `lock_seconds` fires only at ships that have been named here for that long. */
+  locking?: { weapon: number; targets: number[] };
 }
 
 export interface FireCommand {
@@ -84,6 +92,14 @@ export function commandsFrame(
   Stick.createStick(builder, turn(stick.pitch), turn(stick.yaw), turn(stick.roll), throttle);
   const inputs = builder.endVector();
 
+  const { strafeRight = 0, strafeUp = 0, buttons = 0 } = stick;
+  Commands.startInputExtrasVector(builder, 1);
+  StickExtra.createStickExtra(builder, turn(strafeRight), turn(strafeUp), buttons);
+  const extras = builder.endVector();
+
+  const targets = Locking.createTargetsVector(builder, stick.locking?.targets ?? []);
+  const locking = Locking.createLocking(builder, stick.locking?.weapon ?? 0, targets, 0);
+
   Commands.startShotsVector(builder, shot ? 1 : 0);
   if (shot) {
     Shot.createShot(builder, shot.id, 0n, received.tick, ...shot.aim, shot.target, shot.weapon);
@@ -97,6 +113,8 @@ export function commandsFrame(
   Commands.addTickReceived(builder, received.tick);
   Commands.addParcelsReceived(builder, received.parcels);
   Commands.addInputs(builder, inputs);
+  Commands.addInputExtras(builder, extras);
+  Commands.addLocking(builder, locking);
   Commands.addShots(builder, shots);
   Commands.addRestarted(builder, received.restarted);
   Commands.addFirstPiece(builder, unreceived.first);
