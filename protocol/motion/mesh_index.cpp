@@ -20,6 +20,9 @@ constexpr float kMeshCellSlack = 0.02F;
 /// Empty cells go around the mesh, since the outermost go on for ever.
 constexpr int kEmptyShell = 2;
 
+/// From anywhere to above everything.
+constexpr glm::dvec3 kSkyward(0, 2 * kMaxArenaSize, 0);
+
 glm::dvec3 cells_around(const Extent& extent, double cell_size) {
   return glm::floor(glm::dvec3(extent.size()) / cell_size) + (2.0 * kEmptyShell + 1);
 }
@@ -147,9 +150,14 @@ std::span<const std::int32_t> MeshIndex::scan(const FlownRows& rows, float radiu
 }
 
 bool MeshIndex::is_buried(glm::dvec3 point) const {
-  const glm::dvec3 up(0, 2 * kMaxArenaSize, 0);
-  const std::optional<Contact> above = sweep(point, up, 0);
-  return above && (above->is_from_behind || !sweep(point, -up, 0));
+  const std::optional<Contact> above = sweep(point, kSkyward, 0);
+  return above && (above->is_from_behind || !sweep(point, -kSkyward, 0));
+}
+
+std::optional<double> MeshIndex::depth_under_ground(glm::dvec3 point) const {
+  const std::optional<Contact> above = sweep(point, kSkyward, 0);
+  const bool is_under = above && above->is_from_behind && !sweep(point, -kSkyward, 0);
+  return is_under ? std::optional(above->share * kSkyward.y) : std::nullopt;
 }
 
 }  // namespace homing

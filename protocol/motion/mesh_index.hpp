@@ -43,6 +43,10 @@ class MeshIndex {
   /// its back on it, or there is one above and none below.
   [[nodiscard]] bool is_buried(glm::dvec3 point) const;
 
+  /// How far a point is below the ground, where that is beyond doubt: it sees the back of a
+  /// triangle above it, and none below. A room inside a mesh has a floor, so it does not count.
+  [[nodiscard]] std::optional<double> depth_under_ground(glm::dvec3 point) const;
+
  private:
   /// A bit is set if a triangle may be within half a cell of its cell.
   struct NearCells {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "arena/split_triggers.hpp"
+#include "motion/muzzle.hpp"
 #include "motion/stages.hpp"
 #include "motion/trig.hpp"
 
@@ -405,7 +406,9 @@ ShotResult Arena::launch(const command::Fire& fire) {
     launch.target = other_target != Slot::none ? other_target : first_target;
     launch.aim = salvo_aim(weapon, fire.aim, index);
     if (owner != nullptr && !weapon.muzzles.empty()) {
-      launch.muzzle = muzzle_offset(weapon, fire.muzzle + index, owner->pose.rotation);
+      launch.muzzle = unblocked_muzzle(
+          launch.origin, muzzle_offset(weapon, fire.muzzle + index, owner->pose.rotation),
+          obstacles_);
     }
     next_missile_ = launch.id + 1;
     stepper_.launch(launch);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "level/meshes.hpp"
+#include "motion/mesh_index.hpp"
 #include "ops/log.hpp"
 #include "scripting/script.hpp"
 #include "settings/text.hpp"
@@ -53,6 +54,7 @@ LoadedMeshes read_meshes(const Settings& settings, std::span<const LoadedMeshes>
     loaded.files.emplace(path, FileStamp::of(path));
     return read_mesh_file(path);
   });
+  loaded.index = MeshIndex::of(loaded.mesh);
   return loaded;
 } catch (const MeshError& error) {
   fail_in_mode(error, settings);

@@ -16,6 +16,7 @@
 namespace homing {
 
 class GameScript;
+class MeshIndex;
 
 struct ModeFiles {
   Settings settings;
@@ -28,6 +29,7 @@ struct LoadedMeshes {
   std::vector<MeshSettings> meshes;
   std::map<std::filesystem::path, FileStamp> files;  ///< As they were just before they were read.
   std::shared_ptr<const LevelMesh> mesh;
+  std::shared_ptr<const MeshIndex> index;  ///< Held, so that scripts' trials and modes share it.
 };
 
 /// Everything read and checked.

@@ -1,6 +1,8 @@
 // What a whole tick costs without sockets, as ratios measured in one run.
 //
-//   tick_bench [scale] [threads] [obstacles] [arsenal] [interception]     all if none is named
+//   tick_bench [scale] [threads] [obstacles] [meshes] [arsenal] [interception]
+//
+// All run if none is named.
 
 #include <algorithm>
 #include <chrono>
@@ -16,6 +18,7 @@
 #include "motion/simd.hpp"
 #include "motion/slerp_reference.hpp"
 #include "settings/load.hpp"
+#include "unit/motion/test_mesh.hpp"
 
 namespace homing {
 namespace {
@@ -194,6 +197,53 @@ void measure_obstacles() {
               cluttered.per_tick() / open.per_tick(), cluttered.per_missile() / open.per_missile());
 }
 
+/// Hills fill the arena from wall to wall, 20 m under its ceiling, so that nothing can fly high.
+float high_ground(float x, float z) {
+  return 80 + hills(x, z);
+}
+
+double mean_missile_height(const Arena& arena) {
+  std::vector<Missile> missiles;
+  arena.missiles().list(missiles);
+  double sum = 0;
+  for (const Missile& missile : missiles) {
+    const glm::vec3 at = missile.pose.position;
+    sum += at.y - high_ground(at.x, at.z);
+  }
+  return sum / static_cast<double>(missiles.size());
+}
+
+void measure_meshes() {
+  const auto swarm_over = [](std::uint32_t cells) {
+    Settings settings = swarm_times(1);
+    Level& level = settings.game.room.level;
+    level.mesh = terrain(level.size, cells, high_ground).pack();
+    return settings;
+  };
+  TimedRoom open(swarm_times(1));
+  TimedRoom coarse(swarm_over(317));
+  TimedRoom fine(swarm_over(1000));
+  for (int round = 0; round < kRounds; ++round) {
+    for (TimedRoom* timed : {&open, &coarse, &fine}) {
+      timed->time_round(300);
+    }
+  }
+
+  std::puts("\ntriangles  missiles  their mean height, m  us a tick");
+  open.room.check_client();
+  std::printf("%9d  %8zu  %20s  %9.1f\n", 0, open.missiles(), "", open.per_tick() * 1e6);
+  for (TimedRoom* timed : {&coarse, &fine}) {
+    timed->room.check_client();
+    const Arena& arena = timed->room.arena();
+    std::printf("%9zu  %8zu  %20.1f  %9.1f\n", arena.room().level.mesh->triangles.size(),
+                timed->missiles(), mean_missile_height(arena), timed->per_tick() * 1e6);
+  }
+  std::printf("triangles make a tick cost %.2f times as much, and a missile %.2f times\n",
+              coarse.per_tick() / open.per_tick(), coarse.per_missile() / open.per_missile());
+  std::printf("ten times the triangles make a tick cost %.2f times as much again\n",
+              fine.per_tick() / coarse.per_tick());
+}
+
 void measure_arsenal() {
   Settings settings = load_settings({.file = HOMING_TESTS_DIR "/workloads/arsenal.toml"});
   settings.limits.bytes_per_second = 0;
@@ -287,11 +337,13 @@ void measure_interception() {
 }  // namespace homing
 
 int main(int argc, char** argv) try {
-  const std::set<std::string> all{"scale", "threads", "obstacles", "arsenal", "interception"};
+  const std::set<std::string> all{"scale",  "threads", "obstacles",
+                                  "meshes", "arsenal", "interception"};
   const std::set<std::string> chosen =
       argc > 1 ? std::set<std::string>(argv + 1, argv + argc) : all;
   if (!std::ranges::includes(all, chosen)) {
-    std::cerr << "usage: tick_bench [scale] [threads] [obstacles] [arsenal] [interception]\n";
+    std::cerr
+        << "usage: tick_bench [scale] [threads] [obstacles] [meshes] [arsenal] [interception]\n";
     return 2;
   }
 
@@ -305,6 +357,9 @@ int main(int argc, char** argv) try {
   }
   if (chosen.contains("obstacles")) {
     homing::measure_obstacles();
+  }
+  if (chosen.contains("meshes")) {
+    homing::measure_meshes();
   }
   if (chosen.contains("arsenal")) {
     homing::measure_arsenal();

@@ -23,6 +23,7 @@ homing_fuzzer(hello LIBRARIES homing_lobby OpenSSL::Crypto)
 
 homing_fuzzer(settings LIBRARIES homing_settings)
 homing_fuzzer(mesh_file LIBRARIES homing_level)
+homing_fuzzer(packed_mesh LIBRARIES homing_compact)
 if(TARGET homing_options)
   homing_fuzzer(net_conditions LIBRARIES homing_options)
 endif()

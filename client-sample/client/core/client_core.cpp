@@ -148,6 +148,8 @@ void ClientCore::State::on_welcome(const Welcome& welcome, bool is_new_session, 
   }
   if (is_new_session || is_new_match) {
     earlier_checksums = live ? earlier_checksums + live->received.checksums() : earlier_checksums;
+    // While this holds the mesh's index, a match on the same mesh need not build it again.
+    const Obstacles earlier = live ? live->prediction.obstacles() : Obstacles(Level{});
     live.reset();
     if (is_new_match && !welcome.omits_room) {
       room = welcome.room;

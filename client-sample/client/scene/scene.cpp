@@ -2,6 +2,7 @@
 
 #include "client/replica/by_id.hpp"
 #include "client/scene/interpolate.hpp"
+#include "motion/muzzle.hpp"
 #include "wire/convert.hpp"
 
 namespace homing {
@@ -62,7 +63,9 @@ void Scene::predict_shot(ShotId shot, const FireCommand& command, std::span<cons
   const TickTime render = render_clock_.time() + to_seconds(now - sampled_at_) * room_.tick_rate;
   for (int i = 0; i < weapon.salvo; i++) {
     launch.aim = salvo_aim(weapon, to_aim(command.aim), i);
-    launch.muzzle = muzzle_offset(weapon, earlier_shots * weapon.salvo + i, pose.rotation);
+    launch.muzzle = unblocked_muzzle(
+        launch.origin, muzzle_offset(weapon, earlier_shots * weapon.salvo + i, pose.rotation),
+        prediction_.obstacles());
     const Missile missile = missile_of(launch, weapon, room_.tick_rate, tick);
     MissileView view = view_of(missile, targets[i % targets.size()], room_, tick);
     view.speed = stores_speed(weapon) ? missile.speed : weapon.speed;

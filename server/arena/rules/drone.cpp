@@ -78,6 +78,13 @@ float danger_of(const Game& game, const ShipStatus& self, glm::vec3 heading) {
   if (!game.is_clear(arc.middle, arc.end, width)) {
     danger += sight;
   }
+
+  // All is clear behind a triangle, so the way there must be looked at too.
+  if (game.settings().room.level.mesh &&
+      !(game.is_clear(self.pose.position, arc.middle, 0) &&
+        game.is_clear(arc.middle, arc.end + heading * width, 0))) {
+    danger += kCertain * sight;
+  }
   return danger;
 }
 

@@ -46,11 +46,25 @@ bool fits(const Game& game, const ShipStatus& ship, glm::vec3 position, float ga
          game.is_vacant(position, ship.spec.radius + gap, ship.id);
 }
 
+/// The room holds this index, so it is only looked up. Null if the level has no triangles.
+std::shared_ptr<const MeshIndex> mesh_of(const Game& game) {
+  return MeshIndex::of(game.settings().room.level.mesh);
+}
+
 /// Triangles have no inside, so a place under the ground or within a closed mesh is clear of them.
 bool is_under_mesh(const Game& game, glm::vec3 position) {
-  // The room holds this index, so it is only looked up.
-  const auto mesh = MeshIndex::of(game.settings().room.level.mesh);
+  const auto mesh = mesh_of(game);
   return mesh && mesh->is_buried(position);
+}
+
+/// A place from the settings, raised if the ground is higher than its author thought.
+glm::vec3 above_ground(const Game& game, const ShipStatus& ship, glm::vec3 position) {
+  if (const auto mesh = mesh_of(game)) {
+    if (const std::optional<double> depth = mesh->depth_under_ground(position)) {
+      position.y += static_cast<float>(*depth) + 2 * ship.spec.radius;
+    }
+  }
+  return position;
 }
 
 enum class Space : std::uint8_t { taken, tight, ample };
@@ -250,7 +264,10 @@ glm::vec3 random_free_place(Game& game, const ShipStatus& ship) {
 
 glm::vec3 free_place_near(Game& game, const ShipStatus& ship, const Pose& wanted) {
   const float half = game.settings().room.level.size / 2;
-  const glm::vec3 centre = glm::clamp(wanted.position, -half, half);
+  const glm::vec3 centre = above_ground(game, ship, glm::clamp(wanted.position, -half, half));
+  if (centre.y > half) {
+    return random_free_place(game, ship);
+  }
   if (fits(game, ship, centre)) {
     return centre;
   }
@@ -278,7 +295,8 @@ Pose choose_spawn(Game& game, const ShipStatus& ship) {
 
   const SpawnPoint& point = safest_spawn_point(game, ship, *roomiest);
   Pose pose = pose_facing(point.position, point.heading.value_or(-point.position));
-  if (!fits(game, ship, pose.position)) {
+  if (!fits(game, ship, pose.position) ||
+      above_ground(game, ship, pose.position) != pose.position) {
     pose.position = safest_place(game, ship, [&] { return free_place_near(game, ship, pose); });
   }
   return pose;

@@ -17,6 +17,7 @@ glm::vec3 random_direction(Game& game);
 glm::vec3 random_free_place(Game& game, const ShipStatus& ship);
 
 /// The position of `wanted` if no obstacle or other ship is there, or else a free place beside it.
+/// One that is under the ground is raised first.
 glm::vec3 free_place_near(Game& game, const ShipStatus& ship, const Pose& wanted);
 
 /// 0 if the room has no such team.

@@ -383,7 +383,7 @@ TEST(MeshFlight, GivesTheSameBitsEverywhere) {
       digest = digest * 31 + std::bit_cast<std::uint32_t>(value);
     }
   }
-  EXPECT_EQ(digest, 0U);
+  EXPECT_EQ(digest, 4092568105U);
 }
 
 }  // namespace

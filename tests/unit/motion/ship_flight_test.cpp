@@ -104,7 +104,10 @@ TEST(ShipFlight, NeverEndsInsideAndCanAlwaysFlyIntoOpenSpace) {
       const bool inside_walls =
           glm::clamp(free, 0.5F - level.size / 2, level.size / 2 - 0.5F) == free;
       if (inside_walls && !obstacles.sweep(from, free, 0.5F)) {
-        RC_ASSERT(glm::distance(free, pose.position) < 0.03F);
+        // A ship keeps 4 mm from obstacles. Passing nearer turns it by up to acos(0.5 / 0.504).
+        const bool grazes = obstacles.sweep(from, free, 0.505F).has_value();
+        const float most = grazes ? 0.126F * ship.speed / 60 + 0.01F : 0.001F;
+        RC_ASSERT(glm::distance(free, pose.position) < most);
       }
     }
   }));
