@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cfenv>
+
+namespace homing {
+
+/// Both ends must round alike, and the kernels compute with infinities and with padding. But a
+/// program that loads this code may have changed the rounding, flushed denormals or enabled traps.
+/// So a library's entry point makes one of these first. While it lives, the thread has the default
+/// floating-point mode, and then the caller gets its own mode and flags back.
+class DefaultFloatMode {
+ public:
+  DefaultFloatMode() { enter(); }
+  ~DefaultFloatMode() { leave(); }
+  DefaultFloatMode(const DefaultFloatMode&) = delete;
+  DefaultFloatMode& operator=(const DefaultFloatMode&) = delete;
+
+  /// Runs the caller's own code, such as a callback, in the caller's mode. It must not throw.
+  template <typename Call>
+  void call_back(Call call) {
+    leave();
+    call();
+    enter();
+  }
+
+ private:
+  void enter() {
+    std::fegetenv(&callers_);
+    std::fesetenv(FE_DFL_ENV);
+  }
+  void leave() const { std::fesetenv(&callers_); }
+
+  std::fenv_t callers_{};
+};
+
+}  // namespace homing
