@@ -58,6 +58,11 @@ void keep_earlier(std::optional<SurfaceContact>& first, const SurfaceContact& co
   }
 }
 
+std::optional<float> earlier(std::optional<float> share, const Sweep& answered) {
+  const bool is_blocked = answered.share >= 0 && answered.share <= 1;
+  return is_blocked ? std::min(share.value_or(1), answered.share) : share;
+}
+
 /// Where a point first runs into the inside of the cube that reaches `limit` along each axis.
 std::optional<SurfaceContact> wall_contact(glm::dvec3 from, glm::dvec3 motion, double limit) {
   std::optional<SurfaceContact> first;
@@ -131,11 +136,14 @@ class Touched {
 }  // namespace
 
 struct Obstacles::Index {
-  explicit Index(const Level& source)
+  Index(const Level& source, SweepFunction games_scenery)
       : level(source),
         solids(solids_of(source)),
         grid(solids, source.size),
-        mesh(MeshIndex::of(source.mesh)) {}
+        mesh(MeshIndex::of(source.mesh)),
+        scenery(std::move(games_scenery)) {}
+
+  [[nodiscard]] bool is_level_empty() const { return solids.empty() && !mesh; }
 
   /// Calls `visit(solid)` for those whose bounds a moving ball may touch. A long way is looked up
   /// in pieces, as the box around all of it would hold much of the level.
@@ -158,6 +166,47 @@ struct Obstacles::Index {
           visit(solids[index]);
         }
       });
+    }
+  }
+
+  [[nodiscard]] std::optional<float> sweep_level(glm::vec3 from, glm::vec3 to, float radius) const {
+    const glm::dvec3 motion = glm::dvec3(to) - glm::dvec3(from);
+    std::optional<SurfaceContact> first;
+    for_each_along(from, motion, radius, [&](const Solid& solid) {
+      if (const auto contact = solid.sweep(from, motion, radius)) {
+        keep_earlier(first, *contact);
+      }
+    });
+    if (const auto contact = mesh ? mesh->sweep(from, motion, radius) : std::nullopt) {
+      keep_earlier(first, *contact);
+    }
+    return first ? std::optional(static_cast<float>(first->share)) : std::nullopt;
+  }
+
+  /// Adds the scenery's contacts to the level's, which are those from `first` on.
+  void sweep_scenery(const FlownRows& rows, std::vector<RowContact>& contacts,
+                     std::size_t first) const {
+    std::array<Sweep, kTileRows> sweeps;
+    std::size_t count = 0;
+    for (std::size_t row = 0; row < rows.size; ++row) {
+      if (!rows.removed(row)) {
+        sweeps[count++] = {rows.from(row), rows.position(row), rows.ids[row]};
+      }
+    }
+    if (count == 0) {
+      return;
+    }
+    scenery(std::span(sweeps).first(count));
+
+    std::array<std::optional<float>, kTileRows> in_level;
+    for (; contacts.size() > first; contacts.pop_back()) {
+      in_level[contacts.back().row] = contacts.back().share;
+    }
+    for (std::size_t row = 0, asked = 0; row < rows.size; ++row) {
+      if (const auto share =
+              rows.removed(row) ? std::nullopt : earlier(in_level[row], sweeps[asked++])) {
+        contacts.push_back({row, *share});
+      }
     }
   }
 
@@ -199,34 +248,31 @@ struct Obstacles::Index {
   std::vector<Solid> solids;
   ObstacleGrid grid;
   std::shared_ptr<const MeshIndex> mesh;  ///< Null if there are no triangles.
+  SweepFunction scenery;
 };
 
-Obstacles::Obstacles(const Level& level) : index_(std::make_shared<const Index>(level)) {}
+Obstacles::Obstacles(const Level& level, SweepFunction scenery)
+    : index_(std::make_shared<const Index>(level, std::move(scenery))) {}
 
 const Level& Obstacles::level() const {
   return index_->level;
 }
 
 bool Obstacles::empty() const {
-  return index_->solids.empty() && !index_->mesh;
+  return index_->is_level_empty() && !index_->scenery;
 }
 
 std::optional<float> Obstacles::sweep(glm::vec3 from, glm::vec3 to, float radius) const {
   if (empty()) {
     return std::nullopt;
   }
-  const glm::dvec3 motion = glm::dvec3(to) - glm::dvec3(from);
-  std::optional<SurfaceContact> first;
-  index_->for_each_along(from, motion, radius, [&](const Solid& solid) {
-    if (const auto contact = solid.sweep(from, motion, radius)) {
-      keep_earlier(first, *contact);
-    }
-  });
-  if (const auto contact =
-          index_->mesh ? index_->mesh->sweep(from, motion, radius) : std::nullopt) {
-    keep_earlier(first, *contact);
+  const std::optional<float> in_level = index_->sweep_level(from, to, radius);
+  if (!index_->scenery || radius != 0) {
+    return in_level;
   }
-  return first ? std::optional(static_cast<float>(first->share)) : std::nullopt;
+  Sweep line{from, to};
+  index_->scenery({&line, 1});
+  return earlier(in_level, line);
 }
 
 void Obstacles::sweep(const FlownRows& rows, float radius,
@@ -241,10 +287,14 @@ void Obstacles::sweep(const FlownRows& rows, float radius,
           index_->mesh ? index_->mesh->scan(rows, radius, by_mesh) : Rows(), by_either.begin())
           .out;
 
+  const std::size_t first = contacts.size();
   for (const std::size_t row : std::span(by_either.begin(), end)) {
-    if (const auto share = sweep(rows.from(row), rows.position(row), radius)) {
+    if (const auto share = index_->sweep_level(rows.from(row), rows.position(row), radius)) {
       contacts.push_back({row, *share});
     }
+  }
+  if (index_->scenery && radius == 0) {
+    index_->sweep_scenery(rows, contacts, first);
   }
 }
 
@@ -254,7 +304,7 @@ bool Obstacles::overlaps(glm::vec3 centre, float radius) const {
 
 Slide Obstacles::slide(glm::vec3 from, glm::vec3 motion, float radius) const {
   const float limit = std::max(index_->level.size / 2 - radius, 0.0F);
-  if (empty() || motion == glm::vec3(0)) {
+  if (index_->is_level_empty() || motion == glm::vec3(0)) {
     const glm::vec3 position = glm::clamp(from + motion, -limit, limit);
     return {position, motion * glm::vec3(glm::equal(position, from + motion))};
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "homing/specs.hpp"
+#include "homing/sweep.hpp"
 #include "motion/missile_rows.hpp"
 
 namespace homing {
@@ -30,7 +31,9 @@ struct Slide {
 /// that have the same mesh share the part for its triangles.
 class Obstacles {
  public:
-  explicit Obstacles(const Level& level);
+  /// `scenery` is the physics of a game that embeds the missiles. It is asked in each sweep of a
+  /// point, and so stops missiles and lines of sight, but not ships.
+  explicit Obstacles(const Level& level, SweepFunction scenery = {});
 
   [[nodiscard]] const Level& level() const;
   [[nodiscard]] bool empty() const;

@@ -70,6 +70,10 @@ class Match {
   /// Gives the rules a player's message.
   void deliver(ShipId from, const GameMessage& message);
 
+  /// For an owner that plays the rules' part between steps. It must add and remove ships by join()
+  /// and leave(), since no hook ends after its calls.
+  [[nodiscard]] Game& game() { return game_; }
+
   /// The report is valid until the next step.
   const TickReport& step();
 

@@ -210,6 +210,19 @@ Session& Room::join(Arrival arrival, const std::optional<Entrant>& player, Time 
   return session;
 }
 
+Session& Room::attach(Arrival arrival, ShipId ship, Time now) {
+  assert(!closed_ && pilot_of(ship) == nullptr);
+  live_->match.reset_muzzles(ship);
+  Session& session = *sessions_.emplace_back(make_session(ship, std::nullopt));
+  welcome(session, std::move(arrival), now);
+  return session;
+}
+
+void Room::detach(const Session& session) {
+  pilots_.erase(session.ship());
+  std::erase_if(sessions_, [&](const auto& each) { return each.get() == &session; });
+}
+
 std::optional<Goodbye> Room::refusal_of(const std::optional<Entrant>& player) const {
   if (closed_ || !player) {
     return closed_;

@@ -43,10 +43,14 @@ class Room {
   /// `counters` must outlive it.
   Room(std::shared_ptr<const GameSettings> game, RoomOptions options, RoomCounters& counters);
 
-  // After each of these three the session may have ended at once, with a refusal.
+  // After each of these four the session may have ended at once, with a refusal.
 
   /// Without a player it is a spectator.
   Session& join(Arrival arrival, const std::optional<Entrant>& player, Time now);
+
+  /// For a ship that the room's owner has added to the match and will remove, and that no other
+  /// session has. With ShipId::none it is a spectator. Call detach() in place of take_ended().
+  Session& attach(Arrival arrival, ShipId ship, Time now);
 
   /// The same client is back, and gets all that it has not acknowledged.
   void resume(Session& session, Arrival arrival, Time now);
@@ -54,6 +58,9 @@ class Room {
   /// A client that knows nothing of `session` gets its ship, in a new session that replaces it.
   /// `claims` are from its own token.
   Session& take_over(Session& session, Arrival arrival, const Value& claims, Time now);
+
+  /// Forgets a session from attach(), whether or not it has ended, and tells its client nothing.
+  void detach(const Session& session);
 
   /// Call it `tick_rate` times a second. While the server is late, no client is blamed for delays.
   void tick(Time now, bool is_server_late = false);
@@ -83,6 +90,7 @@ class Room {
   std::optional<std::string> take_next_mode() { return std::exchange(next_mode_, std::nullopt); }
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] Match& match() { return live_->match; }
   [[nodiscard]] const Match& match() const { return live_->match; }
   [[nodiscard]] const Arena& arena() const { return live_->match.arena(); }
   [[nodiscard]] std::span<const std::unique_ptr<Session>> sessions() const { return sessions_; }

@@ -34,13 +34,13 @@ float to_ms(Duration duration) {
 ///   inbox -> received -> scene
 ///   arrivals -> prediction -^
 struct LiveMatch {
-  LiveMatch(const RoomSpec& room, const Welcome& welcome, bool predicts, ClientStats& stats,
-            Time now)
+  LiveMatch(const RoomSpec& room, const Welcome& welcome, bool predicts,
+            const std::optional<OwnPhysics>& physics, ClientStats& stats, Time now)
       : began(now),
         speed(welcome.speed),
         received(room, welcome),
         arrivals(room, now),
-        prediction(predicts ? welcome.ship : ShipId::none, room, arrivals),
+        prediction(predicts ? welcome.ship : ShipId::none, room, arrivals, physics),
         scene(received, arrivals, prediction, stats),
         instruments(room) {
     arrivals.on_update(welcome.tick, now);
@@ -112,6 +112,7 @@ struct ClientCore::State final : ServerLink::Listener {
   }
 
   bool predicts;
+  std::optional<OwnPhysics> physics;
   ClientStats stats;
   ServerLink link;
   RoundTrip round_trip;
@@ -154,7 +155,7 @@ void ClientCore::State::on_welcome(const Welcome& welcome, bool is_new_session, 
     if (is_new_match && !welcome.omits_room) {
       room = welcome.room;
     }
-    live.emplace(room, welcome, predicts, stats, now);
+    live.emplace(room, welcome, predicts, physics, stats, now);
     play->shots.begin_match();
   }
   live->received.follow(welcome.versions);
@@ -374,8 +375,11 @@ void ClientCore::State::send_commands(Time now) {
       was_urgent ? now + interval : std::max(commands_due + interval, now + interval / 2);
 }
 
-ClientCore::ClientCore(const ClientOptions& options, ClientOutput& output, Time now)
-    : state_(std::make_unique<State>(options, output, now)) {}
+ClientCore::ClientCore(const ClientOptions& options, ClientOutput& output, Time now,
+                       std::optional<OwnPhysics> physics)
+    : state_(std::make_unique<State>(options, output, now)) {
+  state_->physics = std::move(physics);
+}
 
 ClientCore::~ClientCore() = default;
 
@@ -467,6 +471,13 @@ void ClientCore::steer(const Controls& controls) {
   }
 }
 
+void ClientCore::place(const std::optional<PlacedShip>& ship, Time now) {
+  if (state_->live) {
+    state_->predict(now);
+    state_->live->prediction.place(ship, now);
+  }
+}
+
 void ClientCore::choose_class(ClassIndex ship_class) {
   if (std::optional<LiveMatch>& live = state_->live) {
     live->wanted_class = ship_class;
@@ -553,13 +564,13 @@ const Value& ClientCore::property(std::string_view key, ShipId ship) const {
   return state_->live ? state_->live->received.properties().value_of(ship, key) : nothing;
 }
 
-const World& ClientCore::sample(Time now) {
+const World& ClientCore::sample(Time now, std::optional<TickTime> render) {
   static const World no_world;
   if (!state_->play) {
     return no_world;
   }
   state_->predict(now);
-  return state_->live->scene.sample(state_->live->clock(now), state_->snapshot_listener);
+  return state_->live->scene.sample(state_->live->clock(now), state_->snapshot_listener, render);
 }
 
 std::span<const ShipView> ClientCore::newest_ships() {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "client/core/client_output.hpp"
+#include "client/scene/own_physics.hpp"
 #include "homing/client_types.hpp"
 #include "wire/bytes.hpp"
 #include "world/time.hpp"
@@ -17,8 +18,10 @@ namespace homing {
 /// homing/client.hpp documents the game's calls.
 class ClientCore {
  public:
-  /// Calls open_stream() in the first advance().
-  ClientCore(const ClientOptions& options, ClientOutput& output, Time now);
+  /// Calls open_stream() in the first advance(). With `physics` the game moves the local ship, and
+  /// calls place() rather than steer().
+  ClientCore(const ClientOptions& options, ClientOutput& output, Time now,
+             std::optional<OwnPhysics> physics = {});
   ~ClientCore();
 
   /// Before the first advance(): asks for the ship of another core's session_key(), and joins
@@ -48,6 +51,7 @@ class ClientCore {
   [[nodiscard]] std::optional<ShipView> newest_own_ship() const;
 
   void steer(const Controls& controls);
+  void place(const std::optional<PlacedShip>& ship, Time now);
   void choose_class(ClassIndex ship_class);
   void lock(WeaponIndex weapon, std::span<const ShipId> targets);
   const Cockpit& cockpit(Time now);
@@ -58,7 +62,7 @@ class ClientCore {
   void take_messages(std::vector<GameMessage>& messages);
   [[nodiscard]] std::span<const Property> properties() const;
   [[nodiscard]] const Value& property(std::string_view key, ShipId ship = ShipId::none) const;
-  const World& sample(Time now);
+  const World& sample(Time now, std::optional<TickTime> render = {});
   std::span<const ShipView> newest_ships();
   void on_snapshot(std::function<void(const World&)> listener);
   void drop(Duration pause, Time now);

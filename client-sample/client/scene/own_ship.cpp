@@ -72,6 +72,28 @@ void OwnShip::reconcile(Tick tick, const OwnState& state, TickTime shown) {
                              : Pose{};
 }
 
+void OwnShip::place(const ShipView& ship, TickTime time) {
+  const Tick tick = tick_before(time);
+  if (life_ != ship.life || tick < first_tick_ || tick - last_tick() > tick_rate_) {
+    history_.clear();
+  }
+  life_ = ship.life;
+  is_placed_ = true;
+
+  const bool is_first = history_.empty();
+  fly_to(tick, {});
+  history_.resize(tick - first_tick_ + 1);
+  // The start of this tick was drawn already, but is moved so that at(time) gives `ship` exactly.
+  const glm::vec3 behind = ship.velocity * (fraction_of(time) / static_cast<float>(tick_rate_));
+  history_.back() = {{}, {ship.pose.position - behind, ship.pose.rotation}, {ship.velocity}};
+  if (is_first) {
+    history_.push_front(history_.back());
+    history_.front().pose.position -= ship.velocity / static_cast<float>(tick_rate_);
+    first_tick_ = tick - 1;
+  }
+  fly_to(tick + 1, {});
+}
+
 ShipView OwnShip::at(TickTime time) const {
   const Pose& from = pose_at(tick_before(time));
   const Pose& to = pose_at(tick_before(time) + 1);
@@ -112,6 +134,10 @@ const Pose& OwnShip::pose_at(Tick tick) const {
 OwnShip::Step OwnShip::flown(const Step& from, Stick stick) const {
   if (!is_predicted()) {
     return {stick, from.pose};
+  }
+  if (is_placed_) {
+    const glm::vec3 step = from.momentum.velocity / static_cast<float>(tick_rate_);
+    return {stick, {from.pose.position + step, from.pose.rotation}, from.momentum};
   }
   const FlownShip ship = fly_ship(from.pose, from.momentum, stick, spec_, tick_rate_, obstacles_);
   return {stick, ship.pose, ship.momentum};

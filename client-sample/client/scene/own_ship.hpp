@@ -38,6 +38,11 @@ class OwnShip {
   /// `shown` is where the predicted clock stands.
   void reconcile(Tick tick, const OwnState& state, TickTime shown);
 
+  /// For a ship that the game moves, in place of reconcile(). Until the next call it flies
+  /// straight.
+  void place(const ShipView& ship, TickTime time);
+  void forget() { life_ = 0; }
+
   /// True from the server's first word on a living ship. Death does not stop the prediction,
   /// because the ship is drawn until the render clock reaches it.
   [[nodiscard]] bool is_predicted() const { return life_ != 0; }
@@ -75,6 +80,7 @@ class OwnShip {
   const Obstacles& obstacles_;
   ShipSpec spec_;
   std::uint32_t life_ = 0;
+  bool is_placed_ = false;
 
   Tick first_tick_{};
   std::deque<Step> history_;

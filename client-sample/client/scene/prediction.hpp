@@ -1,6 +1,7 @@
 #pragma once
 
 #include "client/scene/arrivals.hpp"
+#include "client/scene/own_physics.hpp"
 #include "client/scene/own_ship.hpp"
 #include "client/scene/slewed_clock.hpp"
 
@@ -11,7 +12,8 @@ namespace homing {
 class Prediction {
  public:
   /// With no ship it predicts nothing. The references must outlive it.
-  Prediction(ShipId ship, const RoomSpec& room, const Arrivals& arrivals);
+  Prediction(ShipId ship, const RoomSpec& room, const Arrivals& arrivals,
+             const std::optional<OwnPhysics>& physics = {});
   Prediction(const Prediction&) = delete;
   Prediction& operator=(const Prediction&) = delete;
 
@@ -21,6 +23,9 @@ class Prediction {
 
   /// Takes the server's word on where the ship was at `tick`.
   void reconcile(Tick tick, const OwnState& state);
+
+  /// With own physics, takes the game's word instead. Without a `ship` none is predicted.
+  void place(const std::optional<PlacedShip>& ship, Time now);
 
   [[nodiscard]] bool is_running() const { return clock_.is_running(); }
   [[nodiscard]] TickTime time() const { return clock_.time(); }
@@ -38,6 +43,11 @@ class Prediction {
   SlewedClock clock_;
   Obstacles obstacles_;
   OwnShip ship_;
+
+  // With own physics.
+  bool is_placed_;
+  bool follows_games_clock_ = false;
+  std::uint32_t life_ = 0;  ///< The newest that the server has named.
 };
 
 }  // namespace homing

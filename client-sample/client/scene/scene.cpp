@@ -73,7 +73,8 @@ void Scene::predict_shot(ShotId shot, const FireCommand& command, std::span<cons
   }
 }
 
-const World& Scene::sample(Time now, const SnapshotListener& listener) {
+const World& Scene::sample(Time now, const SnapshotListener& listener,
+                           std::optional<TickTime> render) {
   world_.events.clear();
   take_shot_news();
   if (arrivals_.newest_snapshot() == Tick{}) {
@@ -81,7 +82,8 @@ const World& Scene::sample(Time now, const SnapshotListener& listener) {
   }
 
   // A spectator that listens is keeping a record, so it waits for a late snapshot.
-  const Smoother::Frame frame = advance_render_clock(now, !listener || own_id_ != ShipId::none);
+  const Smoother::Frame frame =
+      advance_render_clock(now, !listener || own_id_ != ShipId::none, render);
   const Tick tick = tick_before(frame.render);
   if (listener) {
     pass_snapshot_ticks(listener);
@@ -116,13 +118,22 @@ void Scene::take_shot_news() {
   }
 }
 
-Smoother::Frame Scene::advance_render_clock(Time now, bool may_guess) {
+Smoother::Frame Scene::advance_render_clock(Time now, bool may_guess,
+                                            std::optional<TickTime> wanted) {
   const bool was_running = render_clock_.is_running();
   const TickTime before = render_clock_.time();
-  const bool jumped =
-      render_clock_.advance(now, std::max(arrivals_.arriving(now) - arrivals_.delay(), 1.0),
-                            time_of(arrivals_.newest_snapshot()) +
-                                (may_guess ? kLongestExtrapolationSeconds * room_.tick_rate : 0));
+  const TickTime newest = time_of(arrivals_.newest_snapshot());
+  const TickTime limit = newest + (may_guess ? kLongestExtrapolationSeconds * room_.tick_rate : 0);
+  bool jumped = false;
+  if (wanted) {
+    const TickTime oldest = newest - kFurthestGameClockSeconds * room_.tick_rate;
+    render_clock_.set(now, std::max({std::min(*wanted, limit), oldest, before, 1.0}));
+    jumped =
+        was_running && render_clock_.time() - before > kLongestSmoothFrameSeconds * room_.tick_rate;
+  } else {
+    jumped = render_clock_.advance(now, std::max(arrivals_.arriving(now) - arrivals_.delay(), 1.0),
+                                   limit);
+  }
 
   const TickTime render = render_clock_.time();
   const double seconds = to_seconds(now - std::exchange(sampled_at_, now));
@@ -132,7 +143,7 @@ Smoother::Frame Scene::advance_render_clock(Time now, bool may_guess) {
 
   stats_.frames++;
   stats_.delay_ms = static_cast<float>((arrivals_.arriving(now) - render) / room_.tick_rate * 1e3);
-  stats_.starved_frames += render > time_of(arrivals_.newest_snapshot()) ? 1 : 0;
+  stats_.starved_frames += render > newest ? 1 : 0;
   stats_.clock_resyncs += jumped ? 1 : 0;
   return {.seconds = seconds,
           .render_seconds = was_running ? (render - before) / room_.tick_rate : 0,

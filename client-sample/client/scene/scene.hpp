@@ -27,7 +27,10 @@ class Scene {
   Scene(ReceivedWorld& received, const Arrivals& arrivals, Prediction& prediction,
         ClientStats& stats);
 
-  const World& sample(Time now, const SnapshotListener& listener);
+  /// With `render` the game keeps the render clock. That still never runs backward, nor far from
+  /// what has arrived.
+  const World& sample(Time now, const SnapshotListener& listener,
+                      std::optional<TickTime> render = {});
 
   /// Shows a shot's missiles at once, if the local ship is being drawn. The weapon's
   /// `earlier_shots` say which muzzle is next, and its missiles go to `targets` in turn.
@@ -44,7 +47,7 @@ class Scene {
 
  private:
   void take_shot_news();
-  Smoother::Frame advance_render_clock(Time now, bool may_guess);
+  Smoother::Frame advance_render_clock(Time now, bool may_guess, std::optional<TickTime> wanted);
   void pass_snapshot_ticks(const SnapshotListener& listener);
   void release_events(Tick tick, bool has_listener);
   void label_own_missiles();

@@ -10,13 +10,28 @@
 
 namespace homing {
 
-/// A clock that follows a noisy target by running a little fast or slow. It never runs backward.
+/// A clock that a game keeps in place of ours is held this near to what has arrived.
+constexpr double kFurthestGameClockSeconds = 2;
+
+/// A clock that follows a noisy target by running a little fast or slow. That never runs it
+/// backward.
 class SlewedClock {
  public:
   explicit SlewedClock(int tick_rate) : tick_rate_(tick_rate) {}
 
   [[nodiscard]] bool is_running() const { return read_at_.has_value(); }
   [[nodiscard]] TickTime time() const { return time_; }
+
+  /// Where it would stand at `now` without slewing. Only while it is running.
+  [[nodiscard]] TickTime running_on(Time now) const {
+    return time_ + std::max(to_seconds(now - *read_at_), 0.0) * tick_rate_;
+  }
+
+  /// For a clock that the game keeps, which may do anything.
+  void set(Time now, TickTime time) {
+    read_at_ = now;
+    time_ = time;
+  }
 
   /// It stops at `limit`. Returns true if it was so far behind that it jumped.
   bool advance(Time now, TickTime target, TickTime limit = std::numeric_limits<double>::max()) {
