@@ -5,16 +5,20 @@ project(homing VERSION 1.0.0 LANGUAGES C CXX
 option(HOMING_SERVER "Build the server" ON)
 option(HOMING_VIEWER "Build the SDL client" ON)
 option(HOMING_BOTS "Build the load tester" ON)
+option(HOMING_EMBED "Build the library for other servers" ${HOMING_SERVER})
 include(CMakeDependentOption)
 cmake_dependent_option(HOMING_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
-                       HOMING_SERVER OFF)
+                       "HOMING_SERVER;HOMING_EMBED" OFF)
 
 include(cmake/Compiler.cmake)
 
 add_subdirectory(protocol)
 add_subdirectory(client-sample)
-if(HOMING_SERVER)
+if(HOMING_SERVER OR HOMING_EMBED)
   add_subdirectory(server)
+endif()
+if(HOMING_EMBED)
+  add_subdirectory(embed)
 endif()
 if(HOMING_WASM)
   add_subdirectory(tests/web/wasm)

@@ -65,6 +65,14 @@ if(HOMING_SERVER)
   homing_install_component(server homing_server_archive server/include)
 endif()
 
+if(HOMING_EMBED)
+  homing_install_component(embed_c homing_embed_c embed/include)
+  homing_add_archive(embed hwy::hwy)
+  homing_install_component(embed homing_embed_archive embed/include)
+  install(FILES server/include/homing/game_settings.hpp server/include/homing/rules.hpp
+          DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/homing)
+endif()
+
 configure_file(cmake/homing-config.cmake.in homing-config.cmake @ONLY)
 write_basic_package_version_file(homing-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/homing-config.cmake

@@ -1,9 +1,13 @@
 add_subdirectory(arena)
+add_subdirectory(replication)
+add_subdirectory(room)
+if(NOT HOMING_SERVER)
+  return()  # Embedding needs no more.
+endif()
+
 add_subdirectory(scripting)
 add_subdirectory(settings)
 add_subdirectory(level)
-add_subdirectory(replication)
-add_subdirectory(room)
 add_subdirectory(host)
 add_subdirectory(lobby)
 add_subdirectory(recording)

@@ -40,6 +40,7 @@ homing_fuzzer(admin_request LIBRARIES homing_ops)
 
 homing_fuzzer(client_messages LIBRARIES homing_client_core)
 homing_fuzzer(server_messages LIBRARIES homing_host)
+homing_fuzzer(embedded_packets LIBRARIES homing_embed)
 add_executable(make_seeds make_seeds.cpp)
 target_include_directories(make_seeds PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(make_seeds PRIVATE homing_client_core homing_host)

@@ -11,9 +11,9 @@ add_test(NAME Chaos.TwoHundredSeedsKeepEveryRule COMMAND chaos 200)
 homing_test(simulation
   SOURCES cockpit_test.cpp compact_test.cpp download_test.cpp game_test.cpp interest_test.cpp
           joining_test.cpp network_test.cpp raw_session_test.cpp restart_test.cpp sight_test.cpp
-          take_over_test.cpp
+          take_over_test.cpp embedding_test.cpp
           weapons_test.cpp
-  LIBRARIES simulation)
+  LIBRARIES simulation homing_embed)
 
 # Builds the chaos run with `file` compiled again, with a fault of world/planted_fault.hpp, and
 # passes only if some seed notices. The broken object comes first on the link line, and wins.
