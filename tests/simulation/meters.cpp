@@ -137,8 +137,8 @@ void FeelMeter::measure(const World& world) {
       continue;
     }
     // A lone missile is followed through its change of id.
-    const bool is_lone_shot =
-        missile.shot != ShotId::none && room.weapons[missile.weapon].salvo == 1;
+    const bool is_lone_shot = missile.shot != ShotId::none && missile.ancestor == MissileId::none &&
+                              room.weapons[missile.weapon].salvo == 1;
     const Seen last = is_lone_shot && predicted_.contains(missile.shot) ? predicted_[missile.shot]
                                                                         : seen_[missile.id];
     if (last.frame + 1 == frame_ && frame_ > 1) {

@@ -123,7 +123,11 @@ inline std::string recipe_for(const Demo& demo) {
 
 /// The recipe, with the default weapon after its own.
 inline GameSettings settings_for(const Demo& demo) {
-  GameSettings settings = parse_settings(recipe_for(demo)).game;
+  const std::string recipe = recipe_for(demo);
+  GameSettings settings = parse_settings(recipe).game;
+  if (recipe.find("[[drones]]") == std::string::npos) {
+    settings.drones.clear();
+  }
   settings.room.weapons.emplace_back();
   settings.room.level.boxes = demo.boxes;
   return settings;

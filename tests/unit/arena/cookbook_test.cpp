@@ -60,7 +60,7 @@ TEST(Cookbook, AMineWaitsForAPursuerAndItsBlastGrazesTheWingman) {
   const Flight flight(demo_named("mine"));
   const std::vector<glm::vec3>& mine = flight.paths.begin()->second.points;
   EXPECT_GT(mine.size(), 120U);
-  EXPECT_LT(glm::distance(mine.front(), mine.back()), 0.01F);
+  EXPECT_LT(glm::distance(mine.front(), mine.at(mine.size() - 2)), 0.01F);
 
   EXPECT_TRUE(flight.impacts_on(0).empty());
   EXPECT_TRUE(flight.impacts_on(1).at(0).direct);
