@@ -61,7 +61,8 @@ homing_install_component(client homing_client_archive protocol/include)
 
 if(HOMING_SERVER)
   homing_add_archive(server ${shared_needs} fmt::fmt prometheus-cpp::core spdlog::spdlog
-                     tomlplusplus::tomlplusplus PkgConfig::homing_server_modules http_parser)
+                     tomlplusplus::tomlplusplus PkgConfig::homing_server_modules http_parser
+                     wslay z)
   homing_install_component(server homing_server_archive server/include)
 endif()
 
@@ -124,7 +125,7 @@ if(PROJECT_IS_TOP_LEVEL)
   if(HOMING_SERVER)
     list(APPEND recommended libcurl4-openssl-dev libhttp-parser-dev libspdlog-dev libtomlplusplus-dev
          libutf8proc-dev libzstd-dev liblua5.4-dev libtinygltf-dev libtinyobjloader-dev pkgconf
-         prometheus-cpp-dev)
+         prometheus-cpp-dev libwslay-dev zlib1g-dev)
   endif()
   if(HOMING_VIEWER)
     list(APPEND recommended fonts-dejavu-core libegl1 libgl1 libgl1-mesa-dri)

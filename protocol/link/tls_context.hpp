@@ -26,7 +26,7 @@ class TlsContext {
   [[nodiscard]] Fingerprint fingerprint() const;
 
  private:
-  friend class TlsStream;
+  friend class TcpStream;
 
   explicit TlsContext(bool is_server);
 

@@ -33,6 +33,12 @@ bool is_private_address(const IpAddress& address) {
   return address == kLoopback || unique_local || link_local;
 }
 
+std::optional<IpAddress> limited_subscriber(const Limits& limits, const IpAddress& address) {
+  const bool exempt = limits.connections_per_address == 0 ||
+                      (limits.exempt_private_addresses && is_private_address(address));
+  return exempt ? std::nullopt : std::optional(subscriber_of(address));
+}
+
 std::optional<ConnectionId> ConnectionLimiter::arrive(ConnectionId connection, Time now) {
   silent_[connection] = now + from_seconds(limits_.handshake_seconds);
   if (std::ssize(silent_) > limits_.pending_handshakes) {
@@ -41,28 +47,27 @@ std::optional<ConnectionId> ConnectionLimiter::arrive(ConnectionId connection, T
   return std::nullopt;
 }
 
-std::optional<Goodbye> ConnectionLimiter::begin_handshake(ConnectionId connection,
-                                                          const IpAddress& address) {
+std::optional<Goodbye> ConnectionLimiter::begin_handshake(ConnectionId connection) {
   if (pending_handshakes() >= limits_.pending_handshakes) {
     return Goodbye{CloseReason::too_many_connections,
                    "too many clients are connecting at once; try again"};
   }
+  handshaking_.insert(silent_.extract(connection));
+  return std::nullopt;
+}
 
-  const bool exempt = limits_.connections_per_address == 0 ||
-                      (limits_.exempt_private_addresses && is_private_address(address));
-  if (!exempt) {
-    const IpAddress subscriber = subscriber_of(address);
-    int& connections = per_subscriber_[subscriber];
+std::optional<Goodbye> ConnectionLimiter::count_address(ConnectionId connection,
+                                                        const IpAddress& address) {
+  if (const std::optional<IpAddress> subscriber = limited_subscriber(limits_, address)) {
+    int& connections = per_subscriber_[*subscriber];
     if (connections >= limits_.connections_per_address) {
       return Goodbye{CloseReason::too_many_connections,
                      "too many connections from this address: the limit is " +
                          std::to_string(limits_.connections_per_address)};
     }
     connections += 1;
-    counted_[connection] = subscriber;
+    counted_[connection] = *subscriber;
   }
-
-  handshaking_.insert(silent_.extract(connection));
   return std::nullopt;
 }
 

@@ -13,6 +13,9 @@ namespace homing {
 /// Loopback, private and link-local ranges, of both IP versions.
 bool is_private_address(const IpAddress& address);
 
+/// What `limits.connections_per_address` counts the address as. Nothing if it is exempt.
+std::optional<IpAddress> limited_subscriber(const Limits& limits, const IpAddress& address);
+
 /// Limits the connections that have no session: how many, from where and for how long. One goes
 /// through these stages, and may skip to the last from any of them:
 ///
@@ -31,7 +34,10 @@ class ConnectionLimiter {
   std::optional<ConnectionId> arrive(ConnectionId connection, Time now);
 
   /// Its first byte has come. Gives the reason if it may not go on.
-  std::optional<Goodbye> begin_handshake(ConnectionId connection, const IpAddress& address);
+  std::optional<Goodbye> begin_handshake(ConnectionId connection);
+
+  /// Once, when it is known where it comes from. Gives the reason if it may not go on.
+  std::optional<Goodbye> count_address(ConnectionId connection, const IpAddress& address);
 
   void admit(ConnectionId connection);
 

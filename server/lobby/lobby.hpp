@@ -67,6 +67,7 @@ class Lobby {
   /// From now on only those who already have a seat are admitted.
   void begin_drain() { draining_ = true; }
 
+  [[nodiscard]] const Modes& modes() const { return *modes_; }
   [[nodiscard]] int seats() const { return static_cast<int>(seats_.size()); }
   [[nodiscard]] bool full() const { return seats() >= settings_.limits.clients; }
 

@@ -3,6 +3,7 @@ find_package(spdlog REQUIRED)
 homing_library(net
   certificate_files.cpp
   connections.cpp
+  connections_web.cpp
   datagram_pump.cpp
   datagram_receiver.cpp
   datagram_sender.cpp
@@ -18,5 +19,5 @@ homing_library(net
   worker_inbox.cpp
   worker_outbox.cpp)
 target_link_libraries(homing_net
-  PUBLIC homing_arena homing_link homing_lobby homing_ops homing_host
+  PUBLIC homing_arena homing_link homing_lobby homing_ops homing_host homing_web homing_websocket
   PRIVATE spdlog::spdlog)

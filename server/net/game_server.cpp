@@ -27,7 +27,7 @@ class GameServer::Loop {
         port_(std::move(port)),
         workers_(start_workers(options)),
         router_(settings, options.modes, inboxes(), monitor.counters),
-        connections_(settings.limits, tls, router_, monitor.counters),
+        connections_(settings, tls, router_, monitor.counters),
         pump_(io_, port_.datagrams.get(), router_, monitor.counters),
         listener_(io_, port_, monitor.counters,
                   [this](asio::ip::tcp::socket socket, const SocketAddress& peer) {

@@ -68,7 +68,7 @@ bool SocketAddress::is_wildcard() const {
   return address() == IpAddress{} || address() == to_ip_address(in_addr{});
 }
 
-std::string SocketAddress::text() const {
+std::string SocketAddress::host() const {
   const in_addr short_form = to_in_addr(address());
   const bool is_ipv4 = address() == to_ip_address(short_form);
 
@@ -76,8 +76,12 @@ std::string SocketAddress::text() const {
   inet_ntop(is_ipv4 ? AF_INET : AF_INET6,
             is_ipv4 ? static_cast<const void*>(&short_form) : &v6.sin6_addr, digits.data(),
             digits.size());
-  const std::string host = digits.data();
-  return (is_ipv4 ? host : "[" + host + "]") + ":" + std::to_string(port());
+  const std::string bare = digits.data();
+  return is_ipv4 ? bare : "[" + bare + "]";
+}
+
+std::string SocketAddress::text() const {
+  return host() + ":" + std::to_string(port());
 }
 
 }  // namespace homing

@@ -30,6 +30,9 @@ union SocketAddress {
   /// 0.0.0.0 or ::, which stand for every address of the machine.
   [[nodiscard]] bool is_wildcard() const;
 
+  /// "192.0.2.1" or "[2001:db8::1]".
+  [[nodiscard]] std::string host() const;
+
   /// "192.0.2.1:7777" or "[2001:db8::1]:7777".
   [[nodiscard]] std::string text() const;
 };

@@ -20,7 +20,8 @@ std::string_view HttpRequest::header(std::string_view name) const {
   return found != headers.end() ? std::string_view(found->second) : std::string_view();
 }
 
-HttpRequestReader::HttpRequestReader() : parser_(std::make_unique<http_parser>()) {
+HttpRequestReader::HttpRequestReader(std::size_t max_bytes)
+    : parser_(std::make_unique<http_parser>()), max_bytes_(max_bytes) {
   http_parser_init(parser_.get(), HTTP_REQUEST);
   parser_->data = this;
 }
@@ -57,7 +58,7 @@ HttpRequestReader::Progress HttpRequestReader::feed(std::string_view bytes) {
   };
 
   size_ += http_parser_execute(parser_.get(), &callbacks, bytes.data(), bytes.size());
-  if (size_ > kMaxHttpRequestBytes || declares_too_much_) {
+  if (size_ > max_bytes_ || declares_too_much_) {
     return Progress::too_large;
   }
   if (parser_->http_errno != HPE_OK) {
@@ -83,7 +84,7 @@ void HttpRequestReader::end_head() {
   request_.method = http_method_str(static_cast<http_method>(parser_->method));
   request_.path = request_.path.substr(0, request_.path.find('?'));
   declares_too_much_ =
-      (parser_->flags & F_CONTENTLENGTH) != 0 && parser_->content_length > kMaxHttpRequestBytes;
+      (parser_->flags & F_CONTENTLENGTH) != 0 && parser_->content_length > max_bytes_;
   expects_continue_ =
       parser_->http_minor > 0 && ascii_lower(request_.header("expect")) == "100-continue";
 }

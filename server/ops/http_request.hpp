@@ -38,10 +38,13 @@ class HttpRequestReader {
     too_large,
   };
 
-  HttpRequestReader();
+  explicit HttpRequestReader(std::size_t max_bytes = kMaxHttpRequestBytes);
   ~HttpRequestReader();
 
   Progress feed(std::string_view bytes);
+
+  /// Of the request so far. What was fed after its end is not counted.
+  [[nodiscard]] std::size_t size() const { return size_; }
 
   /// Once it is whole.
   HttpRequest take() { return std::move(request_); }
@@ -51,6 +54,7 @@ class HttpRequestReader {
   void end_head();
 
   std::unique_ptr<http_parser> parser_;
+  std::size_t max_bytes_;
   HttpRequest request_;
   std::string header_name_;
   std::string header_value_;

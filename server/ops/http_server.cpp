@@ -1,7 +1,6 @@
 #include "ops/http_server.hpp"
 
 #include <fmt/core.h>
-#include <http_parser.h>
 
 #include <algorithm>
 #include <array>
@@ -22,18 +21,6 @@ namespace {
 using asio::ip::tcp;
 
 constexpr std::chrono::milliseconds kHttpAcceptPause{100};
-
-std::string response_text(const HttpResponse& response, bool with_body) {
-  std::string text = fmt::format(
-      "HTTP/1.1 {} {}\r\nContent-Type: {}\r\nContent-Length: {}\r\n"
-      "X-Content-Type-Options: nosniff\r\nConnection: close\r\n",
-      response.status, http_status_str(static_cast<http_status>(response.status)),
-      response.content_type, response.body.size());
-  for (const auto& [name, value] : response.headers) {
-    text += fmt::format("{}: {}\r\n", name, value);
-  }
-  return text + "\r\n" + (with_body ? response.body : "");
-}
 
 /// The way onto the server's thread. It may outlive the server, and then drops what it is given.
 class HttpMailbox {

@@ -4,19 +4,11 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <utility>
-#include <vector>
 
 #include "ops/http_request.hpp"
+#include "ops/http_response.hpp"
 
 namespace homing {
-
-struct HttpResponse {
-  int status = 200;
-  std::string body;
-  std::string content_type = "text/plain";
-  std::vector<std::pair<std::string, std::string>> headers;
-};
 
 struct HttpError {
   int status = 500;

@@ -179,6 +179,22 @@ void add_traffic_metrics(Scrape& s) {
         s.over_hosts(&HostStats::back_offs));
 }
 
+void add_web_metrics(Scrape& s) {
+  const ServerCounters& counters = s.monitor.counters;
+  const auto& responses = counters.http_responses;
+  s.add("homing_websockets", "Open WebSockets. Their clients count as tcp.", counters.websockets);
+  s.add("homing_http_responses_total", "HTTP responses on the game port.", "status",
+        {{"1xx", responses[0]},
+         {"2xx", responses[1]},
+         {"3xx", responses[2]},
+         {"4xx", responses[3]},
+         {"5xx", responses[4]}});
+  s.add("homing_downloads", "Files being sent to browsers.", counters.downloads);
+  s.add("homing_download_bytes_total", "Bytes of those files.", counters.download_bytes);
+  s.add("homing_cut_downloads_total", "Downloads that were ended for being too slow.",
+        counters.cut_downloads);
+}
+
 void add_fault_metrics(Scrape& s) {
   const ServerCounters& counters = s.monitor.counters;
   const auto in_hosts = [&s](std::uint64_t DropCounts::* count) {
@@ -247,6 +263,7 @@ std::string metrics_text(const Monitor& monitor) {
   add_room_metrics(scrape);
   add_client_metrics(scrape);
   add_traffic_metrics(scrape);
+  add_web_metrics(scrape);
   add_fault_metrics(scrape);
   add_result_metrics(scrape);
   add_process_metrics(scrape);

@@ -51,6 +51,14 @@ struct ServerCounters {
   /// Connections that were turned away before they reached a Host, by CloseReason.
   std::array<Counter, kCloseReasons> refusals{};
 
+  Counter websockets = 0;  ///< Open now, so it also falls.
+  Counter downloads = 0;   ///< Likewise.
+  Counter cut_downloads = 0;
+  Counter download_bytes = 0;
+
+  /// Those on the game port, by the status's first digit less one.
+  std::array<Counter, 5> http_responses{};
+
   Counter results_posted = 0;
   Counter result_failed_tries = 0;
   Counter results_dropped = 0;

@@ -17,6 +17,8 @@
 #include "program/server_control.hpp"
 #include "program/stop_signal.hpp"
 #include "recording/recorder.hpp"
+#include "settings/addresses.hpp"
+#include "web/site.hpp"
 
 namespace homing {
 namespace {
@@ -91,15 +93,31 @@ std::jthread start_reloading(const ReloadSignal& signal, ServerControl& control,
   });
 }
 
+void log_link(const WebSettings& web, const SocketAddress& address) {
+  if (const Site site(web); !site.has_page()) {
+    spdlog::info("{}", site.how_to_get_page());
+  } else if (address.is_wildcard()) {
+    spdlog::info("play in a browser: http://localhost:{0}/ here, or {1}://ADDRESS:{0}/ from afar",
+                 address.port(), web.plaintext ? "http" : "https");
+  } else {
+    spdlog::info("play in a browser: {}://{}/",
+                 web.plaintext || is_loopback(address.address()) ? "http" : "https",
+                 address.text());
+  }
+}
+
 void log_start(const Settings& settings, const Modes& modes, const CertificateStatus& certificate,
-               int admin_port, const std::string& address) {
+               int admin_port, const SocketAddress& address) {
   if (modes.all().size() > 1) {
     spdlog::info("modes: {}", modes.names());
   }
   spdlog::info("{}certificate fingerprint (SHA-256): {}",
                settings.tls.certificate.empty() ? "self-signed " : "", certificate.fingerprint);
   spdlog::info("admin HTTP on port {} of {}", admin_port, settings.server.admin_bind);
-  spdlog::info("listening on {} (TCP and UDP); joining takes {} token", address,
+  if (settings.web.enabled) {
+    log_link(settings.web, address);
+  }
+  spdlog::info("listening on {} (TCP and UDP); joining takes {} token", address.text(),
                settings.auth.secret.empty() ? "no" : "a");
 }
 
@@ -114,7 +132,7 @@ bool start_and_run(const Invocation& invocation, const GameFiles& game, RulesFac
 
   ServerCertificate certificate(settings.tls);
   GamePort port = open_game_port(settings.server.bind, settings.server.port);
-  const std::string address = port.address.text();
+  const SocketAddress address = port.address;
   Monitor monitor(workers, certificate.status());
   ServerControl control(reload_signal);
   const HttpServer admin = serve_admin_port(settings, monitor, control);

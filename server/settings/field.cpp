@@ -12,6 +12,7 @@
 #include <glm/ext/vector_double3.hpp>
 #include <glm/trigonometric.hpp>
 
+#include "settings/addresses.hpp"
 #include "settings/text.hpp"
 
 namespace homing::field {
@@ -54,6 +55,13 @@ bool is_http_url(std::string_view url) {
          is_host(authority.substr(0, colon));
 }
 
+/// A browser sends no slash at the end, but its address bar shows one.
+bool is_origin(std::string_view text) {
+  const std::size_t end = text.find_first_of("/?", text.find("//") + 2);
+  return text == "*" ||
+         (is_http_url(ascii_lower(text)) && (end == text.npos || text.substr(end) == "/"));
+}
+
 /// The inverse of rotation_from_degrees, to a hundredth of a degree.
 glm::vec3 degrees_of(glm::dquat q) {
   const glm::dvec3 radians{
@@ -91,6 +99,10 @@ struct Allowed {
         return "a URL like http(s)://host:port/path, with no user, blank or #";
       case TextKind::address:
         return "an IP address";
+      case TextKind::address_range:
+        return R"(an IP address, or a range like "10.0.0.0/8")";
+      case TextKind::origin:
+        return R"(a site like "https://example.com:8443" with no path, or "*")";
       case TextKind::line:
       case TextKind::secret:
         break;
@@ -99,6 +111,10 @@ struct Allowed {
   }
   template <typename T>
   std::string operator()(const Names<T>& names) const {
+    if (names.kind != TextKind::name) {
+      return fmt::format("a list of up to {}, each {}", names.max,
+                         (*this)(Text{nullptr, names.kind}));
+    }
     return fmt::format("a list of up to {} names of 1 to {} bytes", names.max, kMaxNameBytes);
   }
   template <typename T>
@@ -201,6 +217,12 @@ bool is_text_of_kind(std::string_view text, TextKind kind) {
   }
   if (kind == TextKind::url) {
     return text.empty() || is_http_url(text);
+  }
+  if (kind == TextKind::address_range) {
+    return AddressRange::parse(text).has_value();
+  }
+  if (kind == TextKind::origin) {
+    return is_origin(text);
   }
   return kind != TextKind::address || is_ip_address(text);
 }

@@ -60,6 +60,8 @@ enum class TextKind : std::uint8_t {
   path,        ///< If it is relative, it starts at the working directory.
   local_path,  ///< If it is relative, it starts at the folder of the file that gives it.
   address,
+  address_range,
+  origin,
   url,
   line,
   secret,
@@ -74,6 +76,7 @@ template <typename T>
 struct Names {
   T* value;
   std::size_t max;
+  TextKind kind = TextKind::name;
 };
 
 template <typename T>

@@ -1,10 +1,10 @@
 // Catches the settings that would leave a server more open than its operator thinks.
 
-#include <arpa/inet.h>
 #include <fmt/format.h>
 
 #include <array>
 
+#include "settings/addresses.hpp"
 #include "settings/draft.hpp"
 
 namespace homing {
@@ -43,15 +43,8 @@ auto protections_of(const Settings& settings) {
 }
 
 bool is_loopback_address(const std::string& address) {
-  constexpr int kLoopbackNetwork = 127;
-  in_addr v4{};
-  in6_addr v6{};
-  if (inet_pton(AF_INET, address.c_str(), &v4) == 1) {
-    return ntohl(v4.s_addr) >> 24U == kLoopbackNetwork;
-  }
-  return inet_pton(AF_INET6, address.c_str(), &v6) == 1 &&
-         (IN6_IS_ADDR_LOOPBACK(&v6) ||
-          (IN6_IS_ADDR_V4MAPPED(&v6) && v6.s6_addr[12] == kLoopbackNetwork));
+  const std::optional<IpAddress> parsed = parse_ip_address(address);
+  return parsed && is_loopback(*parsed);
 }
 
 }  // namespace
@@ -93,6 +86,12 @@ std::vector<std::string> weak_protections(const SettingsDraft& draft) {
         fmt::format("anyone who can reach this server may join: server.bind is {}, and no token is "
                     "needed. Set auth.secret_file to require one",
                     settings.server.bind));
+  }
+  if (settings.web.enabled && settings.web.plaintext &&
+      !is_loopback_address(settings.server.bind)) {
+    warnings.emplace_back(
+        "web.plaintext is on: whoever is on the network between a browser and this server can "
+        "read and change the page, the game, its chat and its tokens");
   }
   const std::string& token = settings.admin.token;
   if (!token.empty() && token.size() < kSoundTokenBytes &&

@@ -47,6 +47,21 @@ Keys server_keys(ServerSettings& s, RoomSpec& room) {
        Scope::mode},
       {"drain_seconds", Number{&s.drain_seconds, 0, kSecondsInADay},
        "How long play may go on after SIGTERM or SIGINT."},
+      {"trusted_proxies", field::Names{&s.trusted_proxies, 256, TextKind::address_range},
+       "Proxies that may give a client's address, by X-Forwarded-For or the PROXY protocol."},
+  };
+}
+
+Keys web_keys(WebSettings& s) {
+  return {
+      {"enabled", Flag{&s.enabled},
+       "The game port also answers HTTP: the page at /, and a WebSocket at /play."},
+      {"plaintext", Flag{&s.plaintext},
+       "Allows http:// and ws:// from other machines too, not just from loopback."},
+      {"origins", field::Names{&s.origins, 256, TextKind::origin},
+       "Other sites whose pages may connect."},
+      {"directory", Text{&s.directory, TextKind::local_path},
+       "A folder to serve in place of homing's page. All but its hidden files are public."},
   };
 }
 
@@ -313,6 +328,7 @@ SettingsSchema schema_of(Settings& settings) {
   SettingsSchema schema;
   schema.sections = {
       {"server", server_keys(settings.server, room)},
+      {"web", web_keys(settings.web)},
       {"tls", tls_keys(settings.tls)},
       {"auth", auth_keys(settings.auth)},
       {"admin", admin_keys(settings.admin)},

@@ -25,6 +25,14 @@ struct ServerSettings {
   int admin_port = 7778;  ///< 0 takes a free one.
   int threads = 0;        ///< Workers. 0 follows the CPU quota.
   float drain_seconds = 5;
+  std::vector<std::string> trusted_proxies;  ///< Addresses and ranges, as AddressRange reads them.
+};
+
+struct WebSettings {
+  bool enabled = true;
+  bool plaintext = false;  ///< From other machines. Loopback may always do without TLS.
+  std::vector<std::string> origins;
+  std::string directory;  ///< An absolute path. Empty is the program's own page.
 };
 
 struct TlsSettings {
@@ -147,6 +155,7 @@ struct Settings {
   SessionSettings session;
   float view_radius = 0;  ///< 0 is the whole room.
   ServerSettings server;
+  WebSettings web;
   TlsSettings tls;
   AuthSettings auth;
   LogSettings log;

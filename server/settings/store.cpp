@@ -82,11 +82,10 @@ struct StoreNode {
   bool operator()(const field::Names<T>& names) const {
     const toml::array* array = node.as_array();
     std::vector<std::string> read;
-    const bool fits =
-        array != nullptr && array->size() <= names.max &&
-        std::all_of(array->begin(), array->end(), [&read](const toml::node& name) {
-          return StoreNode{name}(field::Text{&read.emplace_back(), field::TextKind::name});
-        });
+    const bool fits = array != nullptr && array->size() <= names.max &&
+                      std::all_of(array->begin(), array->end(), [&](const toml::node& name) {
+                        return StoreNode{name}(field::Text{&read.emplace_back(), names.kind});
+                      });
     *names.value = std::move(read);
     return fits;
   }

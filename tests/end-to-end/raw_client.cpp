@@ -1,7 +1,7 @@
 #include "end-to-end/raw_client.hpp"
 
 #include "end-to-end/support/process.hpp"
-#include "link/tls_stream.hpp"
+#include "link/tcp_stream.hpp"
 #include "wire/frame_reader.hpp"
 //
 #include <asio/io_context.hpp>
@@ -24,7 +24,7 @@ std::string describe(const fb::Goodbye& goodbye) {
 
 struct RawClient::State {
   asio::io_context io;
-  std::optional<TlsStream> stream;
+  std::optional<TcpStream> stream;
   bool opened = false;
   bool ended = false;
   std::vector<std::uint8_t> unread;
@@ -46,7 +46,7 @@ RawClient::RawClient(int port, const char* from) : state_(std::make_unique<State
     state.unread.insert(state.unread.end(), bytes.begin(), bytes.end());
   };
   state.stream.emplace(std::move(socket), TlsContext::trusting_anyone(), "localhost", 1 << 24,
-                       TlsStream::Handlers{[&state] { state.opened = true; }, keep,
+                       TcpStream::Handlers{[&state] { state.opened = true; }, keep,
                                            [&state](const StreamEnd&) { state.ended = true; }});
 }
 

@@ -89,7 +89,7 @@ void ClientSockets::start_tls(asio::ip::tcp::socket socket,
                               const asio::ip::tcp::endpoint& reached) {
   datagrams_.emplace(loop_, asio::ip::udp::endpoint(reached.address(), reached.port()),
                      [this](Bytes datagram) { receive_datagram(datagram); });
-  TlsStream::Handlers handlers{
+  TcpStream::Handlers handlers{
       .opened =
           [this] {
             const Time now = Time::clock::now();

@@ -13,7 +13,7 @@
 #include "client/shell/level_cache.hpp"
 #include "client/shell/server_address.hpp"
 #include "client/shell/trust.hpp"
-#include "link/tls_stream.hpp"
+#include "link/tcp_stream.hpp"
 
 namespace homing {
 
@@ -63,7 +63,7 @@ class ClientSockets : private SealingOutput {
   ServerAddress server_;
   LevelCache levels_;
   std::optional<Dialler> dialler_;
-  std::optional<TlsStream> stream_;
+  std::optional<TcpStream> stream_;
   StreamEnd stream_end_;
   EventLoop::Alarm alarm_;
   ClientCore core_;

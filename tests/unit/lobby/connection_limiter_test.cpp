@@ -21,7 +21,8 @@ class ConnectionLimiterTest : public testing::Test {
 
   bool lets_in(const std::string& address) {
     arrive();
-    const bool allowed = !limiter.begin_handshake(newest(), ip(address));
+    const bool allowed =
+        !limiter.begin_handshake(newest()) && !limiter.count_address(newest(), ip(address));
     if (!allowed) {
       limiter.forget(newest());
     }

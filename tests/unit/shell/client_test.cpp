@@ -6,7 +6,7 @@
 #include <fstream>
 #include <list>
 
-#include "link/tls_stream.hpp"
+#include "link/tcp_stream.hpp"
 #include "unit/shell/polling.hpp"
 #include "wire/handshake.hpp"
 
@@ -41,14 +41,14 @@ class TurnsAway {
  private:
   void accept() {
     acceptor_.async_accept([this](asio::error_code, asio::ip::tcp::socket socket) {
-      std::optional<TlsStream>& stream = streams_.emplace_back();
+      std::optional<TcpStream>& stream = streams_.emplace_back();
       const auto answer = [this, &stream](Bytes) {
         heard_anything_ = true;
         stream->send(to_frame(Goodbye{CloseReason::room_full, "no room"}));
         stream->finish();
       };
       stream.emplace(std::move(socket), context_, "", 4096,
-                     TlsStream::Handlers{.received = answer, .ended = [](const StreamEnd&) {}});
+                     TcpStream::Handlers{.received = answer, .ended = [](const StreamEnd&) {}});
       accept();
     });
   }
@@ -57,7 +57,7 @@ class TurnsAway {
   TlsContext context_ = TlsContext::for_server(certificate_);
   asio::io_context io_;
   asio::ip::tcp::acceptor acceptor_{io_, {asio::ip::address_v4::loopback(), 0}};
-  std::list<std::optional<TlsStream>> streams_;
+  std::list<std::optional<TcpStream>> streams_;
   bool heard_anything_ = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <utility>  // Asio 1.22 uses std::exchange without including this.
 //
+#include <asio/io_context.hpp>
 #include <asio/ip/tcp.hpp>
 #include <functional>
 #include <memory>
@@ -24,13 +25,13 @@ struct StreamEnd {
   std::string message;  ///< For a person to read.
 };
 
-/// TLS over a connected socket, for use on the one thread that runs the socket's io_context.
+/// A connected socket, usually with TLS, for use on the one thread that runs its io_context.
 /// Destroying it closes the socket at once, and no handler is called afterwards. It must be
 /// destroyed before the io_context.
 ///
 /// OpenSSL reads and writes the socket itself and Asio only says when, because asio::ssl::stream
 /// keeps 68 kB of buffers for each connection, however idle.
-class TlsStream {
+class TcpStream {
  public:
   /// Called only from the io_context, never from within a member function. Each may call any
   /// member function, or destroy the stream.
@@ -41,14 +42,25 @@ class TlsStream {
   };
 
   /// Starts the handshake. `host` is the name or address that a client dialled; a server has none.
-  TlsStream(asio::ip::tcp::socket socket, const TlsContext& context, const std::string& host,
+  TcpStream(asio::ip::tcp::socket socket, const TlsContext& context, const std::string& host,
             std::size_t max_queued_bytes, Handlers handlers);
-  ~TlsStream();
-  TlsStream(const TlsStream&) = delete;
-  TlsStream& operator=(const TlsStream&) = delete;
+
+  /// Without TLS.
+  TcpStream(asio::ip::tcp::socket socket, std::size_t max_queued_bytes, Handlers handlers);
+
+  /// Takes an open stream with nothing queued away from its thread, which makes this call, and
+  /// leaves it closed. From then on only `io`'s thread may use the new one, which never reads.
+  TcpStream(TcpStream& from, asio::io_context& io, std::function<void(const StreamEnd&)> ended);
+
+  ~TcpStream();
+  TcpStream(const TcpStream&) = delete;
+  TcpStream& operator=(const TcpStream&) = delete;
 
   /// Writes what the socket takes now, and queues the rest. A queue over its cap ends the stream.
   void send(Bytes bytes);
+
+  /// Calls `drained` once, like a handler, when the socket has taken all that was sent.
+  void when_drained(std::function<void()> drained);
 
   /// Stops receiving, writes what is queued, and ends when the peer has closed too, since closing
   /// first could reset the connection and lose those bytes. The caller limits how long it waits.

@@ -1,10 +1,11 @@
-#include "link/tls_stream.hpp"
+#include "link/tcp_stream.hpp"
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
 #include <array>
 #include <asio/post.hpp>
+#include <optional>
 #include <vector>
 
 #include "link/openssl.hpp"
@@ -76,29 +77,48 @@ void expect_host(SSL* ssl, const std::string& host) {
 
 }  // namespace
 
-/// Outlives its TlsStream for as long as Asio holds a handler of it.
-class TlsStream::State : public std::enable_shared_from_this<State> {
+/// Outlives its TcpStream for as long as Asio holds a handler of it.
+class TcpStream::State : public std::enable_shared_from_this<State> {
  public:
-  State(TcpSocket socket, TlsContext context, const std::string& host, std::size_t max_queued_bytes,
-        Handlers handlers)
+  State(TcpSocket socket, std::size_t max_queued_bytes, Handlers handlers)
       : wire_{std::move(socket), {}},
-        context_(std::move(context)),
-        ssl_(SSL_new(context_.context_.get())),
         max_queued_bytes_(max_queued_bytes),
         handlers_(std::move(handlers)) {
-    require_openssl(ssl_ != nullptr, "cannot start TLS");
     asio::error_code ignored;  // A socket that is already broken fails its first read.
     std::ignore = wire_.socket.non_blocking(true, ignored);
     std::ignore = wire_.socket.set_option(asio::ip::tcp::no_delay(true), ignored);
+  }
 
-    BIO* bio = wire_.make_bio();
-    SSL_set_bio(ssl_.get(), bio, bio);
-    if (context_.is_server_) {
+  void start_tls(const TlsContext& context, const std::string& host) {
+    use_tls(context, OpenSslPtr<SSL>(SSL_new(context.context_.get())));
+    if (context.is_server_) {
       SSL_set_accept_state(ssl_.get());
     } else {
       SSL_set_connect_state(ssl_.get());
       expect_host(ssl_.get(), host);
     }
+  }
+
+  std::shared_ptr<State> move_to(asio::io_context& io, Handlers handlers) {
+    asio::error_code ignored;  // A socket that could not be moved fails its first write.
+    const auto protocol = wire_.socket.local_endpoint(ignored).protocol();
+    TcpSocket socket(io);
+    if (const auto native = wire_.socket.release(ignored); !ignored) {
+      std::ignore = socket.assign(protocol, native, ignored);
+    }
+#ifdef TCP_NOTSENT_LOWAT
+    // The kernel would otherwise take megabytes for a peer that does not read.
+    const int max_unsent_bytes = 4 * kRecordBytes;
+    setsockopt(socket.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &max_unsent_bytes,
+               sizeof max_unsent_bytes);
+#endif
+    auto moved = std::make_shared<State>(std::move(socket), max_queued_bytes_, std::move(handlers));
+    if (context_) {
+      moved->use_tls(*context_, std::move(ssl_));
+    }
+    moved->phase_ = Phase::open;
+    abandon();
+    return moved;
   }
 
   void advance_soon() {
@@ -124,6 +144,11 @@ class TlsStream::State : public std::enable_shared_from_this<State> {
     queue_.insert(queue_.end(), bytes.begin(), bytes.end());
   }
 
+  void when_drained(std::function<void()> drained) {
+    drained_ = std::move(drained);
+    advance_soon();
+  }
+
   void finish() {
     finishing_ = true;
     advance_soon();
@@ -139,6 +164,14 @@ class TlsStream::State : public std::enable_shared_from_this<State> {
  private:
   enum class Phase : std::uint8_t { handshake, open, lingering, closed };
 
+  void use_tls(const TlsContext& context, OpenSslPtr<SSL> ssl) {
+    require_openssl(ssl != nullptr, "cannot start TLS");
+    context_ = context;
+    ssl_ = std::move(ssl);
+    BIO* bio = wire_.make_bio();
+    SSL_set_bio(ssl_.get(), bio, bio);
+  }
+
   /// Does whatever the socket allows. Any step may change the phase.
   void advance() {
     if (phase_ == Phase::handshake) {
@@ -147,7 +180,10 @@ class TlsStream::State : public std::enable_shared_from_this<State> {
     if (phase_ == Phase::open) {
       write_queue();
     }
-    if (phase_ == Phase::open && !finishing_) {
+    if (phase_ == Phase::open && queue_.empty() && drained_) {
+      std::exchange(drained_, nullptr)();
+    }
+    if (phase_ == Phase::open && !finishing_ && handlers_.received) {
       read_records();
     }
     if (phase_ == Phase::lingering) {
@@ -157,8 +193,8 @@ class TlsStream::State : public std::enable_shared_from_this<State> {
 
   void shake_hands() {
     ERR_clear_error();
-    if (const int result = SSL_do_handshake(ssl_.get()); result != 1) {
-      if (!wait_to_retry(result)) {
+    if (const int result = ssl_ ? SSL_do_handshake(ssl_.get()) : 1; result != 1) {
+      if (!wait_to_retry(result, TcpSocket::wait_read)) {
         end(handshake_failure());
       }
       return;
@@ -177,7 +213,9 @@ class TlsStream::State : public std::enable_shared_from_this<State> {
     }
     queue_.shrink_to_fit();
     if (finishing_) {
-      SSL_shutdown(ssl_.get());
+      if (ssl_) {
+        SSL_shutdown(ssl_.get());
+      }
       std::ignore = wire_.socket.shutdown(TcpSocket::shutdown_send, wire_.error);
       phase_ = Phase::lingering;
     }
@@ -186,15 +224,17 @@ class TlsStream::State : public std::enable_shared_from_this<State> {
   std::size_t write(Bytes bytes) {
     std::size_t total = 0;
     while (total < bytes.size()) {
-      std::size_t written = 0;
-      ERR_clear_error();
-      if (SSL_write_ex(ssl_.get(), &bytes[total], bytes.size() - total, &written) != 1) {
-        if (!wait_to_retry(0)) {
-          // The peer's last words may still be waiting, so it is the next read that ends us.
-          advance_soon();
-          return bytes.size();
+      const std::size_t written = write_some(bytes.subspan(total));
+      if (written == 0) {
+        if (wait_to_retry(0, TcpSocket::wait_write)) {
+          break;
         }
-        break;
+        if (handlers_.received) {
+          advance_soon();  // The peer's last words may be waiting, so the next read ends us.
+        } else {
+          end({StreamEnd::Cause::closed, failure_text()});
+        }
+        return bytes.size();
       }
       total += written;
     }
@@ -204,10 +244,9 @@ class TlsStream::State : public std::enable_shared_from_this<State> {
   void read_records() {
     std::array<std::uint8_t, kRecordBytes> record;
     for (int turn = 0; turn < kRecordsPerTurn; ++turn) {
-      std::size_t size = 0;
-      ERR_clear_error();
-      if (SSL_read_ex(ssl_.get(), record.data(), record.size(), &size) != 1) {
-        if (!wait_to_retry(0)) {
+      const std::size_t size = read_some(record);
+      if (size == 0) {
+        if (!wait_to_retry(0, TcpSocket::wait_read)) {
           end({StreamEnd::Cause::closed, failure_text()});
         }
         return;
@@ -220,31 +259,53 @@ class TlsStream::State : public std::enable_shared_from_this<State> {
     advance_soon();
   }
 
+  // These two give 0 if they fail.
+
+  std::size_t write_some(Bytes bytes) {
+    if (!ssl_) {
+      return wire_.socket.write_some(asio::buffer(bytes.data(), bytes.size()), wire_.error);
+    }
+    std::size_t size = 0;
+    ERR_clear_error();
+    return SSL_write_ex(ssl_.get(), bytes.data(), bytes.size(), &size) == 1 ? size : 0;
+  }
+
+  std::size_t read_some(std::span<std::uint8_t> space) {
+    if (!ssl_) {
+      return wire_.socket.read_some(asio::buffer(space.data(), space.size()), wire_.error);
+    }
+    std::size_t size = 0;
+    ERR_clear_error();
+    return SSL_read_ex(ssl_.get(), space.data(), space.size(), &size) == 1 ? size : 0;
+  }
+
   void discard_until_closed() {
     std::array<std::uint8_t, kRecordBytes> discarded;
     wire_.socket.read_some(asio::buffer(discarded), wire_.error);
     if (!wire_.error || wire_.error == asio::error::would_block) {
-      wait_for(TcpSocket::wait_read, awaits_read_);
+      wait_for(TcpSocket::wait_read);
     } else {
       end({StreamEnd::Cause::closed, "the connection was closed"});
     }
   }
 
-  /// False if the call that gave `result` has failed for good.
-  bool wait_to_retry(int result) {
-    switch (SSL_get_error(ssl_.get(), result)) {
-      case SSL_ERROR_WANT_READ:
-        wait_for(TcpSocket::wait_read, awaits_read_);
-        return true;
-      case SSL_ERROR_WANT_WRITE:
-        wait_for(TcpSocket::wait_write, awaits_write_);
-        return true;
-      default:
-        return false;
+  /// False if the call that gave `result` has failed for good. TLS may have to read in order to
+  /// write, or the reverse, so it names the `readiness` itself.
+  bool wait_to_retry(int result, TcpSocket::wait_type readiness) {
+    bool may_retry = wire_.error == asio::error::would_block;
+    if (ssl_) {
+      const int need = SSL_get_error(ssl_.get(), result);
+      may_retry = need == SSL_ERROR_WANT_READ || need == SSL_ERROR_WANT_WRITE;
+      readiness = need == SSL_ERROR_WANT_READ ? TcpSocket::wait_read : TcpSocket::wait_write;
     }
+    if (may_retry) {
+      wait_for(readiness);
+    }
+    return may_retry;
   }
 
-  void wait_for(TcpSocket::wait_type readiness, bool& waiting) {
+  void wait_for(TcpSocket::wait_type readiness) {
+    bool& waiting = readiness == TcpSocket::wait_read ? awaits_read_ : awaits_write_;
     if (!std::exchange(waiting, true)) {
       wire_.socket.async_wait(readiness, [self = shared_from_this(), &waiting](asio::error_code) {
         waiting = false;
@@ -268,7 +329,7 @@ class TlsStream::State : public std::enable_shared_from_this<State> {
     if (verdict == X509_V_OK || SSL_get_verify_mode(ssl_.get()) == SSL_VERIFY_NONE) {
       return {StreamEnd::Cause::handshake_failed, failure_text()};
     }
-    return {StreamEnd::Cause::untrusted, context_.pinned_
+    return {StreamEnd::Cause::untrusted, context_->pinned_
                                              ? "the certificate has another fingerprint"
                                              : X509_verify_cert_error_string(verdict)};
   }
@@ -292,10 +353,11 @@ class TlsStream::State : public std::enable_shared_from_this<State> {
   }
 
   BioSocket wire_;
-  TlsContext context_;
+  std::optional<TlsContext> context_;
   OpenSslPtr<SSL> ssl_;
   std::size_t max_queued_bytes_;
   Handlers handlers_;
+  std::function<void()> drained_;
   std::vector<std::uint8_t> queue_;
   Phase phase_ = Phase::handshake;
   bool finishing_ = false;
@@ -305,26 +367,39 @@ class TlsStream::State : public std::enable_shared_from_this<State> {
   bool awaits_write_ = false;
 };
 
-TlsStream::TlsStream(TcpSocket socket, const TlsContext& context, const std::string& host,
+TcpStream::TcpStream(TcpSocket socket, const TlsContext& context, const std::string& host,
                      std::size_t max_queued_bytes, Handlers handlers)
-    : state_(std::make_shared<State>(std::move(socket), context, host, max_queued_bytes,
-                                     std::move(handlers))) {
+    : state_(std::make_shared<State>(std::move(socket), max_queued_bytes, std::move(handlers))) {
+  state_->start_tls(context, host);
   state_->advance_soon();
 }
 
-TlsStream::~TlsStream() {
+TcpStream::TcpStream(TcpSocket socket, std::size_t max_queued_bytes, Handlers handlers)
+    : state_(std::make_shared<State>(std::move(socket), max_queued_bytes, std::move(handlers))) {
+  state_->advance_soon();
+}
+
+TcpStream::TcpStream(TcpStream& from, asio::io_context& io,
+                     std::function<void(const StreamEnd&)> ended)
+    : state_(from.state_->move_to(io, {.ended = std::move(ended)})) {}
+
+TcpStream::~TcpStream() {
   state_->abandon();
 }
 
-void TlsStream::send(Bytes bytes) {
+void TcpStream::send(Bytes bytes) {
   state_->send(bytes);
 }
 
-void TlsStream::finish() {
+void TcpStream::when_drained(std::function<void()> drained) {
+  state_->when_drained(std::move(drained));
+}
+
+void TcpStream::finish() {
   state_->finish();
 }
 
-std::size_t TlsStream::queued_bytes() const {
+std::size_t TcpStream::queued_bytes() const {
   return state_->queued_bytes();
 }
 

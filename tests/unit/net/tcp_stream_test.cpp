@@ -1,4 +1,4 @@
-#include "link/tls_stream.hpp"
+#include "link/tcp_stream.hpp"
 
 #include <gtest/gtest.h>
 
@@ -13,7 +13,7 @@ namespace {
 /// One end, on a loop of its own, so that a test can leave it unread.
 struct TlsEnd {
   asio::io_context io;
-  std::optional<TlsStream> stream;
+  std::optional<TcpStream> stream;
   bool opened = false;
   std::vector<std::uint8_t> received;
   std::optional<StreamEnd> end;
@@ -23,7 +23,7 @@ struct TlsEnd {
       received.insert(received.end(), bytes.begin(), bytes.end());
     };
     stream.emplace(std::move(socket), context, host, 1 << 20,
-                   TlsStream::Handlers{[this] { opened = true; }, keep,
+                   TcpStream::Handlers{[this] { opened = true; }, keep,
                                        [this](const StreamEnd& how) { end = how; }});
   }
 
@@ -33,7 +33,7 @@ struct TlsEnd {
   }
 };
 
-class TlsStreamTest : public testing::Test {
+class TcpStreamTest : public testing::Test {
  protected:
   void connect(const TlsContext& trust, const std::string& host = "localhost") {
     asio::ip::tcp::acceptor acceptor(server.io, {asio::ip::address_v4::loopback(), 0});
@@ -70,42 +70,42 @@ class TlsStreamTest : public testing::Test {
   TlsEnd server;
 };
 
-TEST_F(TlsStreamTest, TrustsAFingerprintWhateverTheHost) {
+TEST_F(TcpStreamTest, TrustsAFingerprintWhateverTheHost) {
   connect(TlsContext::trusting_fingerprint(identity.fingerprint()), "other.example");
   EXPECT_TRUE(client.opened);
 }
 
-TEST_F(TlsStreamTest, DistrustsAnotherFingerprint) {
+TEST_F(TcpStreamTest, DistrustsAnotherFingerprint) {
   connect(TlsContext::trusting_fingerprint({}));
   expect_distrust("fingerprint");
 }
 
-TEST_F(TlsStreamTest, TrustsACaFileForItsHost) {
+TEST_F(TcpStreamTest, TrustsACaFileForItsHost) {
   connect(trusting(certificate), "game.example");
   EXPECT_TRUE(client.opened);
 }
 
-TEST_F(TlsStreamTest, DistrustsAnotherHostName) {
+TEST_F(TcpStreamTest, DistrustsAnotherHostName) {
   connect(trusting(certificate), "other.example");
   expect_distrust("mismatch");
 }
 
-TEST_F(TlsStreamTest, DistrustsAnotherAddress) {
+TEST_F(TcpStreamTest, DistrustsAnotherAddress) {
   connect(trusting(certificate), "127.0.0.2");
   expect_distrust("mismatch");
 }
 
-TEST_F(TlsStreamTest, DistrustsAnotherAuthority) {
+TEST_F(TcpStreamTest, DistrustsAnotherAuthority) {
   connect(trusting(self_signed_certificate()));
   expect_distrust("signed");
 }
 
-TEST_F(TlsStreamTest, TheSystemDistrustsASelfSignedCertificate) {
+TEST_F(TcpStreamTest, TheSystemDistrustsASelfSignedCertificate) {
   connect(TlsContext::trusting_system());
   expect_distrust("signed");
 }
 
-TEST_F(TlsStreamTest, FinishDeliversAllThatWasQueuedDespiteUnreadInput) {
+TEST_F(TcpStreamTest, FinishDeliversAllThatWasQueuedDespiteUnreadInput) {
   connect(TlsContext::trusting_anyone());
   std::vector<std::uint8_t> piece(50'001);
   std::vector<std::uint8_t> sent;
@@ -122,7 +122,7 @@ TEST_F(TlsStreamTest, FinishDeliversAllThatWasQueuedDespiteUnreadInput) {
   EXPECT_TRUE(server.received.empty());
 }
 
-TEST_F(TlsStreamTest, EndsWhenThePeerStopsReading) {
+TEST_F(TcpStreamTest, EndsWhenThePeerStopsReading) {
   connect(TlsContext::trusting_anyone());
   const std::vector<std::uint8_t> piece(100'000);
   for (int i = 0; i < 2000 && !server.end; ++i) {
@@ -134,7 +134,7 @@ TEST_F(TlsStreamTest, EndsWhenThePeerStopsReading) {
   EXPECT_EQ(server.end->cause, StreamEnd::Cause::queue_full);
 }
 
-TEST_F(TlsStreamTest, WritingToAClosedPeerRaisesNoSignalAndKeepsItsLastWords) {
+TEST_F(TcpStreamTest, WritingToAClosedPeerRaisesNoSignalAndKeepsItsLastWords) {
   connect(TlsContext::trusting_anyone());
   const std::vector<std::uint8_t> words{1, 2, 3};
   server.stream->send(words);
