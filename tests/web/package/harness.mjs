@@ -12,7 +12,7 @@ export const bin = process.env.HOMING_BIN ?? `${root}/build/release/bin`;
 /** Gives the condition's first true value. */
 export async function until(what, condition) {
   for (const deadline = Date.now() + 60_000; Date.now() < deadline; await pause(16)) {
-    const result = condition();
+    const result = await condition();
     if (result) return result;
   }
   assert.fail(`gave up waiting for ${what}`);

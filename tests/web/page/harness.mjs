@@ -1,4 +1,5 @@
 // The real server with the demo's settings, Chromium, and a native client as a witness.
+// What a test starts ends with it.
 
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
@@ -6,49 +7,34 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { connect, createServer } from 'node:net';
 import { createInterface } from 'node:readline';
-import { setTimeout as pause } from 'node:timers/promises';
-import { fileURLToPath } from 'node:url';
+import { bin, root, startServer, until } from '../package/harness.mjs';
 
-const root = fileURLToPath(new URL('../../..', import.meta.url));
+export { until };
+
 const { chromium } = createRequire(`${root}/client-sample/web/page/`)('playwright-core');
-const { HOMING_BIN = `${root}/build/release/bin`, CHROMIUM = '/usr/bin/chromium' } = process.env;
 
 const PATIENCE_MS = 120_000;
 
-/** Gives the condition's first true value. */
-export async function until(what, condition) {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await pause(50)) {
-    const result = await condition();
-    if (result) return result;
-  }
-  assert.fail(`gave up waiting for ${what}`);
-}
-
-/** Each argument is a setting, as `--set` takes it. */
-export async function startServer(...settings) {
-  // A page that draws in software on a busy machine can be silent for many seconds.
-  const all = ['session.timeout_seconds=120', 'session.resume_seconds=300', 'limits.handshake_seconds=120', ...settings];
-  const flags = ['--config', `${root}/games/demo.toml`, '--port', 0, '--admin-port', 0, '--threads', 1];
-  const server = spawn(`${HOMING_BIN}/homing-server`, [...flags, ...all.flatMap((setting) => ['--set', setting])], { stdio: ['ignore', 'ignore', 'pipe'] });
-  let log = '';
-  server.stderr.on('data', (text) => (log += text));
-  const [, port] = await until('the server to listen', () => {
-    assert.equal(server.exitCode, null, log);
-    return /listening on 127\.0\.0\.1:(\d+) /.exec(log);
-  });
-  return { port: Number(port), stop: () => server.kill('SIGKILL') };
+/** One drone holds still and holds its fire, so that a slow machine plays the same game. */
+export function startDemo(test) {
+  const settings = [
+    'drones=[{speed=0, position=[0, 0, 0]}]', 'weapons.seeker.damage=0',
+    // A page that draws in software on a busy machine can be silent for many seconds.
+    'session.timeout_seconds=120', 'session.resume_seconds=300', 'limits.handshake_seconds=120',
+  ];
+  return startServer(test, { config: `${root}/games/demo.toml`, settings });
 }
 
 /** `homing-client` over UDP, as a spectator. It keeps the newest ships and every event. */
-export async function startWitness(server, room) {
-  const flags = ['--server', `127.0.0.1:${server.port}`, '--transport', 'udp', '--room', room, '--spectate', '--print'];
-  const client = spawn(`${HOMING_BIN}/homing-client`, flags, { stdio: ['ignore', 'pipe', 'inherit'] });
+export async function startWitness(test, { address }) {
+  const flags = ['--server', address, '--transport', 'udp', '--spectate', '--print'];
+  const client = spawn(`${bin}/homing-client`, flags, { stdio: ['ignore', 'pipe', 'inherit'] });
   const witness = {
     ships: undefined,
     events: [],
     ship: (name) => until(`the native client to see ${name}`, () => witness.ships.find((ship) => ship.name === name)),
-    stop: () => client.kill('SIGKILL'),
   };
+  test.after(() => client.kill('SIGKILL'));
   createInterface(client.stdout).on('line', (line) => {
     const { ships, events } = JSON.parse(line);
     witness.ships = ships;
@@ -62,12 +48,12 @@ export async function startWitness(server, room) {
 }
 
 /** The network between a page and the server. It counts bytes, and can fail. */
-export async function startLine(server) {
+export async function startLine(test, { address }) {
   const sockets = new Set();
   let isCut = false;
   const listener = createServer((near) => {
     if (isCut) return near.destroy();
-    const far = connect(server.port, '127.0.0.1');
+    const far = connect(Number(address.split(':')[1]), '127.0.0.1');
     for (const [from, to] of [[near, far], [far, near]]) {
       sockets.add(from.setNoDelay());
       from.pipe(to);
@@ -77,40 +63,40 @@ export async function startLine(server) {
   }).listen(0, '127.0.0.1');
   await once(listener, 'listening');
   const line = {
-    port: listener.address().port,
+    address: `127.0.0.1:${listener.address().port}`,
     bytes: 0,
     cut() {
       isCut = true;
       for (const socket of sockets) socket.destroy();
     },
     mend: () => (isCut = false),
-    stop() {
-      line.cut();
-      listener.close();
-    },
   };
+  test.after(() => {
+    line.cut();
+    listener.close();
+  });
   return line;
 }
 
 export function startBrowser() {
-  return chromium.launch({ executablePath: CHROMIUM, args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'], timeout: PATIENCE_MS });
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium', args: ['--use-angle=swiftshader', '--enable-unsafe-swiftshader'], timeout: PATIENCE_MS });
 }
 
 /**
  * A visitor with an empty cache. Its `faults` are the page's exceptions, what it logged as errors,
  * which includes any breach of the Content-Security-Policy, and its requests to other hosts.
  */
-export async function openPage(browser, { port }, path, { prepare, ...options } = {}) {
+export async function openPage(test, browser, { address }, path, { prepare, ...options } = {}) {
   // The layout is a desktop's, with a sixteenth of the pixels to draw.
   const page = await browser.newPage({ viewport: { width: 1000, height: 600 }, deviceScaleFactor: 0.25, ...options });
   page.setDefaultTimeout(PATIENCE_MS);
-  const host = `127.0.0.1:${port}`;
+  test.after(() => page.close());
   const faults = [];
-  const checkHost = (request) => new URL(request.url()).host === host || faults.push(`asked for ${request.url()}`);
+  const checkHost = (request) => new URL(request.url()).host === address || faults.push(`asked for ${request.url()}`);
   page.on('request', checkHost).on('websocket', checkHost);
   page.on('pageerror', (error) => faults.push(error.stack));
   page.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
   if (prepare) await page.addInitScript(prepare);
-  const response = await page.goto(`http://${host}${path}`);
+  const response = await page.goto(`http://${address}${path}`);
   return Object.assign(page, { faults, response });
 }

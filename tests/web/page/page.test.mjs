@@ -1,25 +1,21 @@
-// Plays the page as a visitor would, and knows only what is on the screen. Each test has a room.
+// Plays the page as a visitor would, and knows only what is on the screen.
 
 import assert from 'node:assert/strict';
-import { after, afterEach, before, describe, it } from 'node:test';
-import { openPage, startBrowser, startLine, startServer, startWitness, until } from './harness.mjs';
+import { after, before, describe, it } from 'node:test';
+import { openPage, startBrowser, startDemo, startLine, startWitness, until } from './harness.mjs';
 
 const PHONE = { viewport: { width: 390, height: 760 }, hasTouch: true, isMobile: true };
 
 describe('the page', () => {
-  let browser, server;
-  const started = [];
+  let browser;
+  before(async () => (browser = await startBrowser()));
+  after(() => browser?.close());
 
-  /** Stops it after the test. */
-  async function keep(starting) {
-    started.push(await starting);
-    return started.at(-1);
-  }
-  const visit = (...where) => keep(openPage(browser, ...where));
+  const visit = (test, ...where) => openPage(test, browser, ...where);
   const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor({ state: 'attached' });
 
-  async function join(from, query, options) {
-    const page = await visit(from, `/?${new URLSearchParams(query)}`, options);
+  async function join(test, from, query) {
+    const page = await visit(test, from, `/?${new URLSearchParams(query)}`);
     await shows(page, '#scores .own', query.name);
     return page;
   }
@@ -45,23 +41,11 @@ describe('the page', () => {
     assert.equal(launch.by, ship.id);
   }
 
-  before(async () => {
-    // One drone that holds still and holds its fire, so that a slow machine plays the same game.
-    server = await startServer('drones=[{speed=0, position=[0, 0, 0]}]', 'weapons.seeker.damage=0');
-    browser = await startBrowser();
-  });
-  afterEach(async () => {
-    for (const each of started.splice(0).reverse()) await (each.stop ?? each.close).call(each);
-  });
-  after(async () => {
-    server?.stop();
-    await browser?.close();
-  });
-
   it('joins with a click for under 1 MB, and with another hits a drone as a native UDP client sees it', async (test) => {
-    const line = await keep(startLine(server));
-    const witness = await keep(startWitness(server, 'first-hit'));
-    const page = await visit(line, '/?room=first-hit');
+    const server = await startDemo(test);
+    const line = await startLine(test, server);
+    const witness = await startWitness(test, server);
+    const page = await visit(test, line, '/');
     await page.click('#play');
     const drone = await witness.ship('drone-1');
     const place = await placeOf(page, drone.name);
@@ -82,14 +66,15 @@ describe('the page', () => {
     assert.deepEqual(page.faults, []);
   });
 
-  it('brings a friend in by its link, and their names and chat stay text', async () => {
+  it('brings a friend in by its link, and their names and chat stay text', async (test) => {
+    const server = await startDemo(test);
     const [name, line] = ['<b id=x>ada</b>', '<img id=x src=x> &amp; 你好'];
-    const ada = await join(server, { name, room: 'a&b #1' });
+    const ada = await join(test, server, { name, room: 'a&b #1' });
     await ada.click('text=Invite');
     const link = new URL(await ada.inputValue('#invitation input'));
     await ada.keyboard.press('Escape');
 
-    const bob = await visit(server, link.pathname + link.search);
+    const bob = await visit(test, server, link.pathname + link.search);
     await bob.fill('input[name=name]', 'bob');
     await bob.click('#play');
     await shows(bob, '#scores li', name);
@@ -103,10 +88,11 @@ describe('the page', () => {
     }
   });
 
-  it('gets its ship back after a cut connection, and after a reload', async () => {
-    const line = await keep(startLine(server));
-    const witness = await keep(startWitness(server, 'cut'));
-    const page = await join(line, { name: 'ada', room: 'cut' });
+  it('gets its ship back after a cut connection, and after a reload', async (test) => {
+    const server = await startDemo(test);
+    const line = await startLine(test, server);
+    const witness = await startWitness(test, server);
+    const page = await join(test, line, { name: 'ada' });
     const ship = await witness.ship('ada');
 
     line.cut();
@@ -121,8 +107,9 @@ describe('the page', () => {
     assert.deepEqual(witness.ships.map(({ name }) => name).sort(), ['ada', 'drone-1']);
   });
 
-  it('plays Skirmish on a phone, in the class that was chosen', async () => {
-    const page = await visit(server, '/?room=phone', PHONE);
+  it('plays Skirmish on a phone, in the class that was chosen', async (test) => {
+    const server = await startDemo(test);
+    const page = await visit(test, server, '/', PHONE);
     await page.tap('#modes >> text=Skirmish', { force: true });
     await page.tap('#lobby-classes >> text=Gunship', { force: true });
     await page.tap('#play');
@@ -139,9 +126,10 @@ describe('the page', () => {
     assert.deepEqual(page.faults, []);
   });
 
-  it('flies by a gamepad', async () => {
-    const witness = await keep(startWitness(server, 'gamepad'));
-    const page = await join(server, { name: 'ada', room: 'gamepad' });
+  it('flies by a gamepad', async (test) => {
+    const server = await startDemo(test);
+    const witness = await startWitness(test, server);
+    const page = await join(test, server, { name: 'ada' });
     const ship = await witness.ship('ada');
     await page.evaluate(() => {
       const buttons = Array.from({ length: 16 }, (_, button) => ({ pressed: button === 7 }));
@@ -151,15 +139,16 @@ describe('the page', () => {
     await until('a turn', async () => String((await witness.ship('ada')).rotation) !== String(ship.rotation));
   });
 
-  it('says why when it is refused, cannot connect or lacks WebGL', async () => {
-    const line = await keep(startLine(server));
-    const page = await visit(line, '/?name=ada&mode=chess');
+  it('says why when it is refused, cannot connect or lacks WebGL', async (test) => {
+    const server = await startDemo(test);
+    const line = await startLine(test, server);
+    const page = await visit(test, line, '/?name=ada&mode=chess');
     await shows(page, '#notice', /Could not join.*chess.*skirmish/s);
     line.cut();
     await page.click('#play');
     await shows(page, '#notice', 'Cannot reach the server');
 
-    const blind = await visit(server, '/', { prepare: 'HTMLCanvasElement.prototype.getContext = () => null' });
+    const blind = await visit(test, server, '/', { prepare: 'HTMLCanvasElement.prototype.getContext = () => null' });
     await shows(blind, '#notice', 'WebGL 2');
   });
 });

@@ -6,7 +6,11 @@ import {
   IcosahedronGeometry, InstancedMesh, LineSegments, Matrix4, Mesh, Quaternion, ShaderMaterial,
   Vector3,
 } from 'three';
+import type { Moment } from '../moment.js';
 import { AIR, NOISE } from './glsl.js';
+import type { Brushes } from './stage.js';
+
+const UNDERGROUND = new Vector3(0, -1e6, 0);
 
 const VERTEX = /* glsl */ `
   varying vec3 world, local, extent;
@@ -24,13 +28,16 @@ const VERTEX = /* glsl */ `
 const lit = (surface: string): string => /* glsl */ `
   ${NOISE} ${AIR}
   uniform float unit, size, haze, lowest, highest;
+  uniform vec3 ship;
   varying vec3 world, local, extent;
   void main() {
     vec3 sight = world - cameraPosition, way = normalize(sight);
     vec3 normal = normalize(cross(dFdx(world), dFdy(world))), paint, shine = vec3(0);
     normal = faceforward(normal, way, normal);
     ${surface}
-    vec3 light = vec3(1.25, 0.9, 0.62) * max(dot(normal, SUN), 0.0) + vec3(0.3, 0.37, 0.56) * (0.7 + 0.3 * normal.y);
+    // The sky's light comes a little from one side, so that faces in the shade differ.
+    float skyward = 0.72 + 0.28 * dot(normal, vec3(-0.3, 0.7, -0.65));
+    vec3 light = vec3(1.3, 0.92, 0.58) * max(dot(normal, SUN), 0.0) + vec3(0.52, 0.6, 0.84) * skyward;
     float fog = 1.0 - exp(-length(sight) * haze);
     gl_FragColor = vec4(mix(paint * light + shine, air(vec3(way.x, 0, way.z)), fog * fog), 1);
   }`;
@@ -47,10 +54,13 @@ const BLOCK = lit(/* glsl */ `
 
 const GROUND = lit(/* glsl */ `
   float patches = noise(world / unit / 14.0), height = (world.y - lowest) / (highest - lowest) + 0.1 * (patches - 0.5);
-  paint = mix(vec3(0.14, 0.32, 0.24), vec3(0.42, 0.42, 0.25), smoothstep(0.05, 0.45, height));
-  paint = mix(vec3(0.4, 0.34, 0.33), paint, smoothstep(0.72, 0.88, abs(normal.y)));
+  paint = mix(vec3(0.17, 0.35, 0.22), vec3(0.46, 0.45, 0.24), smoothstep(0.05, 0.45, height));
+  paint = mix(vec3(0.44, 0.36, 0.33) * (0.8 + 0.4 * noise(world / unit * vec3(0.02, 0.5, 0.02))), paint, smoothstep(0.72, 0.88, abs(normal.y)));
   paint = mix(paint, vec3(0.85, 0.87, 0.94), smoothstep(0.64, 0.72, height + 0.3 * (abs(normal.y) - 0.8)));
-  paint *= 0.8 + 0.2 * patches + 0.2 * noise(world / unit / 2.0);`);
+  paint *= 0.8 + 0.2 * patches + 0.2 * noise(world / unit / 2.0);
+  // A shadow straight below the player's ship tells its height.
+  float fromShadow = distance(world.xz, ship.xz) / unit + max(ship.y - world.y, 0.0) / unit / 40.0;
+  paint *= world.y < ship.y ? mix(0.45, 1.0, smoothstep(0.4, 1.6, fromShadow)) : 1.0;`);
 
 /** The walls show where they are near. */
 const WALL = /* glsl */ `
@@ -82,10 +92,13 @@ function groundGeometry({ positions, indices }: LevelMesh): BufferGeometry {
 }
 
 export class LevelModel extends Group {
+  private readonly ship = { value: new Vector3() };
+
   constructor(level: Level, unit: number) {
     super();
     const ground = level.mesh && groundGeometry(level.mesh);
     const uniforms = {
+      ship: this.ship,
       unit: { value: unit },
       size: { value: level.size },
       haze: { value: ground ? 2 / level.size : 0 },
@@ -105,6 +118,10 @@ export class LevelModel extends Group {
       new Matrix4().compose(new Vector3().copy(centre), new Quaternion().copy(rotation), new Vector3().copy(size))));
     if (ground) this.add(new Mesh(ground, Object.assign(material(GROUND), { side: DoubleSide })));
     this.add(new LineSegments(wallLines(level.size), Object.assign(material(WALL), { blending: AdditiveBlending, transparent: true, depthWrite: false })));
+  }
+
+  draw(_: Brushes, { own }: Moment): void {
+    this.ship.value.copy(own?.position ?? UNDERGROUND);
   }
 
   /** Frees what it holds on the GPU. */

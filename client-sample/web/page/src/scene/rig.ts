@@ -84,13 +84,16 @@ export class Rig {
     const { elapsed, room } = moment;
     this.life = undefined;
     if (!this.dragged) this.angles.y += IDLE_RADIANS_PER_SECOND * elapsed;
+    // From outside the arena, a low eye would see the underside of the ground.
+    const isOverGround = !watched && !!room.level.mesh;
+    if (isOverGround) this.angles.x = Math.max(this.angles.x, 0.5);
     this.rotation.setFromEuler(this.angles);
 
     const share = this.distance > 0 ? eased(5, elapsed) : 1;
     // Without its velocity, a fast ship would outrun the view.
     if (ship) this.subject.addScaledVector(ship.velocity, elapsed).lerp(ship.position, share);
     if (!watched) this.subject.multiplyScalar(1 - share);
-    const wanted = watched ? moment.radius(watched) * 16 : room.level.size * 0.85;
+    const wanted = watched ? moment.radius(watched) * 16 : room.level.size * (isOverGround ? 0.5 : 0.85);
     this.distance += (wanted * this.zoom - this.distance) * share;
     return new Vector3(0, 0, -this.distance);
   }

@@ -48,9 +48,10 @@ export class Stage implements Brushes {
     const { room } = moment;
     if (this.shown?.room !== room) {
       this.shown?.level.discard();
-      const painters = [new ShipPainter(), new MissilePainter(), new Explosions(), { draw: drawDust }];
-      this.shown = { room, level: new LevelModel(room.level, moment.unit), painters };
-      this.scene.add(this.shown.level);
+      const level = new LevelModel(room.level, moment.unit);
+      const painters = [level, new ShipPainter(), new MissilePainter(), new Explosions(), { draw: drawDust }];
+      this.shown = { room, level, painters };
+      this.scene.add(level);
     }
     this.fit();
     rig.place(this.camera, moment);
