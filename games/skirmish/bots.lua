@@ -15,6 +15,7 @@ scenario {
 local function view_of(bot, ship)
   local view = { ship = ship, enemies = {}, pickups = bot:objects(), seconds = bot:time() }
   view.health = ship.health / ship.full_health
+  view.skill = 1
   view.ammunition = function(weapon) return (bot:ammunition(weapon)) end
   view.threat = bot:incoming()
   for _, enemy in ipairs(bot:enemies()) do
@@ -24,19 +25,24 @@ local function view_of(bot, ship)
 end
 
 ---@param bot Bot
+---@param shot? Shot
+local function fire(bot, shot)
+  if shot and bot:is_ready(shot.weapon) then
+    local lock = bot:locks()[1]
+    if not shot.target or lock and lock.id == shot.target.id and lock.progress == 1 then
+      bot:fire(shot.target or shot.missile, shot.weapon, shot.aim)
+    end
+  end
+end
+
+---@param bot Bot
 ---@param ship SeenShip
 local function play(bot, ship)
   local orders = tactics(view_of(bot, ship))
   bot:set_course(orders.course)
-  bot:set_locks(orders.targets, orders.weapon)
-  local lock = bot:locks()[1]
-  if lock and lock.progress == 1 and bot:is_ready(orders.weapon) then
-    bot:fire(lock.id, orders.weapon, orders.aim)
-  end
-  local shot = orders.defence
-  if shot and bot:is_ready(shot.weapon) then
-    bot:fire(shot.missile, shot.weapon, shot.aim)
-  end
+  bot:set_locks(orders.locks, orders.attack and orders.attack.weapon)
+  fire(bot, orders.attack)
+  fire(bot, orders.defence)
 end
 
 ---@param bot Bot

@@ -30,6 +30,7 @@ end
 local function view_of(ship)
   local view = { ship = ship, enemies = {}, pickups = {}, seconds = game:time() }
   view.health = ship.health / ship.spec.health
+  view.skill = game.config.bot_skill
   view.ammunition = function(weapon) return game:ammunition(ship, weapon) end
   for _, other in ipairs(game:ships()) do
     if other.alive and other.team ~= ship.team then
@@ -47,18 +48,23 @@ end
 
 -- A shot that is not ready is refused, and costs nothing.
 ---@param ship Ship
+---@param shot? Shot
+local function fire(ship, shot)
+  if shot then
+    game:fire {
+      ship = ship, weapon = shot.weapon, aim = shot.aim,
+      target = shot.target, target_missile = shot.missile and shot.missile.id,
+    }
+  end
+end
+
+---@param ship Ship
 local function play(ship)
   local orders = tactics(view_of(ship))
   game:set_course(ship, orders.course)
-  game:lock(ship, orders.weapon, orders.targets)
-  if orders.targets[1] then
-    game:fire { ship = ship, weapon = orders.weapon, aim = orders.aim, target = orders.targets[1] }
-  end
-  local shot = orders.defence
-  if shot then
-    local missile = shot.missile and shot.missile.id
-    game:fire { ship = ship, weapon = shot.weapon, aim = shot.aim, target_missile = missile }
-  end
+  game:lock(ship, orders.attack and orders.attack.weapon or 1, orders.locks)
+  fire(ship, orders.attack)
+  fire(ship, orders.defence)
 end
 
 ---@param seat Seat

@@ -6,25 +6,30 @@
 ---@class View What a bot knows.
 ---@field ship AnyShip Its own.
 ---@field health number From 0 to 1.
+---@field skill number From 0 to 1: the share of the time in which it fights.
 ---@field ammunition fun(weapon: string): number?
 ---@field seconds number Of play.
 ---@field enemies AnyShip[]
 ---@field pickups AnyShip[]
 ---@field threat? Missile|Threat The nearest missile that chases it.
 
----@class Orders What it does about that.
----@field course Course
----@field targets AnyShip[] To lock, the best first.
----@field weapon string To fire once the first target is locked.
----@field aim? Vector Without one, it fires along the nose.
----@field defence? Defence
+---@class Shot
+---@field weapon string
+---@field aim? Vector Without one, it goes along the nose.
+---@field target? AnyShip The shot waits until this is locked.
+---@field missile? Missile|Threat To shoot down.
 
----@alias Defence {weapon: string, aim: Vector, missile?: Missile|Threat}
+---@class Orders What a bot does next.
+---@field course Course
+---@field attack? Shot
+---@field locks AnyShip[] For the attack's weapon, the best first.
+---@field defence? Shot
 
 local UP = vector(0, 1, 0)
 local CANNON_SPEED = 700
+local ATTENTION_SECONDS = 6
 
--- Across the line to the enemy, and in or out until it is `range` away.
+-- A point across the line to the enemy, and in or out until it is `range` away.
 ---@param ship AnyShip
 ---@param line Vector
 ---@param range number
@@ -35,33 +40,43 @@ local function circling(ship, line, range)
   return ship.position + inward * (line:length() - range) + inward:cross(UP) * (100 * side)
 end
 
--- Each gives a course, a weapon and perhaps an aim. `line` leads from the ship to the enemy.
----@type table<string, fun(view: View, enemy: AnyShip, line: Vector): Course, string, Vector?>
+-- Without this a bot would never miss.
+---@param aim Vector
+---@return Vector
+local function shaky(aim)
+  local wobble = vector(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5)
+  return aim:normalized() + wobble * 0.1
+end
+
+-- For each class. `line` leads from the ship to the enemy.
+---@type table<string, fun(view: View, enemy: AnyShip, line: Vector): Course, Shot?>
 local attacks = {}
 
 function attacks.jet(view, enemy, line)
-  local ship, distance = view.ship, line:length()
-  local aim = line + enemy.velocity * (distance / CANNON_SPEED)
-  if distance < 250 and ship.nose:dot(line) < 0 then -- too near to turn in, so it flies on
-    return { along = vector(ship.nose.x, 0.1, ship.nose.z), boost = true }, "cannon", aim
-  elseif distance < 300 or view.ammunition("heater") == 0 then
-    return { along = aim }, "cannon", aim
+  local nose, distance = view.ship.nose, line:length()
+  if distance < 350 and nose:dot(line) < 0 then -- too near to turn in, so it flies on
+    return { along = vector(nose.x, 0.1, nose.z), boost = true }
+  elseif distance > 200 and view.ammunition("heater") > 0 then
+    return { along = line, boost = distance > 900 }, { weapon = "heater", target = enemy }
   end
-  return { along = line, boost = distance > 900 }, "heater"
+  local lead = line + enemy.velocity * (distance / CANNON_SPEED)
+  local is_lined_up = distance < 450 and nose:dot(lead:normalized()) > 0.98
+  return { along = lead }, is_lined_up and { weapon = "cannon", aim = shaky(lead) } or nil
 end
 
-function attacks.mech(view, _, line)
+function attacks.mech(view, enemy, line)
   local place = circling(view.ship, line, 350)
   local is_hovering = (view.seconds + 5 * view.ship.id) % 16 < 8
-  local to = vector(place.x, is_hovering and 160 or 0, place.z)
+  local course = { to = vector(place.x, is_hovering and 160 or 0, place.z), facing = line }
+  course.boost = line:length() > 600
   local weapon = view.ammunition("swarm") > 0 and "swarm" or "mortar"
-  return { to = to, facing = line, boost = line:length() > 600 }, weapon
+  return course, { weapon = weapon, target = enemy }
 end
 
-function attacks.gunship(view, _, line)
+function attacks.gunship(view, enemy, line)
   local place = circling(view.ship, line, 300)
-  local is_far = line:length() > 350 and view.ammunition("lancer") > 0
-  return { to = vector(place.x, 240, place.z), facing = line }, is_far and "lancer" or "rockets"
+  local weapon = line:length() > 350 and view.ammunition("lancer") > 0 and "lancer" or "rockets"
+  return { to = vector(place.x, 240, place.z), facing = line }, { weapon = weapon, target = enemy }
 end
 
 local main_weapons = { jet = "heater", mech = "swarm", gunship = "lancer" }
@@ -80,35 +95,49 @@ end
 
 ---@param ship AnyShip
 ---@param threat Missile|Threat
----@return Defence?
+---@return Shot?
 local function defence(ship, threat)
   local line = threat.position - ship.position
-  if ship.class == "jet" and line:length() < 250 then
+  if line:length() > 280 then
+    return nil
+  elseif ship.class == "jet" then
     return { weapon = "flare", aim = -ship.nose }
-  elseif ship.class ~= "jet" and line:length() < 200 then
-    return { weapon = "flak", aim = line, missile = threat }
   end
+  return { weapon = "flak", aim = line, missile = threat }
+end
+
+-- The easiest first. An enemy behind counts as three times as far.
+---@param view View
+local function sort_enemies(view)
+  local effort = {}
+  for _, enemy in ipairs(view.enemies) do
+    local line = enemy.position - view.ship.position
+    effort[enemy] = 2 * line:length() - view.ship.nose:dot(line)
+  end
+  table.sort(view.enemies, function(one, other) return effort[one] < effort[other] end)
 end
 
 ---@param view View
 ---@return Orders
 return function(view)
   local ship = view.ship
-  local effort = {} -- an enemy behind counts as three times as far
-  for _, enemy in ipairs(view.enemies) do
-    local line = enemy.position - ship.position
-    effort[enemy] = 2 * line:length() - ship.nose:dot(line)
-  end
-  table.sort(view.enemies, function(one, other) return effort[one] < effort[other] end)
+  local orders = { course = { to = UP * 300 }, locks = {} }
 
-  local enemy = view.enemies[1] or { position = UP * 300, velocity = UP * 0 }
-  local course, weapon, aim = attacks[ship.class](view, enemy, enemy.position - ship.position)
+  sort_enemies(view)
+  local enemy, attack = view.enemies[1], nil
+  if enemy then
+    orders.course, attack = attacks[ship.class](view, enemy, enemy.position - ship.position)
+  end
+
   local pickup = wanted_pickup(view)
-  return {
-    course = pickup and { to = pickup.position, facing = course.facing } or course,
-    weapon = weapon,
-    aim = aim,
-    targets = view.enemies,
-    defence = view.threat and defence(ship, view.threat),
-  }
+  if pickup then
+    orders.course = { to = pickup.position, facing = orders.course.facing }
+  end
+
+  if (view.seconds + ship.id) / ATTENTION_SECONDS % 1 < view.skill then
+    orders.attack = attack
+    orders.locks = attack and attack.target and view.enemies or {}
+    orders.defence = view.threat and defence(ship, view.threat)
+  end
+  return orders
 end
