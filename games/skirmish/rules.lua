@@ -44,15 +44,10 @@ local function end_round()
   game:finish { winner = teams[team], kills = { [teams[1]] = kills[1], [teams[2]] = kills[2] } }
 end
 
--- Every death is a kill for the other team, or a losing pilot would fly into a hill.
----@param victim Ship
----@param standard_hook fun(game: Game, ...) It does the damage.
-local function harm(victim, standard_hook, ...)
-  local was_alive = victim.alive
-  standard_hook(game, ...)
-  if ends_at and was_alive and not victim.alive then
-    local other_team = 3 - victim.team
-    set_kills(other_team, kills[other_team] + 1)
+---@param team integer
+local function count_kill(team)
+  if ends_at then
+    set_kills(team, kills[team] + 1)
   end
 end
 
@@ -80,11 +75,25 @@ function on_message(game, ship, kind, data)
 end
 
 function on_hit(game, impact)
-  harm(game:find(impact.ship), standard.on_hit, impact)
+  local victim = game:find(impact.ship)
+  local health = victim.health
+  standard.on_hit(game, impact)
+  if victim.health < health then
+    victim.attacker, victim.hurt_at = game:find(impact.by), game:time()
+    if not victim.alive then
+      count_kill(impact.team)
+    end
+  end
 end
 
+-- A crash under fire is the attacker's kill, or a losing pilot would fly into a hill.
 function on_crash(game, ship, speed)
-  harm(ship, standard.on_crash, ship, speed)
+  local is_under_fire = ship.alive and ship.attacker and game:time() < ship.hurt_at + 5
+  standard.on_crash(game, ship, speed)
+  if is_under_fire and not ship.alive then
+    game:set_score(ship.attacker, ship.attacker.score + 1)
+    count_kill(ship.attacker.team)
+  end
 end
 
 function on_tick(game)

@@ -136,7 +136,7 @@ TEST(Piloting, DodgesAcrossTheMissilesApproach) {
 }
 
 TEST(Piloting, TurnsBackOnlyFromANearWall) {
-  EXPECT_EQ(away_from_walls({1, 1, 1}, {29, -29, 0}, {}), glm::vec3(-1, 1, 1));
+  EXPECT_EQ(away_from_walls({1, 1, 1}, {29, -29, 0}, {}, {}), glm::vec3(-1, 1, 1));
 }
 
 }  // namespace
