@@ -29,7 +29,7 @@ local UP = vector(0, 1, 0)
 local CANNON_SPEED = 700
 local ATTENTION_SECONDS = 6
 
--- A point across the line to the enemy, and in or out until it is `range` away.
+-- A point across the line to the enemy, and nearer until it is `range` away.
 ---@param ship AnyShip
 ---@param line Vector
 ---@param range number
@@ -37,7 +37,8 @@ local ATTENTION_SECONDS = 6
 local function circling(ship, line, range)
   local inward = vector(line.x, 0, line.z):normalized()
   local side = ship.id % 2 == 0 and 1 or -1
-  return ship.position + inward * (line:length() - range) + inward:cross(UP) * (100 * side)
+  local approach = math.max(line:length() - range, 0)
+  return ship.position + inward * approach + inward:cross(UP) * (100 * side)
 end
 
 -- Without this a bot would never miss.

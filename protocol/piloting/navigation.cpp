@@ -78,6 +78,21 @@ glm::vec3 with_lift(glm::vec3 wish, const Craft& craft) {
   return wish;
 }
 
+/// For a ship that strafes. None has reverse thrust, so it turns side on to a `way` that lies
+/// behind the course's `facing`.
+glm::vec3 wanted_nose(const Craft& craft, const Course& course, glm::vec3 way) {
+  const glm::vec3 nose = nose_of(craft.pose.rotation);
+  if (glm::length(way) <= craft.spec.strafe_speed / 10) {
+    return course.facing.value_or(nose);
+  }
+  const glm::vec3 ahead = glm::normalize(way);
+  const glm::vec3 facing = unit_or(course.facing.value_or(ahead), nose);
+  if (glm::dot(facing, ahead) > -0.7F) {
+    return facing;
+  }
+  return unit_or(nose - ahead * glm::dot(nose, ahead), craft.pose.rotation * glm::vec3(1, 0, 0));
+}
+
 /// Splits `wish` between the throttle and the strafe, and slows it to what they can give.
 void set_thrust(Controls& controls, glm::vec3 wish, const Craft& craft) {
   const ShipSpec& ship = craft.spec;
@@ -168,8 +183,7 @@ Controls steer_for(const Craft& craft, const Course& course) {
   if (ship.strafe_speed > 0) {
     // One with gravity stays upright, since it can climb without lifting its nose.
     const glm::vec3 way = ship.gravity > 0 ? level_part(wish) : wish;
-    const bool is_under_way = glm::length(way) > ship.strafe_speed / 10;
-    controls = steer_along(craft.pose, course.facing.value_or(is_under_way ? way : nose), ship);
+    controls = steer_along(craft.pose, wanted_nose(craft, course, way), ship);
     set_thrust(controls, wish, craft);
   } else {
     controls = steer_along(craft.pose, unit_or(wish, nose), ship);

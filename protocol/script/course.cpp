@@ -1,6 +1,5 @@
 #include "script/course.hpp"
 
-#include "piloting/navigation.hpp"
 #include "script/fields.hpp"
 
 namespace homing::script {
@@ -12,9 +11,6 @@ Course check_course(lua_State* lua, int index) {
                       fields.flag("boost").value_or(false)};
   if (course.to.has_value() == along.has_value()) {
     fields.refuse("give either a point as `to`, or a direction as `along`");
-  }
-  if (!is_valid(course)) {
-    fields.refuse("a vector is too long");
   }
   return course;
 }

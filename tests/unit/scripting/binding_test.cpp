@@ -350,7 +350,7 @@ TEST_F(Binding, AWrongCallNamesItsLineAndCause) {
       {"game:lock(ship, 'dart', ship)", "a list of ships expected"},
       {"game:lock(ship, 'dart', { 'ada' })", "a list of ships expected"},
       {"game:set_course(ship, { boost = true })", "either a point as `to`"},
-      {"game:set_course(ship, { along = { 1e30, 0, 0 } })", "too long"},
+      {"game:set_course(ship, { along = { 1e30, 0, 0 } })", "along must be a vector"},
       {"game:set_class(ship, 'jet')", "no class jet; it has none"},
       {"game:tune(ship, { sped = 1 })", "strafe_speed, gravity"},
       {"game:ammunition(ship, 'laser')", "no weapon laser"},
