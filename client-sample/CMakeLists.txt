@@ -1,6 +1,8 @@
 add_subdirectory(client)
 if(HOMING_WASM)
   add_subdirectory(web/wasm)
+else()
+  add_subdirectory(godot)
 endif()
 if(HOMING_VIEWER OR HOMING_BOTS)
   add_subdirectory(options)

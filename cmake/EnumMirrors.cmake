@@ -1,5 +1,5 @@
-# Several C++ enums are repeated where C++ cannot be included: in the schema, in the C header and in
-# the C# binding. Those copies stay written by hand, for people to read. This file fails the build
+# Several C++ enums are repeated where C++ cannot be included: in the schema, in the C header, and
+# in the bindings. Those copies stay written by hand, for people to read. This file fails the build
 # unless each has the enum's names with the enum's values, and so has its `spelling` function.
 #
 # The build runs it as: cmake -DROOT=<the project's folder> -P cmake/EnumMirrors.cmake
@@ -15,28 +15,30 @@ set(settings server/settings/settings.hpp)
 set(schema protocol/schema/homing.fbs)
 set(c_header client-sample/client/include/homing/homing.h)
 set(csharp client-sample/examples/csharp/Homing/Types.cs)
+set(gdscript client-sample/godot/addons/homing/homing.gd)
 set(HOMING_ENUM_FILES ${world} ${specs} ${messages} ${enums} ${goodbye} ${client} ${settings}
-                      ${schema} ${c_header} ${csharp})
+                      ${schema} ${c_header} ${csharp} ${gdscript})
 
 function(check_all_enums)
   check_enum(Refusal ${world} SPELLING ${enums} SCHEMA C HOMING_REFUSAL_ CSHARP Refusal)
-  check_enum(EventType ${world} SPELLING ${enums} SCHEMA C HOMING_EVENT_ CSHARP GameEventType)
+  check_enum(EventType ${world} SPELLING ${enums} SCHEMA C HOMING_EVENT_ CSHARP GameEventType
+             GDSCRIPT EventType)
   check_enum(Rejection ${messages} SPELLING ${enums} C HOMING_REJECTION_ CSHARP Rejection)
   check_enum(Law ${specs} SPELLING ${enums} SCHEMA C HOMING_LAW_ CSHARP Law)
   check_enum(OnTargetLost ${specs} SPELLING ${enums} SCHEMA C HOMING_TARGET_LOST_
              CSHARP OnTargetLost)
   check_enum(CloseReason ${goodbye} SPELLING ${goodbye} SCHEMA)
-  check_enum(Transport ${client} C HOMING_TRANSPORT_ CSHARP Transport)
-  check_enum(Encoding ${client} C HOMING_ENCODING_ CSHARP SnapshotEncoding)
-  check_enum(ClientState ${client} C HOMING_STATE_ CSHARP ClientState)
-  check_enum(Kind ${client} C HOMING_SHOT_ CSHARP ShotKind)
+  check_enum(Transport ${client} C HOMING_TRANSPORT_ CSHARP Transport GDSCRIPT Transport)
+  check_enum(Encoding ${client} C HOMING_ENCODING_ CSHARP SnapshotEncoding GDSCRIPT Encoding)
+  check_enum(ClientState ${client} C HOMING_STATE_ CSHARP ClientState GDSCRIPT State)
+  check_enum(Kind ${client} C HOMING_SHOT_ CSHARP ShotKind GDSCRIPT ShotKind)
   check_enum(LogLevel ${settings} SPELLING ${settings})
   check_enum(LogFormat ${settings} SPELLING ${settings})
 endfunction()
 
 function(read_without_comments file result)
   file(READ ${ROOT}/${file} text)
-  string(REGEX REPLACE "//[^\n]*|/\\*([^*]|\\*+[^*/])*\\*+/" "" text "${text}")
+  string(REGEX REPLACE "(//|##)[^\n]*|/\\*([^*]|\\*+[^*/])*\\*+/" "" text "${text}")
   set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
@@ -90,9 +92,9 @@ function(check_spelling name wanted file)
   endforeach()
 endfunction()
 
-# check_enum(NAME FILE [SPELLING file] [SCHEMA] [C prefix] [CSHARP name])
+# check_enum(NAME FILE [SPELLING file] [SCHEMA] [C prefix] [CSHARP name] [GDSCRIPT name])
 function(check_enum name file)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "SCHEMA" "SPELLING;C;CSHARP" "")
+  cmake_parse_arguments(PARSE_ARGV 2 arg "SCHEMA" "SPELLING;C;CSHARP;GDSCRIPT" "")
   set(body "[ \r\n]*:[^{]*{([^}]*)}")
   read_enumerators(${file} "enum class ${name}${body}" wanted)
   if(wanted STREQUAL "")
@@ -110,6 +112,9 @@ function(check_enum name file)
   endif()
   if(arg_CSHARP)
     check_mirror(${name} "${wanted}" ${csharp} "enum ${arg_CSHARP}${body}" "")
+  endif()
+  if(arg_GDSCRIPT)
+    check_mirror(${name} "${wanted}" ${gdscript} "enum ${arg_GDSCRIPT} {([^}]*)}" "")
   endif()
 endfunction()
 

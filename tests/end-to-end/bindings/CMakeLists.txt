@@ -1,14 +1,15 @@
-foreach(name c_api_test c_combat_test c_game_test)
+foreach(name c_api_test c_combat_test c_game_test c_level_test)
   add_executable(${name} ${name}.c)
   set_target_properties(${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
   target_link_libraries(${name} PRIVATE homing_c)
 endforeach()
 
 homing_test(bindings SOURCES bindings_test.cpp LIBRARIES end_to_end_support homing_c)
-add_dependencies(bindings_tests c_api_test c_combat_test c_game_test)
+add_dependencies(bindings_tests c_api_test c_combat_test c_game_test c_level_test)
 target_compile_definitions(bindings_tests PRIVATE HOMING_C_TEST="$<TARGET_FILE:c_api_test>"
                                                   HOMING_C_COMBAT_TEST="$<TARGET_FILE:c_combat_test>"
                                                   HOMING_C_GAME_TEST="$<TARGET_FILE:c_game_test>"
+                                                  HOMING_C_LEVEL_TEST="$<TARGET_FILE:c_level_test>"
                                                   HOMING_C_LIBRARY="$<TARGET_FILE:homing_c>")
 
 homing_snippet(clients.md c 1 clients.c)
@@ -51,6 +52,17 @@ if(MCS AND NOT HOMING_SANITIZERS)
   target_compile_definitions(bindings_tests PRIVATE HOMING_CSHARP_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 elseif(NOT MCS)
   message(STATUS "Without mcs, the C# binding is not tested")
+endif()
+
+homing_snippet(godot.md gdscript 1 snippet.gd)
+target_compile_definitions(bindings_tests
+                           PRIVATE HOMING_GODOT_SNIPPET="${CMAKE_CURRENT_BINARY_DIR}/snippet.gd")
+if(TARGET godot_project)
+  add_dependencies(bindings_tests godot_project)
+  target_compile_definitions(bindings_tests PRIVATE HOMING_GODOT="${GODOT}"
+                                                    HOMING_GODOT_PROJECT="${PROJECT_BINARY_DIR}/godot")
+else()
+  target_compile_definitions(bindings_tests PRIVATE HOMING_GODOT="" HOMING_GODOT_PROJECT="")
 endif()
 
 find_program(NPM npm)

@@ -36,6 +36,8 @@ internal static class CombatTest
         Check(jet.Classes.Items[1].Carries(Guard) && !jet.Classes.Items[1].Carries(Mine), "classes");
         Check(jet.Teams.Items[1].Name.ToString() == "blue", "teams");
         Check(mech.GetShipSpec().Radius == 1 && mech.GetShipSpec(1).StrafeSpeed == 3, "specs");
+        Vec3[] vertices = jet.Mesh.CopyVertices();
+        Check(jet.Mesh.CopyIndices().Sum(index => vertices[index].X) == -7, "the mesh");
         Check(Client.NameOf(Refusal.NoLock) == "no_lock", "names");
     }
 

@@ -5,6 +5,7 @@
 
 #include <cstring>
 #include <fstream>
+#include <random>
 #include <sstream>
 
 #include "end-to-end/echo_game.hpp"
@@ -46,10 +47,13 @@ position = [0, -20, 0]
 size = [1, 2, 3]
 )";
 
+constexpr const char* kRamp = "meshes=[{file='" HOMING_TESTS_DIR "/end-to-end/bindings/ramp.obj'}]";
+
 /// The examples must turn round, and then hold a lock.
 ServerSetup drone_astern() {
   return {.toml = kFiringRange,
-          .flags = {"--set", "drones.0.position=[6,3,-8]", "--set", "weapons.0.lock_seconds=0.2"}};
+          .flags = {"--set", "drones.0.position=[6,3,-8]", "--set", "weapons.0.lock_seconds=0.2",
+                    "--set", kRamp}};
 }
 
 ServerSetup combat() {
@@ -76,6 +80,23 @@ TEST(CApi, AProgramInCTalksToAGamesRulesAndFollowsARestart) {
   ServerProcess server(echo_game());
   const Finished test = run({HOMING_C_GAME_TEST, server.address()});
   EXPECT_EQ(test.exit_code, 0) << test.log;
+}
+
+TEST(CApi, AProgramInCFollowsALevelsDownloadAndFindsItInItsCache) {
+  // Rubble, which packs badly.
+  constexpr int kTriangles = 8000;
+  std::minstd_rand random(1);
+  std::uniform_real_distribution<float> metres(10, 20);
+  std::ostringstream obj;
+  for (int corner = 1; corner <= 3 * kTriangles; ++corner) {
+    obj << "v " << metres(random) << ' ' << -metres(random) << ' ' << metres(random) << '\n';
+    obj << (corner % 3 == 0 ? "f -3 -2 -1\n" : "");
+  }
+  const ScratchFolder folder;
+  ServerProcess server({.toml = "limits.bytes_per_second = 150000\n[[meshes]]\nfile = '" +
+                                folder.write("rubble.obj", obj.str()) + "'"});
+  const Finished test = run({HOMING_C_LEVEL_TEST, server.address(), folder.path() / "уровни"});
+  EXPECT_EQ(test.output, std::to_string(kTriangles)) << test.log;
 }
 
 // A field that began inside release 1's sizes would be read from an old program's padding.
@@ -173,14 +194,64 @@ TEST(Unity, TheManualsScriptAndTheSampleHitOnAStandInForTheEngine) {
   EXPECT_EQ(snippet.output, "hit; background True, meshes 2, missiles True\n") << snippet.log;
 
   // The sample flies, so it must not reach the drone before its lock is complete.
-  const ServerProcess server(
-      {.toml = kFiringRange,
-       .flags = {"--set", "weapons.0.lock_seconds=0.2", "--set", "ship.speed=0.01"}});
+  const ServerProcess server({.toml = kFiringRange,
+                              .flags = {"--set", "weapons.0.lock_seconds=0.2", "--set",
+                                        "ship.speed=0.01", "--set", kRamp}});
   const Finished sample = run_mono("Dogfight.exe", server);
-  EXPECT_EQ(sample.output, "hit; background True, meshes 2, missiles True\n") << sample.log;
+  EXPECT_EQ(sample.output, "hit; background True, meshes 3, missiles True\n") << sample.log;
 }
 
 #endif
+
+class Godot : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (std::strlen(HOMING_GODOT) == 0) {
+      GTEST_SKIP() << "The add-on was not built: it needs godot on the PATH, and no sanitizer.";
+    }
+    const auto whole = std::filesystem::copy_options::recursive;
+    std::filesystem::copy(HOMING_GODOT_PROJECT, project_.path(), whole);
+    std::filesystem::copy(HOMING_TESTS_DIR "/end-to-end/bindings/godot", project_.path(), whole);
+    std::filesystem::copy(HOMING_GODOT_SNIPPET, project_.path());
+    const Finished imported = run_godot({"--import"}, "");
+    ASSERT_EQ(imported.exit_code, 0) << imported.log;
+  }
+
+  /// Godot plays on after a script's error or warning, so its log must be empty too.
+  void expect_to_pass(std::vector<std::string> arguments, const std::string& servers) {
+    const Finished test = run_godot(std::move(arguments), servers);
+    EXPECT_TRUE(mentions(test.output, "finished")) << test.output;
+    EXPECT_EQ(test.log, "");
+    EXPECT_EQ(test.exit_code, 0);
+  }
+
+ private:
+  Finished run_godot(std::vector<std::string> arguments, const std::string& servers) {
+    arguments.insert(arguments.begin(), {HOMING_GODOT, "--headless", "--path", project_.path()});
+    const std::string home = home_.path();
+    return run(arguments, {.environment = {"SERVERS=" + servers, "XDG_DATA_HOME=" + home,
+                                           "XDG_CONFIG_HOME=" + home, "XDG_CACHE_HOME=" + home,
+                                           "GODOT_SILENCE_ROOT_WARNING=1"}});
+  }
+
+  ScratchFolder project_;
+  ScratchFolder home_;
+};
+
+TEST_F(Godot, TheAddOnPlaysInGodotsAxesAndTheDemoAndTheManualsScriptHit) {
+  expect_to_pass({"-s", "addon_test.gd"},
+                 ServerProcess(combat()).address() + " " + ServerProcess(echo_game()).address());
+
+  const ScratchFolder folder;
+  const std::string chat = folder.write("chat.lua", R"(
+    function on_message(game, ship, kind, text) game:send(nil, kind, ship.name .. ": " .. text) end)");
+  const ServerProcess server({.toml = kFiringRange,
+                              .flags = {"--set", "rules.script=" + chat, "--set",
+                                        "weapons.0.lock_seconds=0.2", "--set", kRamp}});
+  expect_to_pass({"-s", "demo_test.gd", "--", "--server=" + server.address()}, "");
+
+  expect_to_pass({"-s", "snippet_test.gd"}, ServerProcess({.toml = kFiringRange}).address());
+}
 
 #ifdef HOMING_HAS_NPM
 
