@@ -99,6 +99,7 @@ class Instances {
 
 struct PlacedMesh {
   int mesh;
+  std::vector<double> weights;  ///< Of its morph targets, if the node has its own.
   glm::dmat4 matrix;
   Instances instances;
 };
@@ -123,7 +124,7 @@ std::vector<PlacedMesh> placed_meshes(GltfFile& file) {
 
     const glm::dmat4 matrix = parent * matrix_of(node);
     if (node.mesh >= 0) {
-      placed.push_back({node.mesh, matrix, Instances(file, node)});
+      placed.push_back({node.mesh, node.weights, matrix, Instances(file, node)});
     }
     for (const int child : node.children) {
       waiting.emplace_back(child, matrix);
@@ -162,8 +163,26 @@ std::array<std::size_t, 3> corners_of_triangle(std::size_t number, int mode) {
   }
 }
 
+/// The morph targets that move a primitive's vertices, each with its weight.
+std::vector<std::pair<const GltfArray*, double>> morphs_of(GltfFile& file,
+                                                           const tinygltf::Primitive& primitive,
+                                                           std::span<const double> weights,
+                                                           std::size_t vertices) {
+  std::vector<std::pair<const GltfArray*, double>> morphs;
+  for (std::size_t index = 0; index < std::min(weights.size(), primitive.targets.size()); ++index) {
+    const auto offsets = primitive.targets[index].find("POSITION");
+    if (weights[index] != 0 && offsets != primitive.targets[index].end()) {
+      morphs.emplace_back(&file.array(offsets->second, TINYGLTF_TYPE_VEC3), weights[index]);
+      if (morphs.back().first->count != vertices) {
+        throw MeshError("a morph target and its mesh differ in length");
+      }
+    }
+  }
+  return morphs;
+}
+
 void add_primitive(GltfFile& file, const tinygltf::Primitive& primitive,
-                   LooseTriangles& triangles) {
+                   std::span<const double> weights, LooseTriangles& triangles) {
   const std::size_t count = triangles_in(file.model(), primitive);
   if (count == 0) {
     return;
@@ -171,13 +190,19 @@ void add_primitive(GltfFile& file, const tinygltf::Primitive& primitive,
   const GltfArray& positions = file.array(primitive.attributes.at("POSITION"), TINYGLTF_TYPE_VEC3);
   const GltfArray* indices =
       primitive.indices >= 0 ? &file.array(primitive.indices, TINYGLTF_TYPE_SCALAR) : nullptr;
+  const auto morphs = morphs_of(file, primitive, weights, positions.count);
   const auto position_of = [&](std::size_t corner) {
     const double index = indices != nullptr ? indices->at(corner).x : static_cast<double>(corner);
     if (!is_index_below(index, positions.count)) {
       throw MeshError(
           fmt::format("a triangle names vertex {}, but there are only {}", index, positions.count));
     }
-    return glm::vec3(positions.at(static_cast<std::size_t>(index)));
+    const auto vertex = static_cast<std::size_t>(index);
+    glm::dvec4 position = positions.at(vertex);
+    for (const auto& [offsets, weight] : morphs) {
+      position += weight * offsets->at(vertex);
+    }
+    return glm::vec3(position);
   };
 
   for (std::size_t number = 0; number < count; ++number) {
@@ -224,15 +249,17 @@ LooseTriangles read_gltf(std::string_view file, const std::filesystem::path& fol
   LooseTriangles triangles;
   triangles.reserve(count_triangles(gltf.model(), placed));
 
-  std::map<int, LooseTriangles> by_mesh;
+  std::map<std::pair<int, std::vector<double>>, LooseTriangles> by_mesh;
   for (const PlacedMesh& one : placed) {
     if (one.instances.size() == 0) {
       continue;
     }
-    const auto [mesh, is_new] = by_mesh.try_emplace(one.mesh);
+    const auto [mesh, is_new] = by_mesh.try_emplace({one.mesh, one.weights});
     if (is_new) {
-      for (const tinygltf::Primitive& primitive : gltf.model().meshes[one.mesh].primitives) {
-        add_primitive(gltf, primitive, mesh->second);
+      const tinygltf::Mesh& described = gltf.model().meshes[one.mesh];
+      for (const tinygltf::Primitive& primitive : described.primitives) {
+        add_primitive(gltf, primitive, one.weights.empty() ? described.weights : one.weights,
+                      mesh->second);
       }
     }
     for (std::size_t index = 0; index < one.instances.size() && !mesh->second.empty(); ++index) {

@@ -111,11 +111,23 @@ void check_readable(Json& document) {
   if (!version.is_string() || !version.get<std::string>().starts_with('2')) {
     throw MeshError("only glTF 2 can be read, and its asset.version is not that");
   }
-  for (const Json& required : document["extensionsRequired"]) {
-    if (const auto name = required.get<std::string>(); !can_do_with(name)) {
+
+  // Some files keep their data in an extension without saying that they require it.
+  const bool lacks_data = std::ranges::any_of(document["accessors"], [](const Json& accessor) {
+    return !accessor.contains("bufferView") && !accessor.contains("sparse");
+  });
+  const auto is_compression = [](const std::string& name) { return name.ends_with("compression"); };
+  Json& required = document["extensionsRequired"];
+  for (const Json& used : document["extensionsUsed"]) {
+    if (lacks_data && is_compression(used)) {
+      required.push_back(used);
+    }
+  }
+  for (const Json& extension : required) {
+    if (const auto name = extension.get<std::string>(); !can_do_with(name)) {
       throw MeshError(fmt::format(
-          "it requires the extension {}, which cannot be read. Export it without compression",
-          quote_text(name, kMaxQuotedGltfBytes)));
+          "it requires the extension {}, which cannot be read. Export it without {}",
+          quote_text(name, kMaxQuotedGltfBytes), is_compression(name) ? "compression" : "that"));
     }
   }
 }
@@ -301,8 +313,7 @@ const GltfArray& GltfFile::array(int accessor, int type) {
   if (described.bufferView >= 0) {
     locate(made, described.bufferView, described.byteOffset);
   } else if (!described.sparse.isSparse) {
-    throw MeshError(
-        fmt::format("accessor {} has no data. Export it without compression", accessor));
+    throw MeshError(fmt::format("accessor {} has no data", accessor));
   }
   if (described.sparse.isSparse) {
     add_sparse_elements(made, described);

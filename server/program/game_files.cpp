@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <glm/common.hpp>
 
 #include "level/meshes.hpp"
 #include "motion/mesh_index.hpp"
@@ -31,6 +32,21 @@ void log_from_script(const std::string& room, ScriptLogKind kind, std::string_vi
       spdlog::error("room {}: the script was stopped: {}", quote_for_log(room), line);
       break;
   }
+}
+
+/// The extent shows a wrong scale or axis at a glance.
+void log_mesh(const std::string& mode, const LevelMesh& mesh) {
+  glm::vec3 low = mesh.vertices.front();
+  glm::vec3 high = low;
+  for (const glm::vec3& vertex : mesh.vertices) {
+    low = glm::min(low, vertex);
+    high = glm::max(high, vertex);
+  }
+  spdlog::info(
+      "mode {}: {} triangles from [{:.1f}, {:.1f}, {:.1f}] to [{:.1f}, {:.1f}, {:.1f}], in a "
+      "download of {} kB",
+      quote_for_log(mode), mesh.triangles.size(), low.x, low.y, low.z, high.x, high.y, high.z,
+      (mesh.packed.size() + 999) / 1000);
 }
 
 [[noreturn]] void fail_in_mode(const std::exception& error, const Settings& settings) {
@@ -114,6 +130,9 @@ std::shared_ptr<const Modes> make_modes(const GameFiles& files, ObstacleCache& l
   for (const ModeFiles& read : files.modes) {
     Mode& mode = modes.emplace_back(read.settings, levels);
     mode.revision = read.revision;
+    if (const auto& mesh = read.settings.game.room.level.mesh) {
+      log_mesh(read.settings.game.mode, *mesh);
+    }
     if (read.script) {
       mode.make_rules = [script = read.script, &counters](const std::string& room) {
         return make_script_rules(script, room,

@@ -279,6 +279,20 @@ TEST(Gltf, InstancesAreCopies) {
   EXPECT_EQ(points_of(file.mesh()), expected);
 }
 
+TEST(Gltf, MorphTargetsApplyAtTheWeightsOfTheNodeOrElseOfTheMesh) {
+  const Gltf file{{{"nodes", R"([{"mesh": 0}, {"mesh": 0, "weights": [0, 1]}])"},
+                   {"meshes", R"([{"weights": [1, 0.5], "primitives": [{"mode": 5,
+                       "attributes": {"POSITION": 0}, "targets": [{}, {"POSITION": 1}]}]}])"},
+                   {"accessors", "[" + Gltf::kCorners + R"(,
+                       {"bufferView": 1, "componentType": 5126, "count": 4, "type": "VEC3"}])"}},
+                  bytes_of<float>({0, 0, 4, 0, 0, 4, 0, 0, 4, 0, 0, 4})};
+  Points expected;
+  for (const auto& [x, y, z] : kSquare) {
+    expected.insert({{x, y, 2}, {x, y, 4}});
+  }
+  EXPECT_EQ(points_of(file.mesh()), expected);
+}
+
 TEST(Gltf, PositionsMayBeQuantizedInterleavedAndSparse) {
   const Gltf file{
       {{"extensionsRequired", R"(["KHR_mesh_quantization"])"},
@@ -295,6 +309,7 @@ TEST(Gltf, PositionsMayBeQuantizedInterleavedAndSparse) {
 
 TEST(Gltf, LooksPointsAndLinesAreIgnoredEvenIfBroken) {
   const Gltf file{{{"extensionsRequired", R"(["KHR_texture_basisu", "KHR_materials_unlit"])"},
+                   {"extensionsUsed", R"(["KHR_draco_mesh_compression"])"},
                    {"images", R"([{"uri": "gone.png"}, {"bufferView": 99}, {}])"},
                    {"buffers", R"([{"uri": "a+b c.bin"}, {"uri": "gone.bin"}])"},
                    {"meshes", R"([{"primitives": [{"attributes": {"POSITION": 0}, "mode": 0},
@@ -309,6 +324,8 @@ TEST(Gltf, MistakesAreNamed) {
   for (const auto& [file, part] : std::initializer_list<std::pair<Gltf, const char*>>{
            {{{{"extensionsRequired", R"(["KHR_draco_mesh_compression"])"}}}, "\"KHR_draco_mesh_c"},
            {{{{"extensionsRequired", R"(["EXT_meshopt_compression"])"}}}, "\"EXT_meshopt_comp"},
+           {{{{"extensionsUsed", R"(["KHR_draco_mesh_compression"])"}, {"accessors", "[{}]"}}},
+            "\"KHR_draco_mesh_c"},
            {{{{"asset", R"({"version": "1.0"})"}}}, "only glTF 2"},
            {{{{"scene", "0,"}}}, "not valid glTF: \"parse error at line"},
            {{{{"buffers", R"([{"uri": "gone.bin"}])"}}}, "its buffer \"gone.bin\": no such file"},
