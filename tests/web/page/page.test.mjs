@@ -28,7 +28,7 @@ describe('the page', () => {
 
   async function say(page, line) {
     await page.keyboard.press('Enter');
-    await page.locator('#chat input:focus').fill(line);
+    await page.keyboard.insertText(line);
     await page.keyboard.press('Enter');
   }
 
@@ -143,7 +143,7 @@ describe('the page', () => {
     const server = await startDemo(test);
     const line = await startLine(test, server);
     const page = await visit(test, line, '/?name=ada&mode=chess');
-    await shows(page, '#notice', /Could not join.*chess.*skirmish/s);
+    await shows(page, '#notice', /Could not join.*no such mode.*skirmish/);
     line.cut();
     await page.click('#play');
     await shows(page, '#notice', 'Cannot reach the server');

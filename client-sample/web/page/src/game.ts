@@ -38,6 +38,8 @@ export class Game {
     this.chat = new Chat(client);
     this.network = new NetworkPanel(client);
     clearFeed();
+    // The clipboard is open only within the click.
+    find('#invite').onclick = () => toggleInvitation(client.room);
     client.on('room', () => (this.round = new Round()));
     client.on('message', ({ kind, text }) => {
       if (kind === 'chat') this.chat.hear(text);
@@ -117,8 +119,6 @@ export class Game {
       case 'camera':
         rig.orbiting = !rig.orbiting;
         return rig.follow(0);
-      case 'chat':
-        return moment.ownId ? this.chat.startTyping() : undefined;
       case 'classes':
         return classes.toggle();
       case 'ghosts':
@@ -126,8 +126,6 @@ export class Game {
       case 'network':
       case 'help':
         return toggle(`#${action}`);
-      case 'invite':
-        return toggleInvitation(moment.room);
       case 'leave':
         return this.client.leave();
     }

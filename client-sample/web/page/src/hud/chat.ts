@@ -14,6 +14,11 @@ export class Chat {
 
   constructor(client: Client) {
     this.log.replaceChildren();
+    // At once rather than in the next frame: no letter may be lost, and a phone opens its keyboard only within a tap.
+    find('#say').onclick = () => this.draft.focus();
+    find('#view').onkeydown = ({ key, repeat }) => {
+      if (key === 'Enter' && !repeat && client.shipId) this.draft.focus();
+    };
     this.form.onsubmit = (event) => {
       event.preventDefault();
       try {
@@ -32,9 +37,5 @@ export class Chat {
   hear(line: string): void {
     this.hasHeard = true;
     addLine(this.log, line, LINE_SECONDS, PALE);
-  }
-
-  startTyping(): void {
-    this.draft.focus();
   }
 }

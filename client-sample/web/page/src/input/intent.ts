@@ -1,7 +1,7 @@
 /** Something that happens once for each press. */
 export type Action =
   | 'fire' | 'nextTarget' | 'nextWeapon' | 'confirm'
-  | 'chat' | 'classes' | 'camera' | 'network' | 'ghosts' | 'help' | 'invite' | 'leave'
+  | 'classes' | 'camera' | 'network' | 'ghosts' | 'help' | 'leave'
   /** A weapon's place, or a class's while their menu shows. */
   | number;
 

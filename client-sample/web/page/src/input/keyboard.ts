@@ -5,7 +5,7 @@ import type { Action, Device, Intent } from './intent.js';
 const STICK_PER_SECOND = 7;
 
 const ACTIONS: Record<string, Action> = {
-  Space: 'fire', Tab: 'nextTarget', Enter: 'chat', NumpadEnter: 'chat', KeyM: 'classes',
+  Space: 'fire', Tab: 'nextTarget', KeyM: 'classes',
   KeyC: 'camera', KeyN: 'network', KeyG: 'ghosts', KeyH: 'help',
   ...Object.fromEntries([...Array(9).keys()].map((slot) => [`Digit${slot + 1}`, slot])),
 };
