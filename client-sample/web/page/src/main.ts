@@ -19,6 +19,7 @@ const MAX_FRAME_SECONDS = 0.5;
 const ENDINGS: Record<string, string> = {
   left: '',
   finished: 'The match is over',
+  cannot_resume: 'The connection was down for too long',
   kicked: 'You were removed from the room',
   room_closed: 'The room was closed',
 };
