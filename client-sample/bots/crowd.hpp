@@ -39,7 +39,7 @@ class Crowd {
  private:
   struct Member {
     Member(const Seat& seat, Dice dice, Network& network, ObstacleCache& levels, Meter& meter)
-        : bot(seat.options, dice, network, levels, meter) {}
+        : bot(seat.options, seat.websocket, dice, network, levels, meter) {}
 
     Bot bot;
     std::optional<Behaviour> behaviour;

@@ -50,7 +50,7 @@ std::optional<int> parse_command(Command& command, int argc, const char* const* 
   app.add_option("--html", command.html_file, "Write the report as a page with charts")
       ->type_name("FILE.html");
   app.add_flag("--print-scenario", command.print_scenario, "Print the scenario's Lua, to copy it");
-  add_client_flags(app, command.overrides.client);
+  add_client_flags(app, command.overrides.client, /*offers_websocket=*/true);
   return parse_flags(app, argc, argv);
 }
 

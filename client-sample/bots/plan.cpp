@@ -46,6 +46,7 @@ Seat make_seat(const Group& group, const Overrides& overrides, std::size_t numbe
                std::size_t turn_for_room) {
   const ClientFlags& flags = overrides.client;
   Seat seat{with_flags(group.options, flags), flags.spectate ? std::nullopt : group.behaviour};
+  seat.websocket = flags.transport ? flags.websocket : group.websocket;
   ClientOptions& options = seat.options;
   options.name = flags.name.value_or(group.name) + "-" + std::to_string(number);
   options.predict = false;

@@ -21,6 +21,7 @@ struct Overrides {
 struct Seat {
   ClientOptions options;
   std::optional<int> behaviour;
+  bool websocket = false;
 };
 
 /// A scenario with the flags applied, down to each bot.

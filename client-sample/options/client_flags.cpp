@@ -36,16 +36,21 @@ void add_joining_flags(CLI::App& app, ClientFlags& flags) {
       ->type_name("SECONDS");
 }
 
-void add_network_flags(CLI::App& app, ClientFlags& flags) {
+void add_network_flags(CLI::App& app, ClientFlags& flags, bool offers_websocket) {
+  std::vector<std::string> transports{"auto", "udp", "tcp"};
+  if (offers_websocket) {
+    transports.emplace_back("websocket");
+  }
   const auto set_transport = [&flags](const std::string& word) {
-    flags.transport = word == "udp"   ? Transport::udp
-                      : word == "tcp" ? Transport::tcp
-                                      : Transport::automatic;
+    flags.websocket = word == "websocket";
+    flags.transport = word == "auto"  ? Transport::automatic
+                      : word == "udp" ? Transport::udp
+                                      : Transport::tcp;
   };
   app.add_option_function<std::string>("--transport", set_transport,
                                        "auto prefers UDP and falls back to TCP (auto)")
-      ->check(CLI::IsMember({"auto", "udp", "tcp"}).description(""))
-      ->type_name("auto|udp|tcp");
+      ->check(CLI::IsMember(transports).description(""))
+      ->type_name(offers_websocket ? "auto|udp|tcp|websocket" : "auto|udp|tcp");
 
   const auto set_encoding = [&flags](const std::string& word) {
     flags.encoding = word == "plain" ? Encoding::plain : Encoding::compact;
@@ -88,10 +93,10 @@ void add_trust_flags(CLI::App& app, ClientFlags& flags) {
 
 }  // namespace
 
-void add_client_flags(CLI::App& app, ClientFlags& flags) {
+void add_client_flags(CLI::App& app, ClientFlags& flags, bool offers_websocket) {
   app.set_version_flag("--version", app.get_name() + " " HOMING_VERSION);
   add_joining_flags(app, flags);
-  add_network_flags(app, flags);
+  add_network_flags(app, flags, offers_websocket);
   add_trust_flags(app, flags);
 }
 

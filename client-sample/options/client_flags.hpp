@@ -30,10 +30,11 @@ struct ClientFlags {
   std::optional<double> duration_seconds;
   std::optional<std::string> mode;
   std::optional<std::string> ship_class;
+  bool websocket = false;  ///< `transport` is then tcp.
 };
 
 /// Declares the flags and `--version`. Parsing `app` fills `flags`, which must live until then.
-void add_client_flags(CLI::App& app, ClientFlags& flags);
+void add_client_flags(CLI::App& app, ClientFlags& flags, bool offers_websocket = false);
 
 /// `options`, with every flag that was given put in.
 ClientOptions with_flags(ClientOptions options, const ClientFlags& flags);

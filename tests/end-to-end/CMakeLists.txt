@@ -28,6 +28,10 @@ homing_test(server_end_to_end
   SOURCES guards_test.cpp network_test.cpp party.cpp play_test.cpp raw_client.cpp relay.cpp
           running_test.cpp
   LIBRARIES end_to_end_support homing_client homing_link homing_seal)
+if(HOMING_BOTS)
+  target_sources(server_end_to_end_tests PRIVATE web_test.cpp)
+  target_link_libraries(server_end_to_end_tests PRIVATE homing_bots_websocket)
+endif()
 
 homing_test(admission
   SOURCES admission_test.cpp raw_client.cpp

@@ -107,6 +107,21 @@ TEST_F(Bots, ChurnOnABadNetworkLosesNoShot) {
   EXPECT_GE(figure("/rtt_ms/p50"), 39);
 }
 
+TEST_F(Bots, PlayOverWebSocketsByFlagOrByGroup) {
+  const std::string grouped = folder.write("web.lua", R"(
+    group { transport = "websocket", behaviour = function(bot) bot:fire() bot:wait(0.2) end })");
+  double upgrades = 0;
+  for (const auto& arguments :
+       {command({"--transport", "websocket", "--bots", "2", "--duration", "1"}),
+        command({grouped, "--bots", "2", "--duration", "1"})}) {
+    const Finished bots = run(arguments);
+    ASSERT_EQ(bots.exit_code, 0) << bots.log;
+    expect_every_shot_accounted_for();
+    EXPECT_EQ(figure("/bots/on_tcp"), 2);
+    EXPECT_EQ(server.metric("homing_http_responses_total", "1xx"), upgrades += 2);
+  }
+}
+
 TEST_F(Bots, RampGroupsWithTheirOwnTransportsAndRooms) {
   const Finished bots = run_script(R"(
     scenario { stages = { { duration = 0.5, target = 6 }, { duration = 1, target = 6 },

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "bots/play/websocket_layer.hpp"
+
 namespace homing::bots {
 namespace {
 
@@ -18,11 +20,12 @@ Duration from_milliseconds(float milliseconds) {
 
 }  // namespace
 
-Bot::Bot(const ClientOptions& options, Dice dice, Network& network, ObstacleCache& levels,
-         Meter& meter)
+Bot::Bot(const ClientOptions& options, bool websocket, Dice dice, Network& network,
+         ObstacleCache& levels, Meter& meter)
     : meter_(meter),
       shots_(meter.results().shots),
       dice_(dice),
+      websocket_(websocket),
       options_(options),
       network_(network),
       levels_(levels) {
@@ -147,6 +150,9 @@ void Bot::rejoin(Duration pause) {
 
 void Bot::join(Time now) {
   client_.emplace(options_, network_);
+  if (websocket_) {
+    StreamLayer::install(*client_, make_websocket_layer);
+  }
   client_->on_update([this] { take_update(); });
   seen_ = {};
   refusal_.reset();

@@ -18,8 +18,8 @@ namespace homing::bots {
 class Bot {
  public:
   /// Starts to join. The references must outlive it.
-  Bot(const ClientOptions& options, Dice dice, Network& network, ObstacleCache& levels,
-      Meter& meter);
+  Bot(const ClientOptions& options, bool websocket, Dice dice, Network& network,
+      ObstacleCache& levels, Meter& meter);
 
   /// Steers, and carries on with rejoining. Call it ten times a second or more.
   void tend(Time now);
@@ -105,6 +105,7 @@ class Bot {
   Time dropped_at_{};
   Duration pause_{};
   bool was_dropped_ = false;
+  bool websocket_;
   const ClientOptions& options_;
   Network& network_;
   ObstacleCache& levels_;

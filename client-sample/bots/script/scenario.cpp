@@ -85,7 +85,8 @@ ClientOptions read_client_options(const Fields& fields) {
   options.ship_class = fields.text("class").value_or("");
   options.token = fields.text("token").value_or("");
   options.spectate = fields.flag("spectate").value_or(false);
-  options.transport = Transport(fields.choice("transport", {"auto", "udp", "tcp"}).value_or(0));
+  const auto transport = fields.choice("transport", {"auto", "udp", "tcp", "websocket"});
+  options.transport = std::min(Transport(transport.value_or(0)), Transport::tcp);
   options.encoding = Encoding(fields.choice("encoding", {"compact", "plain"}).value_or(0));
   options.net = parsed(fields, parse_net_conditions, fields.text("net").value_or(""));
   return options;
@@ -94,13 +95,14 @@ ClientOptions read_client_options(const Fields& fields) {
 int declare_group(lua_State* lua) {
   Scenario& scenario = *declarations_of(lua).scenario;
   const Fields fields(lua, 1, "group",
-                      {"name", "count", "room", "rooms", "mode", "team", "class", "token", "spectate",
-                       "transport", "encoding", "net", "behaviour"});
+                      {"name", "count", "room", "rooms", "mode", "team", "class", "token",
+                       "spectate", "transport", "encoding", "net", "behaviour"});
   Group group{.name = fields.text("name").value_or("bot"),
               .count = static_cast<int>(fields.whole("count", 1, kMaxBots).value_or(1)),
               .rooms = static_cast<int>(fields.whole("rooms", 1, kMaxBots).value_or(1)),
               .options = read_client_options(fields),
-              .behaviour = fields.function("behaviour")};
+              .behaviour = fields.function("behaviour"),
+              .websocket = fields.text("transport") == "websocket"};
   if (!group.behaviour && !group.options.spectate) {
     fields.refuse("it needs a behaviour, which is a function(bot), unless it spectates");
   }

@@ -28,6 +28,7 @@ struct Group {
   int rooms = 1;
   ClientOptions options;
   std::optional<int> behaviour;  ///< Where the sandbox's registry holds the function.
+  bool websocket = false;        ///< Its transport is then tcp.
 };
 
 /// What a Lua file declares.

@@ -36,6 +36,10 @@ Client::Client(const ClientOptions& options) : impl_(std::make_unique<Impl>(opti
 Client::Client(const ClientOptions& options, Network& network)
     : impl_(std::make_unique<Impl>(options, &network)) {}
 
+void StreamLayer::install(Client& client, Maker maker) {
+  client.impl_->sockets.use_layer(std::move(maker));
+}
+
 Client::~Client() {
   leave();
 }

@@ -72,6 +72,15 @@ void ClientSockets::close_stream(bool flush) {
 void ClientSockets::send_stream(Bytes frame) {
   if (bad_network_) {
     bad_network_->stream_out.send(frame, Time::clock::now());
+  } else {
+    write_stream(frame);
+  }
+}
+
+void ClientSockets::write_stream(Bytes frame) {
+  if (stream_ && layer_) {
+    layer_->send(frame);
+    stream_->send(layer_->take_output());
   } else if (stream_) {
     stream_->send(frame);
   }
@@ -89,6 +98,7 @@ void ClientSockets::start_tls(asio::ip::tcp::socket socket,
                               const asio::ip::tcp::endpoint& reached) {
   datagrams_.emplace(loop_, asio::ip::udp::endpoint(reached.address(), reached.port()),
                      [this](Bytes datagram) { receive_datagram(datagram); });
+  layer_ = make_layer_ ? make_layer_(to_text(server_)) : nullptr;
   TcpStream::Handlers handlers{
       .opened =
           [this] {
@@ -96,7 +106,8 @@ void ClientSockets::start_tls(asio::ip::tcp::socket socket,
             core_.handle_stream_opened(now);
             update(now);
           },
-      .received = [this](Bytes bytes) { receive_stream(bytes); },
+      .received =
+          [this](Bytes bytes) { layer_ ? receive_through_layer(bytes) : receive_stream(bytes); },
       .ended =
           [this](StreamEnd how) {
             if (how.cause == StreamEnd::Cause::untrusted) {
@@ -134,6 +145,16 @@ void ClientSockets::deliver_datagram(Bytes datagram, Time now) {
   DatagramBuffer buffer;
   core_.handle_datagram(open(datagram, buffer), now);
   update(now);
+}
+
+void ClientSockets::receive_through_layer(Bytes bytes) {
+  const std::vector<std::uint8_t> frames = layer_->receive(bytes);
+  stream_->send(layer_->take_output());
+  if (const std::string fault = layer_->fault(); !fault.empty()) {
+    end_stream({.message = "cannot play on " + to_text(server_) + ": " + fault});
+  } else if (!frames.empty()) {
+    receive_stream(frames);
+  }
 }
 
 void ClientSockets::receive_stream(Bytes bytes) {
@@ -201,9 +222,7 @@ void ClientSockets::send_delayed(Time due_by) {
     }
   }
   while (const auto frame = bad_network_->stream_out.receive(due_by)) {
-    if (stream_) {
-      stream_->send(*frame);
-    }
+    write_stream(*frame);
   }
 }
 

@@ -12,6 +12,7 @@
 #include "client/shell/event_loop.hpp"
 #include "client/shell/level_cache.hpp"
 #include "client/shell/server_address.hpp"
+#include "client/shell/stream_layer.hpp"
 #include "client/shell/trust.hpp"
 #include "link/tcp_stream.hpp"
 
@@ -31,6 +32,7 @@ class ClientSockets : private SealingOutput {
   void set_alarm();
 
   void on_update(std::function<void()> listener) { listener_ = std::move(listener); }
+  void use_layer(StreamLayer::Maker maker) { make_layer_ = std::move(maker); }
 
  private:
   void open_stream() override;
@@ -45,6 +47,8 @@ class ClientSockets : private SealingOutput {
   void start_tls(asio::ip::tcp::socket socket, const asio::ip::tcp::endpoint& reached);
   void receive_datagram(Bytes datagram);
   void deliver_datagram(Bytes datagram, Time now);
+  void write_stream(Bytes frame);
+  void receive_through_layer(Bytes bytes);
   void receive_stream(Bytes bytes);
   void end_stream(StreamEnd how);
   void report_stream_end(Time now);
@@ -64,6 +68,8 @@ class ClientSockets : private SealingOutput {
   LevelCache levels_;
   std::optional<Dialler> dialler_;
   std::optional<TcpStream> stream_;
+  StreamLayer::Maker make_layer_;
+  std::unique_ptr<StreamLayer> layer_;
   StreamEnd stream_end_;
   EventLoop::Alarm alarm_;
   ClientCore core_;

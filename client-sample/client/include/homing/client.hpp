@@ -131,6 +131,7 @@ class Client {
  private:
   ShotId fire_at_missile(WeaponIndex weapon, glm::vec3 aim, MissileId target);
 
+  friend class StreamLayer;
   struct Impl;
   std::unique_ptr<Impl> impl_;
 };
