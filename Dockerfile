@@ -1,5 +1,14 @@
-# homing-server and homing-bots. Any Debian 12 or 13 image will do as the base.
+# homing-server with its page and the example games, and homing-bots. Any Debian 12 or 13 image will
+# do as the base.
 ARG BASE_IMAGE=debian:12-slim
+
+FROM ${BASE_IMAGE} AS page
+WORKDIR /src
+COPY scripts/install-packages scripts/packages.txt scripts/
+RUN scripts/install-packages web
+
+COPY . .
+RUN scripts/build-web
 
 FROM ${BASE_IMAGE} AS build
 WORKDIR /src
@@ -24,6 +33,8 @@ RUN apt-get update -qq \
  && rm -rf /var/lib/apt/lists/* /var/cache/apt/*.bin /var/cache/apt/archives/*.deb \
  && install -d -o 10001 -g 10001 /var/lib/homing
 COPY --from=build /out/ /usr/local/bin/
+COPY --from=page /src/build/web/page /usr/local/share/homing/web
+COPY games /games
 COPY LICENSE /usr/local/share/doc/homing/
 
 USER 10001:10001

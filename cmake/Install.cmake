@@ -93,6 +93,13 @@ install(DIRECTORY client-sample/examples/csharp/Homing DESTINATION ${data_direct
 if(HOMING_SERVER)
   install(TARGETS homing-server)
   install(FILES docs/openapi.yaml DESTINATION ${data_directory})
+
+  # The page takes Node and clang, which the server's own build does without.
+  set(page ${PROJECT_SOURCE_DIR}/build/web/page)
+  install(DIRECTORY ${page}/ DESTINATION ${data_directory}/web OPTIONAL)
+  install(CODE "if(NOT EXISTS \"${page}\")
+                  message(NOTICE \"The page for browsers is left out. scripts/build-web makes it.\")
+                endif()")
 endif()
 if(HOMING_VIEWER)
   install(TARGETS homing-client)

@@ -30,7 +30,7 @@ homing_test(server_end_to_end
   LIBRARIES end_to_end_support homing_client homing_link homing_seal)
 if(HOMING_BOTS)
   target_sources(server_end_to_end_tests PRIVATE web_test.cpp)
-  target_link_libraries(server_end_to_end_tests PRIVATE homing_bots_websocket)
+  target_link_libraries(server_end_to_end_tests PRIVATE homing_bots_websocket homing_web)
 endif()
 
 homing_test(admission
