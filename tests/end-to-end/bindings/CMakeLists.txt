@@ -28,7 +28,7 @@ set(csharp ${PROJECT_SOURCE_DIR}/client-sample/examples/csharp)
 # csharp_program(NAME source... [OPTIONS option...]) builds NAME.exe with the binding.
 function(csharp_program name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" OPTIONS)
-  file(GLOB binding CONFIGURE_DEPENDS ${csharp}/Homing/*.cs)
+  file(GLOB binding CONFIGURE_DEPENDS ${csharp}/Homing/*.cs ${csharp}/Homing/Embedding/*.cs)
   add_custom_command(OUTPUT ${name}.exe DEPENDS ${arg_UNPARSED_ARGUMENTS} ${binding} VERBATIM
     COMMAND ${MCS} -warn:4 -warnaserror -langversion:7 -codepage:utf8 -r:System.Numerics
             ${arg_OPTIONS} -out:${name}.exe ${arg_UNPARSED_ARGUMENTS} ${binding})
@@ -39,9 +39,14 @@ endfunction()
 find_program(MCS mcs)
 if(MCS AND NOT HOMING_SANITIZERS)
   csharp_program(FirstHit ${csharp}/FirstHit.cs)
-  foreach(name BindingTest CombatTest GameTest MirrorTest)
+  foreach(name BindingTest CombatTest GameTest MirrorTest EmbeddingTest)
     csharp_program(${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.cs)
   endforeach()
+
+  if(HOMING_EMBED)
+    add_dependencies(bindings_tests homing_embed_c)
+    target_compile_definitions(bindings_tests PRIVATE HOMING_HAS_EMBED)
+  endif()
 
   homing_snippet(clients.md csharp 1 Snippet.cs)
   homing_snippet(clients.md csharp 2 UnitySnippet.cs)

@@ -75,6 +75,11 @@ namespace UnityEngine
             value = new Numerics.Quaternion(x, y, z, w);
         }
 
+        public float x => value.X;
+        public float y => value.Y;
+        public float z => value.Z;
+        public float w => value.W;
+
         public static Vector3 operator *(Quaternion q, Vector3 v) =>
             Vector3.Of(Numerics.Vector3.Transform(v.Value, q.value));
     }

@@ -1,5 +1,5 @@
-// Run with the path of homing.h. Prints each struct, function and constant of it that the binding
-// lacks or declares otherwise, and then fails.
+// Run with a file that holds homing.h and embed.h. Prints each struct, function and constant that
+// the binding lacks or declares otherwise, and then fails.
 
 using System;
 using System.Collections.Generic;
@@ -16,6 +16,10 @@ internal static class MirrorTest
     private static readonly Type[] Binding =
         typeof(Client).Assembly.GetTypes().Where(type => type.Namespace == "Homing").ToArray();
 
+    private static readonly Dictionary<string, MethodInfo> Functions = Binding
+        .SelectMany(type => type.GetMethods(Any | BindingFlags.Static))
+        .Where(method => method.Name.StartsWith("homing_")).ToDictionary(method => method.Name);
+
     // Every other struct has its C name, without the prefix.
     private static readonly Dictionary<string, Type> Renamed = new Dictionary<string, Type>
     {
@@ -23,6 +27,7 @@ internal static class MirrorTest
         ["class"] = typeof(ShipClass),
         ["mesh"] = typeof(LevelMesh),
         ["event"] = typeof(GameEvent),
+        ["embedded_room_options"] = typeof(NativeEmbed.RoomOptions),
     };
 
     private static readonly Dictionary<string, uint> Constants = new Dictionary<string, uint>
@@ -30,6 +35,7 @@ internal static class MirrorTest
         ["BUTTON_BOOST"] = Controls.BoostButton,
         ["ALL_WEAPONS"] = Client.AllWeapons,
         ["OWN_SHIP"] = Client.OwnShip,
+        ["MAX_PACKET_BYTES"] = EmbeddedRoom.MaxPacketBytes,
     };
 
     private static void Main(string[] arguments)
@@ -39,8 +45,7 @@ internal static class MirrorTest
         int functions = Each(header, @"\nHOMING_API ([\w *]+) (homing_\w+)\(([^)]*)\)", CheckFunction);
         int enums = Each(header, @"enum \{([^}]*)\}", CheckEnum);
         Console.WriteLine($"{structs} structs, {functions} functions and {enums} enums");
-        Expect("the count of functions", functions.ToString(), typeof(Native)
-            .GetMethods(Any | BindingFlags.Static).Count(each => each.Name.StartsWith("homing_")).ToString());
+        Expect("the count of functions", functions.ToString(), Functions.Count.ToString());
     }
 
     private static void CheckStruct(string[] parts)
@@ -57,7 +62,7 @@ internal static class MirrorTest
     {
         IEnumerable<string> wanted = parts[3].Split(',').Where(each => each != "void")
             .Select(each => Regex.Replace(each, @" \w+$", "").Trim()).Prepend(parts[1]).Select(ShapeInC);
-        MethodInfo method = typeof(Native).GetMethod(parts[2], Any | BindingFlags.Static);
+        Functions.TryGetValue(parts[2], out MethodInfo method);
         IEnumerable<string> found = method?.GetParameters().Select(each => each.ParameterType)
             .Prepend(method.ReturnType).Select(Shape);
         Expect(parts[2], Joined(wanted), Joined(found));

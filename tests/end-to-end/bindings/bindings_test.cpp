@@ -132,11 +132,22 @@ TEST(Manual, ItsProgramsInCAndCppHitInTheDefaultArena) {
 
 #ifdef HOMING_CSHARP_DIR
 
-Finished run_mono(const std::string& assembly, const ServerProcess& server) {
+Finished run_mono(const std::string& assembly, const std::string& argument) {
   const std::string libraries = std::filesystem::path(HOMING_C_LIBRARY).parent_path();
-  return run({"mono", HOMING_CSHARP_DIR "/" + assembly, server.address()},
+  return run({"mono", HOMING_CSHARP_DIR "/" + assembly, argument},
              {.environment = {"LD_LIBRARY_PATH=" + libraries}});
 }
+
+Finished run_mono(const std::string& assembly, const ServerProcess& server) {
+  return run_mono(assembly, server.address());
+}
+
+#ifdef HOMING_HAS_EMBED
+TEST(CSharp, AnEmbeddedRoomAndItsClientPlayOverALossyLink) {
+  const Finished test = run_mono("EmbeddingTest.exe", "");
+  EXPECT_EQ(test.exit_code, 0) << test.log;
+}
+#endif
 
 TEST(CSharp, TheExampleJoinsFiresAndSeesItsHit) {
   const Finished example = run_mono("FirstHit.exe", ServerProcess(drone_astern()));
@@ -159,12 +170,13 @@ TEST(CSharp, AFrameAllocatesNothingAndDoesNotCopyTheLevel) {
   EXPECT_EQ(test.exit_code, 0) << test.log;
 }
 
-TEST(CSharp, TheBindingMirrorsEveryStructFunctionAndConstantOfTheHeader) {
+TEST(CSharp, TheBindingMirrorsEveryStructFunctionAndConstantOfTheHeaders) {
   const std::string header =
-      read_file(HOMING_TESTS_DIR "/../client-sample/client/include/homing/homing.h");
+      read_file(HOMING_TESTS_DIR "/../client-sample/client/include/homing/homing.h") +
+      read_file(HOMING_TESTS_DIR "/../embed/include/homing/embed.h");
   const auto check = [](const std::string& text) {
     const ScratchFolder folder;
-    return run({"mono", HOMING_CSHARP_DIR "/MirrorTest.exe", folder.write("homing.h", text)});
+    return run_mono("MirrorTest.exe", folder.write("homing.h", text));
   };
   const Finished test = check(header);
   EXPECT_EQ(test.exit_code, 0) << test.output << test.log;

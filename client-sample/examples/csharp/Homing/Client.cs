@@ -82,15 +82,10 @@ namespace Homing
         /// cannot work; every later failure shows in Status.</summary>
         public Client(ClientOptions options)
         {
-            var pins = new List<GCHandle>();
-            try
+            using (var pins = new Pins())
             {
                 Native.Options native = ToNative(options, pins);
                 handle = Native.homing_connect(ref native, Native.SizeOf<Native.Options>.Bytes);
-            }
-            finally
-            {
-                pins.ForEach(pin => pin.Free());
             }
             if (handle.IsInvalid)
             {
@@ -149,15 +144,10 @@ namespace Homing
             {
                 transforms = new T[2 * Missiles.Count * bytesEach / itemBytes + 1];
             }
-            GCHandle pin = GCHandle.Alloc(transforms, GCHandleType.Pinned);
-            try
+            using (var pin = new Pin(transforms))
             {
                 return (int)Native.homing_missile_transforms(
-                    handle, layout, weapon, pin.AddrOfPinnedObject(), (UIntPtr)Missiles.Count);
-            }
-            finally
-            {
-                pin.Free();
+                    handle, layout, weapon, pin.Address, (UIntPtr)Missiles.Count);
             }
         }
 
@@ -317,17 +307,17 @@ namespace Homing
             }
         }
 
-        private static Native.Options ToNative(ClientOptions options, List<GCHandle> pins)
+        private static Native.Options ToNative(ClientOptions options, Pins pins)
         {
             return new Native.Options
             {
-                Server = Pin(options.Server, pins),
-                Name = Pin(options.Name, pins),
-                Room = Pin(options.Room, pins),
-                Team = Pin(options.Team, pins),
-                Token = Pin(options.Token, pins),
-                CaFile = Pin(options.CaFile, pins),
-                Fingerprint = Pin(options.Fingerprint, pins),
+                Server = pins.Add(options.Server),
+                Name = pins.Add(options.Name),
+                Room = pins.Add(options.Room),
+                Team = pins.Add(options.Team),
+                Token = pins.Add(options.Token),
+                CaFile = pins.Add(options.CaFile),
+                Fingerprint = pins.Add(options.Fingerprint),
                 Insecure = options.Insecure ? 1u : 0u,
                 Spectate = options.Spectate ? 1u : 0u,
                 Transport = options.Transport,
@@ -336,18 +326,10 @@ namespace Homing
                 LatencyMs = options.LatencyMs,
                 JitterMs = options.JitterMs,
                 LossPercent = options.LossPercent,
-                Mode = Pin(options.Mode, pins),
-                ShipClass = Pin(options.ShipClass, pins),
-                LevelCache = Pin(options.LevelCache, pins),
+                Mode = pins.Add(options.Mode),
+                ShipClass = pins.Add(options.ShipClass),
+                LevelCache = pins.Add(options.LevelCache),
             };
-        }
-
-        // .NET Standard 2.0 cannot marshal a string as UTF-8 by itself.
-        private static IntPtr Pin(string text, List<GCHandle> pins)
-        {
-            GCHandle pin = GCHandle.Alloc(Encoding.UTF8.GetBytes(text + "\0"), GCHandleType.Pinned);
-            pins.Add(pin);
-            return pin.AddrOfPinnedObject();
         }
     }
 }

@@ -1,10 +1,44 @@
 // The functions of homing/homing.h. Every struct is blittable, so the runtime pins and never copies.
 
 using System;
+using System.Collections.Generic;
 using System.Runtime.InteropServices;
+using System.Text;
 
 namespace Homing
 {
+    /// <summary>Holds an array still for C. A null one has the address 0.</summary>
+    internal struct Pin : IDisposable
+    {
+        private GCHandle handle;
+
+        public Pin(Array array)
+        {
+            handle = GCHandle.Alloc(array, GCHandleType.Pinned);
+        }
+
+        public IntPtr Address => handle.AddrOfPinnedObject();
+
+        public void Dispose() => handle.Free();
+    }
+
+    /// <summary>All that a struct of options points to.</summary>
+    internal sealed class Pins : IDisposable
+    {
+        private readonly List<Pin> pins = new List<Pin>();
+
+        public IntPtr Add(Array array)
+        {
+            pins.Add(new Pin(array));
+            return pins[pins.Count - 1].Address;
+        }
+
+        // .NET Standard 2.0 cannot marshal a string as UTF-8 by itself.
+        public IntPtr Add(string text) => Add(Encoding.UTF8.GetBytes(text + "\0"));
+
+        public void Dispose() => pins.ForEach(pin => pin.Dispose());
+    }
+
     internal static class Native
     {
         private const string Library = "homing-client";
@@ -146,58 +180,58 @@ namespace Homing
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_ships(
-            Handle client, ref Ship first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_missiles(
-            Handle client, ref Missile first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_events(
-            Handle client, ref GameEvent first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_shots(
-            Handle client, ref ShotNews first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_ammunition(
-            Handle client, ref Magazine first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_locks(
-            Handle client, ref LockProgress first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_warnings(
-            Handle client, ref LockProgress first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_properties(
-            Handle client, ref Property first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_roster(
-            Handle client, ref RosterEntry first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_weapons(
-            Handle client, ref Weapon first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_classes(
-            Handle client, ref ShipClass first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_teams(
-            Handle client, ref Team first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_spheres(
-            Handle client, ref Sphere first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern UIntPtr homing_boxes(
-            Handle client, ref Box first, UIntPtr capacity, UIntPtr size);
+            SafeHandle client, IntPtr items, UIntPtr capacity, UIntPtr size);
     }
 }

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.InteropServices;
 
 namespace Homing
 {
@@ -6,8 +7,7 @@ namespace Homing
     /// the list outgrows it.</summary>
     public sealed class NativeList<T> where T : struct
     {
-        internal delegate UIntPtr Copy(
-            Native.Handle client, ref T first, UIntPtr capacity, UIntPtr size);
+        internal delegate UIntPtr Copy(SafeHandle owner, IntPtr items, UIntPtr capacity, UIntPtr size);
 
         private readonly Copy copy;
 
@@ -27,13 +27,16 @@ namespace Homing
 
         internal void Clear() => Count = 0;
 
-        internal void Refill(Native.Handle client)
+        internal void Refill(SafeHandle owner)
         {
-            Count = (int)copy(client, ref Items[0], (UIntPtr)Items.Length, Native.SizeOf<T>.Bytes);
+            using (var pin = new Pin(Items))
+            {
+                Count = (int)copy(owner, pin.Address, (UIntPtr)Items.Length, Native.SizeOf<T>.Bytes);
+            }
             if (Count > Items.Length)
             {
                 Items = new T[Count * 2];
-                Refill(client);
+                Refill(owner);
             }
         }
 

@@ -60,11 +60,14 @@ namespace Homing
         }
     }
 
-    /// <summary>C's 0 or 1, which reads as a bool.</summary>
+    /// <summary>C's 0 or 1, which converts to and from a bool.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public struct NativeFlag
     {
-        private readonly uint value;
+        private uint value;
+
+        public static implicit operator NativeFlag(bool flag) =>
+            new NativeFlag { value = flag ? 1u : 0u };
 
         public static implicit operator bool(NativeFlag flag) => flag.value != 0;
     }

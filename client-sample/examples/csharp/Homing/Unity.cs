@@ -15,6 +15,8 @@ namespace Homing
     public partial struct Quat
     {
         public static implicit operator Quaternion(Quat q) => new Quaternion(q.X, q.Y, q.Z, q.W);
+        public static implicit operator Quat(Quaternion q) =>
+            new Quat { X = q.x, Y = q.y, Z = q.z, W = q.w };
     }
 
     public static class UnityExtensions
