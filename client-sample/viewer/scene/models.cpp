@@ -159,7 +159,12 @@ Model missile_model() {
 // clang-format on
 
 Model cube_model() {
-  return assemble({{{1, 1, 0}, {-1, 1, 0}, {{{0, 0, 1}, 1, kStone}, {{0, 0, -1}, 1, kStone}}}});
+  Model cube =
+      assemble({{{1, 1, 0}, {-1, 1, 0}, {{{0, 0, 1}, 1, kStone}, {{0, 0, -1}, 1, kStone}}}});
+  for (auto& [at, material] : cube.vertices) {
+    material.colour *= 0.8F + 0.4F * at.y;  // Or faces that look the same way would run together.
+  }
+  return cube;
 }
 
 Model ball_model(int splits) {

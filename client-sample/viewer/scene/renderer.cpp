@@ -72,7 +72,11 @@ void Renderer::draw(Canvas& canvas, const Camera& camera, const Frame& frame, co
   // Nothing is drawn yet. Solids go first, to hide the lights and the sky behind them.
   const float fog_distance = frame.room.level.size * (terrain_.empty() ? 1.6F : 0.5F) +
                              std::max(0.0F, glm::length(camera.eye()) - frame.room.level.size / 2);
-  use_solid_shader(shader_, camera, backdrop_.fog(), fog_distance, 4 * room_unit(frame.room));
+  Lighting lighting{backdrop_.fog(), fog_distance, 4 * room_unit(frame.room)};
+  if (const ShipView* own = frame.ship(frame.own)) {
+    lighting.caster = {own->pose.position, frame.radius(frame.own)};
+  }
+  use_solid_shader(shader_, camera, lighting);
   for (Solid* solid : {&jet_.solid, &mech_.solid, &gunship_.solid, &drone_.solid, &missile_, &cube_,
                        &ball_, &rough_ball_}) {
     solid->draw();

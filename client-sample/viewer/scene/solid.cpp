@@ -31,6 +31,7 @@ constexpr const char* kSolidFragmentShader = R"(
   flat in vec2 finish;
   uniform vec3 eye, sunward, fog;
   uniform float fog_distance, grain;
+  uniform vec4 caster;  // Its offset, and its radius.
   out vec4 pixel;
   void main() {
     // This normal faces the eye from either side of a triangle.
@@ -40,8 +41,11 @@ constexpr const char* kSolidFragmentShader = R"(
 
     float cell = fract(dot(floor((eye + offset) / grain + 0.37), vec3(0.137, 0.419, 0.731)));
     float mottle = (fract(cell * cell * 47) - 0.5) * max(0.13 - away / (grain * 500), 0);
-    vec3 stone = mix(vec3(0.43, 0.42, 0.45), colour, smoothstep(0.62, 0.85, normal.y));
-    vec3 surface = mix(colour, stone * (1 + mottle), finish.y);
+    vec3 rock = vec3(1, 0.98, 1.05) * min(colour.g, 0.55);
+    vec3 stone = mix(rock, colour, smoothstep(0.62, 0.85, normal.y));
+    vec2 aside = (offset.xz - caster.xz) / caster.w;
+    float shadow = clamp(1 - dot(aside, aside), 0, 0.5) * step(offset.y, caster.y);
+    vec3 surface = mix(colour, stone * (1 + mottle - shadow), finish.y);
 
     vec3 light = vec3(1, 0.9, 0.78) * max(dot(normal, sunward), 0) + finish.x +
                  vec3(0.18, 0.21, 0.28) * (1 + 0.3 * normal.y + facing);
@@ -94,16 +98,17 @@ GLuint build_solid_shader() {
   return build_program(kSolidVertexShader, kSolidFragmentShader);
 }
 
-void use_solid_shader(GLuint program, const Camera& camera, Colour fog, float fog_distance,
-                      float grain) {
+void use_solid_shader(GLuint program, const Camera& camera, const Lighting& lighting) {
   const auto uniform = [program](const char* name) { return glGetUniformLocation(program, name); };
   glUseProgram(program);
   glUniformMatrix4fv(uniform("lens"), 1, GL_FALSE, glm::value_ptr(camera.lens()));
   glUniform3fv(uniform("eye"), 1, glm::value_ptr(camera.eye()));
   glUniform3fv(uniform("sunward"), 1, glm::value_ptr(kSunward));
-  glUniform3fv(uniform("fog"), 1, glm::value_ptr(fog));
-  glUniform1f(uniform("fog_distance"), fog_distance);
-  glUniform1f(uniform("grain"), grain);
+  glUniform3fv(uniform("fog"), 1, glm::value_ptr(lighting.fog));
+  glUniform1f(uniform("fog_distance"), lighting.fog_distance);
+  glUniform1f(uniform("grain"), lighting.grain);
+  const glm::vec4 caster(lighting.caster.centre - camera.eye(), lighting.caster.radius);
+  glUniform4fv(uniform("caster"), 1, glm::value_ptr(caster));
   glFrontFace(GL_CW);  // The world's axes are left-handed.
   glDisable(GL_BLEND);
   glDepthMask(GL_TRUE);

@@ -34,10 +34,16 @@ class Solid {
   GlObject copy_buffer_{glGenBuffers, glDeleteBuffers};
 };
 
-GLuint build_solid_shader();
+struct Lighting {
+  Colour fog{0};
+  float fog_distance = 100;  ///< Where solids are half lost in it.
+  float grain = 1;           ///< Stone is mottled in cubes of this edge.
 
-/// Solids are half lost in `fog` at `fog_distance`. Stone is mottled in cubes of `grain` metres.
-void use_solid_shader(GLuint program, const Camera& camera, Colour fog, float fog_distance,
-                      float grain);
+  /// Its shadow falls straight down on stone, so that a pilot can judge the ship's height.
+  Sphere caster{.centre = {0, -1e6F, 0}};
+};
+
+GLuint build_solid_shader();
+void use_solid_shader(GLuint program, const Camera& camera, const Lighting& lighting);
 
 }  // namespace homing::viewer

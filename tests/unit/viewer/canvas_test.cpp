@@ -29,7 +29,7 @@ TEST_F(Drawing, ASolidHidesWhatIsBehindItForOneFrame) {
   const Camera camera({}, canvas.size());
   Solid cube(cube_model());
   cube.add(camera, {{0, 0, 5}}, glm::vec3(1), Colour(1));
-  use_solid_shader(build_solid_shader(), camera, Colour(0), 100, 1);
+  use_solid_shader(build_solid_shader(), camera, {});
   cube.draw();
   const Pixel stone = pixel({640, 360});
   draw_far_light();
