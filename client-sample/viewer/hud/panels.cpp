@@ -40,6 +40,15 @@ std::vector<ScoreRow> score_rows(const Frame& frame) {
     }
   }
 
+  // Rules may count a team's score themselves, as a ship that leaves takes its own along.
+  for (const Property& property : frame.properties) {
+    const auto team = std::ranges::find(rows, property.key, &ScoreRow::name);
+    const auto* score = std::get_if<std::int64_t>(&property.value);
+    if (property.ship == ShipId::none && team != rows.end() && score != nullptr) {
+      team->score = *score;
+    }
+  }
+
   std::ranges::stable_sort(ranking, std::greater{}, &RosterEntry::score);
   for (std::size_t rank = 0; rank < ranking.size(); ++rank) {
     const RosterEntry& entry = *ranking[rank];

@@ -8,7 +8,7 @@
 namespace homing::viewer {
 namespace {
 
-constexpr Colour kHorizon{0.33F, 0.37F, 0.48F};
+constexpr Colour kHorizon{0.47F, 0.5F, 0.6F};
 constexpr Colour kGridColour{0.16F, 0.47F, 0.78F};
 constexpr int kStars = 3000;
 constexpr int kGridCells = 16;
@@ -31,6 +31,16 @@ Colour nebula_towards(glm::vec3 direction) {
   const Colour gas = glm::mix(Colour(0.03F, 0.15F, 0.26F), Colour(0.2F, 0.06F, 0.24F), warmth);
   const Colour sunlight = kAmber * (0.002F / (1.008F - glm::dot(direction, kSunward)));
   return Colour(0.012F, 0.018F, 0.045F) * (1 + band) + gas * density + sunlight;
+}
+
+Colour evening_towards(glm::vec3 direction) {
+  const float height = std::max(direction.y, 0.0F);
+  const float cover = glm::smoothstep(0.5F, 0.95F, clouds(direction * glm::vec3(2, 7, 2), 3));
+  const Colour clear =
+      glm::mix(Colour(0.05F, 0.12F, 0.3F), Colour(0.17F, 0.32F, 0.56F), 1 - height);
+  const Colour sunlight = kAmber * (0.008F / (1.02F - glm::dot(direction, kSunward)));
+  const Colour sky = glm::mix(clear, Colour(0.7F, 0.55F, 0.55F), 0.7F * cover) + sunlight;
+  return glm::mix(sky, kHorizon, std::exp(-7 * height));
 }
 
 /// Sides 0 to 2 are at +X, +Y and +Z, and the rest are opposite. A wall shows only from near.
@@ -69,8 +79,7 @@ void draw_dust(Painter& painter, float unit) {
 
 Backdrop::Backdrop(const Level& level) : has_air_(level.mesh != nullptr) {
   for (auto& [direction, material] : dome_.vertices) {
-    const float haze = has_air_ ? std::exp(-3.5F * std::max(direction.y, 0.0F)) : 0;
-    material.colour = glm::mix(nebula_towards(direction), kHorizon, haze);
+    material.colour = has_air_ ? evening_towards(direction) : nebula_towards(direction);
   }
 }
 
@@ -108,7 +117,7 @@ void Backdrop::draw_sky(Canvas& canvas, const Camera& camera) const {
     const glm::vec3 direction = is_sun ? kSunward : scattered_direction(star);
     const glm::vec3 view = camera.turn_to_view(direction);
     const float brightness = 0.16F + 0.8F * std::pow(static_cast<float>(star) / kStars, 9.0F);
-    if (camera.sees(view * far_off, 0.07F * far_off) && (!has_air_ || direction.y > 0.3F)) {
+    if (camera.sees(view * far_off, 0.07F * far_off) && (!has_air_ || is_sun)) {
       canvas.glow({camera.to_screen(view), 0}, is_sun ? camera.focal_length() * 0.07F : 1.5F,
                   (star % 4 == 0 ? Colour(1, 0.9F, 0.75F) : kPale) * brightness);
     }

@@ -70,7 +70,7 @@ void Renderer::draw(Canvas& canvas, const Camera& camera, const Frame& frame, co
   draw_ghosts(painter, frame, ghosts);
 
   // Nothing is drawn yet. Solids go first, to hide the lights and the sky behind them.
-  const float fog_distance = frame.room.level.size * (terrain_.empty() ? 1.6F : 0.5F) +
+  const float fog_distance = frame.room.level.size * (terrain_.empty() ? 1.6F : 0.65F) +
                              std::max(0.0F, glm::length(camera.eye()) - frame.room.level.size / 2);
   Lighting lighting{backdrop_.fog(), fog_distance, 4 * room_unit(frame.room)};
   if (const ShipView* own = frame.ship(frame.own)) {

@@ -48,7 +48,7 @@ constexpr const char* kSolidFragmentShader = R"(
     vec3 surface = mix(colour, stone * (1 + mottle - shadow), finish.y);
 
     vec3 light = vec3(1, 0.9, 0.78) * max(dot(normal, sunward), 0) + finish.x +
-                 vec3(0.18, 0.21, 0.28) * (1 + 0.3 * normal.y + facing);
+                 (vec3(0.17, 0.19, 0.23) + 0.3 * fog) * (1 + 0.3 * normal.y + facing);
     float edge = (1 - facing) * (1 - facing) * (1 - finish.y);
     float lost = away * away / (away * away + fog_distance * fog_distance);
     pixel = vec4(mix(surface * light + vec3(0.04, 0.09, 0.15) * edge, fog, lost), 1);

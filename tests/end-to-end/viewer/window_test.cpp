@@ -152,6 +152,27 @@ TEST_F(ClientWindow, SaysWhyTheConnectionEnded) {
   EXPECT_TRUE(eventually(has_reason));
 }
 
+TEST(ClientWithoutDisplay, SavesAPictureOfTheLevelsMesh) {
+  const ScratchFolder folder;
+  const std::string floor =
+      folder.write("floor.obj", "v -99 -2 -99\nv 99 -2 -99\nv 0 -2 99\nf 1 2 3\n");
+  const ServerProcess server({.toml = "meshes = [{ file = '" + floor + "' }]" + kOneStillDrone});
+  const std::string screenshot = folder.path() / "last.png";
+  const Finished client =
+      run({"env", "-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", program("homing-client"), "--server",
+           server.address(), "--duration", "0.5", "--screenshot", screenshot},
+          {.environment = {"XDG_CACHE_HOME=" + folder.path().string()}});
+  ASSERT_EQ(client.exit_code, 0) << client.log;
+
+  png_image image{.version = PNG_IMAGE_VERSION};
+  ASSERT_TRUE(png_image_begin_read_from_file(&image, screenshot.c_str()));
+  image.format = PNG_FORMAT_RGB;
+  std::vector<glm::u8vec3> pixels(std::size_t{image.width} * image.height);
+  ASSERT_TRUE(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr));
+  const Rgb grass = pixels.at(600 * image.width + 350);
+  EXPECT_GT(grass.g, std::max(grass.r, grass.b) + 10);
+}
+
 TEST(ClientWithoutServer, SaysInItsWindowWhyItCouldNotJoin) {
   const Descriptor not_listening = bind_socket(SOCK_STREAM);
   const std::string address = "127.0.0.1:" + std::to_string(local_port(not_listening));

@@ -117,6 +117,24 @@ TEST_F(Hud, OnlyListedShipsAreOnTheScoreboard) {
   EXPECT_GT(drawn(), 0);
 }
 
+TEST_F(Hud, APropertyWithATeamsNameIsItsScore) {
+  stage.room.teams = {"red"};
+  stage.roster[0].team = 1;
+  stage.roster[0].traits.listed = false;
+  const auto scoreboard = [&] {
+    clear();
+    draw_scores(pen, stage.frame());
+    canvas.flush();
+    return window.pixels();
+  };
+  stage.roster[0].score = 7;
+  const auto seven = scoreboard();
+  stage.roster[0].score = 2;
+  EXPECT_TRUE(scoreboard() != seven);
+  stage.properties = {{ShipId::none, "red", std::int64_t{7}}};
+  EXPECT_TRUE(scoreboard() == seven);
+}
+
 TEST_F(Hud, ALockOnThePlayerRaisesAnAlarmThatTurnsRed) {
   const ShipId hunter = stage.add_ship({0, 0, -9});
   const auto alarm_at = [&](float progress) {
