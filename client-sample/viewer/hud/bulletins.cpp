@@ -76,7 +76,7 @@ void Bulletins::note_destruction(const Frame& frame, const Event& event) {
   const std::string victor = frame.name(event.by);
   const bool has_victor = event.by != ShipId::none;
   feed_.push_front({has_victor ? victor + "  »  " + victim : victim + " was destroyed",
-                    glm::mix(ship_colour(frame, event.by), kWhite, 0.45F), frame.seconds});
+                    glm::mix(ship_colour(frame, event.by), kWhite, 0.6F), frame.seconds});
   feed_.resize(std::min(feed_.size(), kFeedLines));
 
   if (frame.is_own(event.ship) && !(banner_ && round_ended_at_ == banner_->posted)) {

@@ -75,7 +75,7 @@ void point_to_nearest_enemy(Pen& pen, const Frame& frame, const Camera& camera) 
 }
 
 void draw_label(Pen& pen, const Frame& frame, const RosterEntry& entry, glm::vec2 at) {
-  const TextStyle style{glm::mix(ship_colour(frame, entry.id), kWhite, 0.35F), 12, Align::centre};
+  const TextStyle style{glm::mix(ship_colour(frame, entry.id), kWhite, 0.6F), 12, Align::centre};
   const std::string& label = frame.is_object(entry.id) ? entry.traits.kind : entry.name;
   pen.text(at - glm::vec2(0, 10), pen.fitted(label, 160, style), style);
   if (entry.traits.solid) {

@@ -190,7 +190,7 @@ void draw_room_summary(Pen& pen, const Frame& frame, const ClientStatus& status)
   pen.text({kScreenMargin, 48},
            fmt::format("{} ships  ·  {} missiles{}", ships, frame.world.missiles.size(),
                        frame.own == ShipId::none ? "  ·  spectating" : ""),
-           {kMuted, 12});
+           {kPale, 12});
 }
 
 void draw_scores(Pen& pen, const Frame& frame) {
@@ -229,7 +229,8 @@ void draw_cockpit(Pen& pen, const Frame& frame, const Pilot& pilot, float thrott
   if (own == nullptr) {
     return;
   }
-  const float health = own->health / own->full_health;
+  const float health_left = own->alive ? own->health : 0;
+  const float health = health_left / own->full_health;
   const bool has_boost = frame.cockpit.ship.boost_speed > 0;
   const glm::vec2 size(232, has_boost ? 80 : 58);
   const glm::vec2 corner(kScreenMargin, pen.size().y - kScreenMargin - size.y);
@@ -238,7 +239,7 @@ void draw_cockpit(Pen& pen, const Frame& frame, const Pilot& pilot, float thrott
     draw_boost(pen, corner + glm::vec2(12, 62), frame.cockpit);
   }
   draw_gauge(pen, corner + glm::vec2(12, 18), "HEALTH", health,
-             fmt::format("{:.0f}", std::ceil(own->health)),
+             fmt::format("{:.0f}", std::ceil(health_left)),
              health > 0.6F   ? kGreen
              : health > 0.3F ? kAmber
                              : kRed);
