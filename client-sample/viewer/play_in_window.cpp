@@ -32,6 +32,21 @@ std::optional<double> stop_time(std::optional<double> planned, ClientState state
   return !planned && state == ClientState::playing ? now + duration : planned;
 }
 
+/// Counts from the end of the first frame of play, which builds the level and the shaders.
+struct FrameCount {
+  Time start = Time::clock::now();
+  std::clock_t processor_start = std::clock();
+  int frames = 0;
+
+  void print() const {
+    const double processor_ms =
+        1000.0 * static_cast<double>(std::clock() - processor_start) / CLOCKS_PER_SEC;
+    fmt::print(stderr,
+               "homing-client: drew {} frames in {:.1f} s, with {:.1f} ms of CPU for each\n",
+               frames, to_seconds(Time::clock::now() - start), processor_ms / std::max(frames, 1));
+  }
+};
+
 }  // namespace
 
 void play_in_window(Client& client, const ViewerOptions& options) {
@@ -39,12 +54,10 @@ void play_in_window(Client& client, const ViewerOptions& options) {
   App app(client, window, options.client.server);
 
   const Time start = Time::clock::now();
-  const std::clock_t processor_start = std::clock();
+  std::optional<FrameCount> count;
   std::optional<double> stop_at;
   double seconds = 0;
-  int frames = 0;
   for (Time due = start; app.play_frame(seconds);) {
-    ++frames;
     if (options.duration_seconds) {
       stop_at = stop_time(stop_at, client.status().state, seconds, *options.duration_seconds);
     }
@@ -52,15 +65,19 @@ void play_in_window(Client& client, const ViewerOptions& options) {
       break;
     }
     window.show();
+    if (count) {
+      ++count->frames;
+    } else if (client.status().state == ClientState::playing) {
+      count = FrameCount{};
+    }
     due = std::max(due + kFrameInterval, Time::clock::now());
     poll_until(client, due);
     seconds = to_seconds(Time::clock::now() - start);
   }
 
-  const double processor_ms =
-      1000.0 * static_cast<double>(std::clock() - processor_start) / CLOCKS_PER_SEC;
-  fmt::print(stderr, "homing-client: drew {} frames in {:.1f} s, with {:.1f} ms of CPU for each\n",
-             frames, seconds, processor_ms / std::max(frames, 1));
+  if (count) {
+    count->print();
+  }
   if (!options.screenshot.empty()) {
     window.save_png(options.screenshot);
   }
