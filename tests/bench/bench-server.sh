@@ -16,6 +16,7 @@ trap 'exit 130' INT TERM
 
 # start_server COMMAND...: runs it on free loopback ports, and sets server_pid, port and admin_port.
 start_server() {
+  : >"$scratch/server.log" # Or it could be read before the background job has made it.
   "$@" --bind 127.0.0.1 --port 0 --admin-port 0 --threads 1 2>"$scratch/server.log" &
   server_pid=$!
   for _ in $(seq 300); do
