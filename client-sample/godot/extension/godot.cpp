@@ -19,14 +19,14 @@ class Text {
  public:
   Text(GDExtensionVariantType type, const char* text) : type_(type) {
     if (type == GDEXTENSION_VARIANT_TYPE_STRING) {
-      GODOT(StringNewWithUtf8Chars, string_new_with_utf8_chars)(&opaque_, text);
+      GODOT(StringNewWithUtf8Chars, string_new_with_utf8_chars)(get(), text);
     } else {
-      GODOT(StringNameNewWithLatin1Chars, string_name_new_with_latin1_chars)(&opaque_, text, false);
+      GODOT(StringNameNewWithLatin1Chars, string_name_new_with_latin1_chars)(get(), text, false);
     }
   }
   Text(const Text&) = delete;
   Text& operator=(const Text&) = delete;
-  ~Text() { GODOT(VariantGetPtrDestructor, variant_get_ptr_destructor)(type_)(&opaque_); }
+  ~Text() { GODOT(VariantGetPtrDestructor, variant_get_ptr_destructor)(type_)(get()); }
 
   void* get() { return static_cast<void*>(&opaque_); }
 
