@@ -1,9 +1,12 @@
 import type { Client } from 'homing-client';
 import type { Moment } from '../moment.js';
 import { GREEN, PALE, RED } from '../palette.js';
-import { find, setColour, setShare, setText } from './dom.js';
+import { find, setColour, setShare, setText, show } from './dom.js';
 
 const CUT_MS = 2000;
+
+/** The roster and the picture may differ by a ship or two that is just spawning. */
+const UNSEEN_SHIPS = 2;
 
 /** Lets a player spoil the network, and see what the netcode makes of it. */
 export class NetworkPanel {
@@ -48,6 +51,10 @@ export class NetworkPanel {
     }
     const saving = received > 0 ? full / received : 0;
     setText(find('#saving'), saving >= 2 ? `${saving.toFixed(0)} times fewer bytes.` : 'The saving grows with the missiles.');
+
+    const alive = [...moment.roster.values()].filter((entry) => entry.alive).length;
+    show(find('#partial'), alive - moment.ships.length > UNSEEN_SHIPS);
+    setText(find('#partial'), `${moment.ships.length} of ${alive} ships are in view. When a line seems full, as after a jump in latency, the server sends what matters most.`);
 
     const { checksums, checksumFailures: failures } = stats;
     const verdict = failures > 0 ? `${failures} of ${checksums} checksums differed` : `${checksums.toLocaleString('en')} checksums, all equal`;
