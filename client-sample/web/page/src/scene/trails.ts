@@ -47,7 +47,8 @@ export class Trails {
       for (let i = 0; i <= marks.length; i++) {
         const mark = marks[i] ?? head;
         const left = Math.max(1 - (seconds - mark.seconds) / LASTS_SECONDS, 0);
-        lights.ribbon(mark.at, mark.way, look.size * (0.26 - 0.12 * left), look.colour, 1.25 * left ** 1.6, i === 0);
+        const strength = i === 0 ? 0 : 1.25 * left ** 1.6;
+        lights.ribbon(mark.at, mark.way, look.size * (0.26 - 0.12 * left), look.colour, strength, i === 0);
       }
     }
   }
