@@ -95,6 +95,10 @@ HOMING_EXPORT(socketClosed) void socket_closed(Client* client, double now) {
   client->socket.on_closed(argument(0), time_at(now));
 }
 
+HOMING_EXPORT(cachedMesh) void cached_mesh(Client* client) {
+  client->socket.on_cached_mesh(argument<std::vector<std::uint8_t>>(0));
+}
+
 HOMING_EXPORT(poll) void poll(Client* client, double now, bool takes_messages) {
   ClientCore& core = client->core;
   client->socket.run(core, time_at(now));

@@ -45,4 +45,9 @@ HOMING_IMPORT(openSocket) void open_socket();
 HOMING_IMPORT(closeSocket) void close_socket();
 HOMING_IMPORT(sendToSocket) void send_to_socket(const std::uint8_t* bytes, std::size_t size);
 
+/// The game's cache of meshes. If it has the one looked up, it calls cachedMesh later.
+HOMING_IMPORT(lookUpMesh) void look_up_mesh(std::uint64_t hash);
+HOMING_IMPORT(storeMesh)
+void store_mesh(std::uint64_t hash, const std::uint8_t* packed, std::size_t size);
+
 }  // namespace homing::js

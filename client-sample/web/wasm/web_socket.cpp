@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "compact/mesh_codec.hpp"
 #include "web/wasm/imports.hpp"
 
 namespace homing::js {
@@ -20,6 +21,12 @@ void WebSocket::on_message(Bytes bytes, Time now) {
 void WebSocket::on_closed(std::string why, Time now) {
   why_closed_ = std::move(why);
   in_.send({}, now);  // It must not overtake the server's last words.
+}
+
+void WebSocket::on_cached_mesh(std::vector<std::uint8_t> packed) {
+  if (mesh_hash(packed) == wanted_mesh_) {
+    cached_mesh_ = unpack_mesh(std::move(packed));
+  }
 }
 
 void WebSocket::run(ClientCore& core, Time now) {
@@ -52,6 +59,21 @@ void WebSocket::close_stream(bool flush) {
   out_.clear();
   has_just_opened_ = false;
   close_socket();
+}
+
+std::shared_ptr<const LevelMesh> WebSocket::find_mesh(std::uint64_t hash) {
+  if (std::exchange(wanted_mesh_, hash) != hash) {
+    cached_mesh_.reset();
+    look_up_mesh(hash);
+  } else if (cached_mesh_) {
+    wanted_mesh_.reset();
+  }
+  return std::move(cached_mesh_);
+}
+
+void WebSocket::keep_mesh(const std::shared_ptr<const LevelMesh>& mesh) {
+  wanted_mesh_.reset();
+  store_mesh(mesh->hash, mesh->packed.data(), mesh->packed.size());
 }
 
 void WebSocket::send_due(Time by) {

@@ -8,6 +8,7 @@
 namespace homing::js {
 
 /// A core's transport: JavaScript's WebSocket, behind a bad network that may change at any time.
+/// It also stands between the core and the game's cache of meshes.
 class WebSocket final : public ClientOutput {
  public:
   void simulate(const LinkFaults& faults);
@@ -15,6 +16,7 @@ class WebSocket final : public ClientOutput {
   void on_opened() { has_just_opened_ = true; }
   void on_message(Bytes bytes, Time now);
   void on_closed(std::string why, Time now);
+  void on_cached_mesh(std::vector<std::uint8_t> packed);
 
   /// Gives `core` what has come through, lets it act, and sends what is due.
   void run(ClientCore& core, Time now);
@@ -27,6 +29,8 @@ class WebSocket final : public ClientOutput {
   void close_stream(bool flush) override;
   void send_stream(Bytes frame) override { out_.send(frame, now_); }
   std::size_t send_datagram(Bytes /*message*/) override { return 0; }
+  std::shared_ptr<const LevelMesh> find_mesh(std::uint64_t hash) override;
+  void keep_mesh(const std::shared_ptr<const LevelMesh>& mesh) override;
   void send_due(Time by);
 
   SimulatedLink in_{SimulatedLink::Kind::stream, {}, 1};  ///< An empty chunk is the stream's end.
@@ -34,6 +38,8 @@ class WebSocket final : public ClientOutput {
   Time now_;
   bool has_just_opened_ = false;
   std::string why_closed_;
+  std::optional<std::uint64_t> wanted_mesh_;  ///< The hash that the cache was asked for.
+  std::shared_ptr<const LevelMesh> cached_mesh_;
 };
 
 }  // namespace homing::js

@@ -4,7 +4,7 @@
 import { openSocket } from "#platform";
 import { describe } from "./error.js";
 import { Core, type Host } from "./module.js";
-import type { ConnectOptions, Message, ShotNews, Socket, Status } from "./types.js";
+import type { ConnectOptions, LevelCache, Message, ShotNews, Socket, Status } from "./types.js";
 
 /** What a poll gives. */
 export interface News {
@@ -72,6 +72,23 @@ export class Connection implements Host {
 
   sendToSocket(bytes: Uint8Array<ArrayBuffer>): void {
     if (this.#isOpen) this.#socket?.send(bytes);
+  }
+
+  lookUpMesh(key: string): void {
+    this.#useCache(async (cache) => {
+      const packed = await cache.get(key);
+      if (packed instanceof Uint8Array) this.core.with(packed).call("cachedMesh");
+    });
+  }
+
+  storeMesh(key: string, packed: Uint8Array): void {
+    this.#useCache((cache) => cache.set(key, packed));
+  }
+
+  /** Once the core has returned. A cache that fails, as a full one may, only costs a download. */
+  #useCache(use: (cache: LevelCache) => unknown): void {
+    const cache = this.#options.levelCache;
+    if (cache) Promise.resolve().then(() => use(cache)).catch(() => {});
   }
 
   #listenTo(socket: Socket): void {

@@ -12,6 +12,8 @@ interface Exports {
   socketMessage: [now: number];
   /** With the reason. */
   socketClosed: [now: number];
+  /** With the bytes. */
+  cachedMesh: [];
   poll: [now: number, takesMessages: boolean];
   ticket: [];
   simulate: [latencyMs: number, jitterMs: number, lossPercent: number];
@@ -41,6 +43,8 @@ export interface Host {
   openSocket(): void;
   closeSocket(): void;
   sendToSocket(bytes: Uint8Array<ArrayBuffer>): void;
+  lookUpMesh(key: string): void;
+  storeMesh(key: string, packed: Uint8Array): void;
 }
 
 type Argument = string | Uint8Array;
@@ -102,6 +106,7 @@ export class Core {
   /** Returns the value that the function built, if any. */
   call<Name extends keyof Exports>(name: Name, ...values: Exports[Name]): unknown {
     this.#functions[name](this.#client, ...values);
+    this.#arguments = [];
     return this.#stack.pop();
   }
 
@@ -138,6 +143,7 @@ export class Core {
       return text;
     };
     const camelCase = (key: string): string => key.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase());
+    const keyOf = (hash: bigint): string => BigInt.asUintN(64, hash).toString(16).padStart(16, "0");
 
     return {
       pushNumber: (number: number) => stack.push(number),
@@ -167,6 +173,8 @@ export class Core {
       openSocket: () => host.openSocket(),
       closeSocket: () => host.closeSocket(),
       sendToSocket: (address: number, size: number) => host.sendToSocket(this.#bytes(address, size).slice()),
+      lookUpMesh: (hash: bigint) => host.lookUpMesh(keyOf(hash)),
+      storeMesh: (hash: bigint, address: number, size: number) => host.storeMesh(keyOf(hash), this.#bytes(address, size).slice()),
     };
   }
 }
