@@ -21,7 +21,7 @@ async function startStranger(t, answer) {
 
 test("a refusal has the server's reason and words", async (t) => {
   const server = await startServer(t, { settings: ["limits.players_per_room=1"] });
-  await assert.rejects(server.join({ mode: "tennis" }), { name: "HomingError", message: /tennis/ });
+  await assert.rejects(server.join({ mode: "tennis" }), { name: "HomingError", message: /no such mode/ });
   await server.join();
   await assert.rejects(server.join(), { reason: "room_full" });
   const guarded = await startServer(t, { settings: [`auth.secret=${"x".repeat(32)}`] });

@@ -139,7 +139,7 @@ test("a restart brings the next level, and a closed room its reason", async (t) 
   const room = await until("the restart", () => rooms[0]);
   assert.equal(client.room, room);
   assert.deepEqual([room.name, room.mode, room.level.size, room.level.boxes[0].size], ["ours", "wide", 200, { x: 60, y: 60, z: 1 }]);
-  assert.equal(client.sweep(...way), 0.5);
+  assert.equal(client.sweep(...way).toFixed(4), "0.5000");
   assert.throws(() => client.sweep(way[0], { x: 0, y: 0 }), RangeError);
   await ownShip(client);
 

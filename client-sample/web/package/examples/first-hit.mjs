@@ -22,8 +22,9 @@ while (client.status.state !== "closed") {
   const way = between(own.position, target.position);
   const yaw = (way.z * own.nose.x - way.x * own.nose.z) / length(way);
   client.steer({ yaw: 4 * yaw, pitch: 4 * (way.y / length(way) - own.nose.y), throttle: 0.5 });
-  client.fire({ weapon: client.room.weapons.length > 1 ? 1 : 0, target: target.id });
+  client.fire({ weapon: 1, target: target.id }); // The lance. The server refuses what it cannot lock.
 
   const row = missiles.owners.indexOf(own.id);
   if (row >= 0) console.log("a missile is at", ...missiles.matrices.subarray(16 * row + 12, 16 * row + 15));
 }
+if (client.status.closeReason !== "left") throw new Error(client.status.message);
