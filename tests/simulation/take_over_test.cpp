@@ -69,6 +69,7 @@ TEST_F(TakeOver, TheOldClientIsSentAwayOrCannotResume) {
   Player& connected = simulation.join();
   Player& away = reload(connected.core.session_key());
   ASSERT_TRUE(comes_to_play(away));
+  ASSERT_TRUE(simulation.run_until([&] { return !connected.is_playing(); }, 1s));
   EXPECT_EQ(connected.core.status().close_reason, "replaced");
 
   away.vanish(2s);
@@ -82,7 +83,9 @@ TEST_F(TakeOver, TheOldClientIsSentAwayOrCannotResume) {
 TEST_F(TakeOver, AKeyServesAgainIfItsWelcomeWasLostButNotOnceItsSuccessorIsUsed) {
   const Player& first = simulation.join();
   const SessionKey key = first.core.session_key();
-  const Player& impatient = reload(key, {.holds_down = true});
+  Player& impatient = reload(key, {.faults = {.latency = 100ms}});
+  simulation.run_for(500ms);  // Its Hello is on the way.
+  impatient.path.holds_down = true;
   simulation.run_for(1s);
   ASSERT_FALSE(first.is_playing() || impatient.is_playing());
 

@@ -66,6 +66,11 @@ test("a mesh level", async (t) => {
     assert.ok(client.stats().bytesReceived < packed.length / 2, `${client.stats().bytesReceived} of ${packed.length}`);
   });
 
+  await t.test("keeps the ship through a reload", async () => {
+    const reloaded = await server.join({ ticket: first.ticket });
+    assert.equal((await ownShip(reloaded)).id, first.shipId);
+  });
+
   await t.test("is downloaded again if the cache is spoiled or fails", async () => {
     levelCache.set(key, packed.subarray(1));
     assert.deepEqual((await server.join({ levelCache })).room.level.mesh, mesh);
