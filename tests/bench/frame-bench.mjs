@@ -5,7 +5,7 @@
 
 import { createRequire } from "node:module";
 import { setTimeout as pause } from "node:timers/promises";
-import { connect } from "../../client-sample/web/package/dist/index.js";
+import { connect } from "../../client-sample/web/package/dist/node.js";
 
 const WebSocket = createRequire(new URL("../../client-sample/web/package/", import.meta.url))("ws");
 const [address, warmUp, seconds] = process.argv.slice(2);

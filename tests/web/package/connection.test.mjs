@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import test from "node:test";
-import { connect } from "../../../client-sample/web/package/dist/index.js";
+import { connect } from "../../../client-sample/web/package/dist/node.js";
 import { heard, ownShip, root, startServer, until } from "./harness.mjs";
 
 const WebSocket = createRequire(`${root}/client-sample/web/package/`)("ws");

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { setTimeout as pause } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { connect } from "../../../client-sample/web/package/dist/index.js";
+import { connect } from "../../../client-sample/web/package/dist/node.js";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 export const bin = process.env.HOMING_BIN ?? `${root}/build/release/bin`;

@@ -1,10 +1,12 @@
 // Mesh levels: the download, the cache, and the triangles that a game gets.
 
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import test from "node:test";
-import { ownShip, startServer, until } from "./harness.mjs";
+import { promisify } from "node:util";
+import { ownShip, root, startServer, until } from "./harness.mjs";
 
 const CELLS = 400;
 
@@ -57,6 +59,12 @@ test("a mesh level", async (t) => {
     first.fire({ aim: { x: 0, y: -1, z: 0 } });
     const { position } = await until("its end", () => first.frame().events.find(({ type }) => type === "blocked"));
     assert.ok(Math.abs(position.y + 20.5) < 0.7);
+  });
+
+  await t.test("is an error, and no hang, where it does not fit in memory", async () => {
+    const example = `${root}/client-sample/web/package/examples/first-hit.mjs`;
+    const run = promisify(execFile)(process.execPath, ["--wasm-max-mem-pages=64", example, server.url], { timeout: 60_000 });
+    await assert.rejects(run, { code: 1, stderr: /HomingError: .*lack of memory/ });
   });
 
   const [[key, packed]] = levelCache;

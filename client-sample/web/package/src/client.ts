@@ -1,6 +1,7 @@
 import { Connection, type News } from "./connection.js";
 import { HomingError, within } from "./error.js";
 import { compile, type Core } from "./module.js";
+import type { Platform } from "./platform.js";
 import { type ShipColumns, shipsOf } from "./ships.js";
 import type {
   ClientEvents, Cockpit, ConnectOptions, Controls, FireOptions, NetConditions, Property,
@@ -12,15 +13,15 @@ const MAX_WEAPON = 255;
 const MAX_METRES = 1e6;
 const MAX_SHIP = 2 ** 32 - 1;
 
-/** Joins a room. Resolves once it has the level and can play, or rejects with a `HomingError`. */
-export async function connect(options: ConnectOptions): Promise<Client> {
+/** @internal */
+export async function connectOn(platform: Platform, options: ConnectOptions): Promise<Client> {
   const { name = "pilot", room = "", team = "", token = "", mode = "", shipClass = "", signal } = options;
   if (!/^(ws|http)s?:\/\//i.test(String(options.url))) {
     throw new TypeError(`url must be a whole address, such as "ws://127.0.0.1:7777/play", and is "${String(options.url)}"`);
   }
   const ticket = Uint8Array.from(options.ticket?.match(/../g) ?? [], (pair) => parseInt(pair, 16));
-  const module = await compile(options.wasm ?? new URL("./homing.wasm", import.meta.url));
-  const connection = new Connection(options);
+  const module = await compile(platform, options.wasm ?? new URL("./homing.wasm", import.meta.url));
+  const connection = new Connection(platform, options);
   await connection.core.start(
     module, connection, [name, room, team, token, mode, shipClass, ticket],
     performance.now(), options.spectate ?? false, options.encoding === "plain", options.predict ?? true,
@@ -28,13 +29,11 @@ export async function connect(options: ConnectOptions): Promise<Client> {
   simulate(connection.core, options.net ?? {});
   signal?.throwIfAborted();
 
-  const giveUp = (): void => {
-    connection.core.call("leave");
-    connection.poll();
-  };
+  const giveUp = (): void => connection.poll(() => connection.core.call("leave"));
   signal?.addEventListener("abort", giveUp);
   return new Promise<Client>((resolve, reject) => {
     let progress = 1;
+    connection.onCrash = (message) => reject(new HomingError("crashed", message));
     connection.onNews = (news) => {
       const { state, closeReason, message, levelProgress } = news.status;
       if (levelProgress !== progress) {
@@ -82,6 +81,7 @@ export class Client {
     this.#status = news.status;
     this.#room = this.#core.call("room") as Room;
     connection.onNews = (next) => this.#take(next);
+    connection.onCrash = (message) => this.#setStatus({ ...this.#status, state: "closed", closeReason: "crashed", message });
   }
 
   /** The player's ship. 0 for a spectator. */
@@ -213,8 +213,7 @@ export class Client {
 
   /** Gives up the ship at once, and with it the ticket. Do not call it before a reload. */
   leave(): void {
-    this.#core.call("leave");
-    this.#connection.poll();
+    this.#connection.poll(() => this.#core.call("leave"));
   }
 
   #take(news: News): void {
@@ -228,9 +227,13 @@ export class Client {
     }
     for (const shot of news.shots) this.#tell("shot", shot);
     for (const message of news.messages) this.#tell("message", message);
-    if ((Object.keys(news.status) as (keyof Status)[]).some((key) => news.status[key] !== this.#status[key])) {
-      this.#status = news.status;
-      this.#tell("status", news.status);
+    this.#setStatus(news.status);
+  }
+
+  #setStatus(status: Status): void {
+    if ((Object.keys(status) as (keyof Status)[]).some((key) => status[key] !== this.#status[key])) {
+      this.#status = status;
+      this.#tell("status", status);
     }
   }
 

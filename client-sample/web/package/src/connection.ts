@@ -1,9 +1,9 @@
 // Runs the core on a WebSocket. It acts on each message that arrives as well as on its timer, so
 // it keeps up in a hidden tab, where timers fire once a second or less and frames not at all.
 
-import { openSocket } from "#platform";
 import { describe } from "./error.js";
 import { Core, type Host } from "./module.js";
+import type { Platform } from "./platform.js";
 import type { ConnectOptions, LevelCache, Message, ShotNews, Socket, Status } from "./types.js";
 
 /** What a poll gives. */
@@ -24,24 +24,38 @@ export class Connection implements Host {
   /** Until this is set the core keeps the rules' messages. */
   takesMessages = false;
   onNews: (news: News) => void = () => {};
+  /** The last call of all. */
+  onCrash: (message: string) => void = () => {};
 
+  readonly #platform: Platform;
   readonly #options: ConnectOptions;
   #socket?: Socket;
   #isOpen = false;
   #timer?: ReturnType<typeof setTimeout>;
   #isPollQueued = false;
+  #hasCrashed = false;
 
-  constructor(options: ConnectOptions) {
+  constructor(platform: Platform, options: ConnectOptions) {
+    this.#platform = platform;
     this.#options = options;
   }
 
-  poll(): void {
-    const news = this.core.call("poll", performance.now(), this.takesMessages) as News;
+  /** Lets the core act, after `tell` has given it what happened. */
+  poll(tell?: () => void): void {
+    if (this.#hasCrashed) return;
     clearTimeout(this.#timer);
-    if (news.status.state !== "closed") {
-      this.#timer = setTimeout(() => this.poll(), Math.max(Math.ceil(news.waitMs), 0));
+    try {
+      tell?.();
+      const news = this.core.call("poll", performance.now(), this.takesMessages) as News;
+      if (news.status.state !== "closed") {
+        this.#timer = setTimeout(() => this.poll(), Math.max(Math.ceil(news.waitMs), 0));
+      }
+      this.onNews(news);
+    } catch (error) {
+      this.#hasCrashed = true;
+      this.closeSocket();
+      this.onCrash(`the client has crashed, perhaps for lack of memory: ${describe(error)}`);
     }
-    this.onNews(news);
   }
 
   /** Polls when the caller is done, so that nothing changes under it. */
@@ -56,7 +70,8 @@ export class Connection implements Host {
 
   openSocket(): void {
     try {
-      this.#socket = (this.#options.openSocket ?? openSocket)(String(this.#options.url));
+      const url = String(this.#options.url);
+      this.#socket = this.#options.openSocket?.(url) ?? this.#platform.openSocket(url);
       this.#listenTo(this.#socket);
     } catch (error) {
       queueMicrotask(() => this.#reportClosed(describe(error)));
@@ -77,7 +92,7 @@ export class Connection implements Host {
   lookUpMesh(key: string): void {
     this.#useCache(async (cache) => {
       const packed = await cache.get(key);
-      if (packed instanceof Uint8Array) this.core.with(packed).call("cachedMesh");
+      if (packed instanceof Uint8Array) this.poll(() => this.core.with(packed).call("cachedMesh"));
     });
   }
 
@@ -97,13 +112,11 @@ export class Connection implements Host {
     socket.addEventListener("open", () => {
       if (socket !== this.#socket) return;
       this.#isOpen = true;
-      this.core.call("socketOpened");
-      this.poll();
+      this.poll(() => this.core.call("socketOpened"));
     });
     socket.addEventListener("message", ({ data }) => {
       if (socket !== this.#socket || !(data instanceof ArrayBuffer)) return;
-      this.core.with(new Uint8Array(data)).call("socketMessage", performance.now());
-      this.poll();
+      this.poll(() => this.core.with(new Uint8Array(data)).call("socketMessage", performance.now()));
     });
     socket.addEventListener("error", ({ message }) => {
       failure ||= message ?? "";
@@ -120,7 +133,6 @@ export class Connection implements Host {
     const why = this.#isOpen ? `lost ${url}: ${cause || "the connection closed"}` : `cannot reach ${url}: ${cause || guess}`;
     this.#socket = undefined;
     this.#isOpen = false;
-    this.core.with(why).call("socketClosed", performance.now());
-    this.poll();
+    this.poll(() => this.core.with(why).call("socketClosed", performance.now()));
   }
 }

@@ -1,7 +1,7 @@
 // The WebAssembly module, and all that crosses to it. ../../wasm has the other end.
 
-import { read } from "#platform";
 import { describe, HomingError } from "./error.js";
+import type { Platform } from "./platform.js";
 
 /** The functions of exports.cpp, without the client that each takes first. `now` is in ms. */
 interface Exports {
@@ -62,10 +62,10 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const compiled = new Map<string, Promise<WebAssembly.Module>>();
 
 /** Each address is fetched and compiled once. */
-export async function compile(url: string | URL): Promise<WebAssembly.Module> {
+export async function compile(platform: Platform, url: string | URL): Promise<WebAssembly.Module> {
   const key = String(url);
   try {
-    const module = compiled.get(key) ?? read(url).then((bytes) => WebAssembly.compile(bytes));
+    const module = compiled.get(key) ?? platform.read(url).then((bytes) => WebAssembly.compile(bytes));
     compiled.set(key, module);
     return await module;
   } catch (cause) {

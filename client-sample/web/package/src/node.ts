@@ -1,12 +1,15 @@
-// "#platform" in Node, which has no WebSocket of its own before version 22.
+// The entry point in Node, which has no WebSocket of its own before version 22.
 
 import { readFile } from "node:fs/promises";
 import WebSocket from "ws";
-import type { Socket } from "./types.js";
+import { type Client, connectOn } from "./client.js";
+import type { ConnectOptions, Socket } from "./types.js";
+
+export * from "./index.js";
 
 const MAX_REASON_LENGTH = 200;
 
-export function openSocket(url: string): Socket {
+function openSocket(url: string): Socket {
   const socket = new WebSocket(url, { perMessageDeflate: false });
   // The server's refusal says why in a line of text, which `ws` would drop.
   socket.on("unexpected-response", (_, response) => {
@@ -21,6 +24,10 @@ export function openSocket(url: string): Socket {
   return socket;
 }
 
-export async function read(path: string | URL): Promise<BufferSource> {
+async function read(path: string | URL): Promise<BufferSource> {
   return new Uint8Array(await readFile(path));
+}
+
+export function connect(options: ConnectOptions): Promise<Client> {
+  return connectOn({ openSocket, read }, options);
 }

@@ -137,6 +137,7 @@ export interface Message {
   readonly text: string;
 }
 
+/** A whole number beyond 2^53 is rounded. */
 export type PropertyValue = boolean | number | string;
 
 export interface Property {
