@@ -108,7 +108,8 @@ void push(const LevelMesh& mesh) {
   }
   std::vector<std::uint32_t> indices;
   for (const auto& triangle : mesh.triangles) {
-    indices.insert(indices.end(), triangle.begin(), triangle.end());
+    // Mirroring turns a triangle inside out, unless its order is reversed too.
+    indices.insert(indices.end(), triangle.rbegin(), triangle.rend());
   }
   push_object();
   push_array(positions.data(), positions.size(), nullptr);

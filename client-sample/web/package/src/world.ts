@@ -88,7 +88,7 @@ export interface ShipClass {
 export interface LevelMesh {
   /** x, y and z of each vertex. */
   readonly positions: Float32Array;
-  /** Three vertices for each triangle. */
+  /** Three vertices for each triangle, wound as in the level's file. */
   readonly indices: Uint32Array;
 }
 
