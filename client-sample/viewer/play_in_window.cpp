@@ -58,6 +58,9 @@ void play_in_window(Client& client, const ViewerOptions& options) {
   std::optional<double> stop_at;
   double seconds = 0;
   for (Time due = start; app.play_frame(seconds);) {
+    if (count) {
+      ++count->frames;
+    }
     if (options.duration_seconds) {
       stop_at = stop_time(stop_at, client.status().state, seconds, *options.duration_seconds);
     }
@@ -65,9 +68,7 @@ void play_in_window(Client& client, const ViewerOptions& options) {
       break;
     }
     window.show();
-    if (count) {
-      ++count->frames;
-    } else if (client.status().state == ClientState::playing) {
+    if (!count && client.status().state == ClientState::playing) {
       count = FrameCount{};
     }
     due = std::max(due + kFrameInterval, Time::clock::now());
