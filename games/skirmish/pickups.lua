@@ -23,10 +23,12 @@ local effects = {
 
 ---@type Place[]
 local places = {}
-for _, pickup in ipairs(config.pickups) do
+for number, pickup in ipairs(config.pickups) do
   local sky = room.level.size / 2
-  local ground = game:cast_ray({ pickup.x, sky, pickup.z }, { pickup.x, -sky, pickup.z }).position
-  table.insert(places, { kind = pickup.kind, position = ground + { 0, HEIGHT, 0 }, due = 0 })
+  local ground = game:cast_ray({ pickup.x, sky, pickup.z }, { pickup.x, -sky, pickup.z })
+  assert(ground, "pickup " .. number .. " has no ground beneath it")
+  assert(effects[pickup.kind], "pickup " .. number .. " is of a kind that has no effect")
+  places[number] = { kind = pickup.kind, position = ground.position + { 0, HEIGHT, 0 }, due = 0 }
 end
 
 ---@param place Place
@@ -58,6 +60,10 @@ local function update(place)
 end
 
 return {
-  -- One in each tick, in turn, is often enough: even a boosting jet takes ten ticks to cross one.
-  update = function() update(places[game:tick() % #places + 1]) end,
+  -- Every fifth tick is often enough: even a boosting jet takes ten to cross one.
+  update = function()
+    for number = game:tick() % 5 + 1, #places, 5 do
+      update(places[number])
+    end
+  end,
 }

@@ -124,6 +124,7 @@ return function(view)
   local ship = view.ship
   local orders = { course = { to = UP * 300 }, locks = {} }
 
+  assert(attacks[ship.class] and main_weapons[ship.class], "no tactics for " .. ship.class)
   sort_enemies(view)
   local enemy, attack = view.enemies[1], nil
   if enemy then
