@@ -50,7 +50,11 @@ std::uint32_t digest_of(const Arena& arena, const TickReport& report);
 
 std::vector<std::uint8_t> encode_chunk(const Chunk& chunk);
 
+/// Unpacking a header's mesh takes many ticks' time, so one who has the header skips the spare.
+enum class HeaderUse : std::uint8_t { read, skip };
+
 /// Nothing if the bytes are not a whole chunk. They must be aligned to 8.
-std::optional<Chunk> decode_chunk(std::span<const std::uint8_t> bytes);
+std::optional<Chunk> decode_chunk(std::span<const std::uint8_t> bytes,
+                                  HeaderUse header = HeaderUse::read);
 
 }  // namespace homing

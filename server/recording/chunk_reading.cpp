@@ -246,7 +246,7 @@ bool read_steps(const rec::Chunk& stored, Chunk& chunk) {
 
 }  // namespace
 
-std::optional<Chunk> decode_chunk(std::span<const std::uint8_t> bytes) {
+std::optional<Chunk> decode_chunk(std::span<const std::uint8_t> bytes, HeaderUse header) {
   constexpr flatbuffers::uoffset_t kMostDepth = 8;
   const auto most_tables = static_cast<flatbuffers::uoffset_t>(bytes.size() / 8);
   flatbuffers::Verifier verifier(bytes.data(), bytes.size(), kMostDepth, most_tables);
@@ -259,7 +259,7 @@ std::optional<Chunk> decode_chunk(std::span<const std::uint8_t> bytes) {
               .has_keyframe = stored.keyframe() != nullptr,
               .last = stored.last(),
               .opening_commands = read_commands(stored.opening_commands())};
-  if (stored.header() != nullptr) {
+  if (stored.header() != nullptr && header == HeaderUse::read) {
     chunk.header = read_header(*stored.header());
   }
   if (chunk.has_keyframe) {

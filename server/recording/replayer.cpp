@@ -11,9 +11,11 @@
 namespace homing {
 namespace {
 
-std::optional<Chunk> chunk_from(Unpacked unpacked, std::span<const std::uint8_t> encoded) {
-  return unpacked == Unpacked::whole || unpacked == Unpacked::after_damage ? decode_chunk(encoded)
-                                                                           : std::nullopt;
+std::optional<Chunk> chunk_from(Unpacked unpacked, std::span<const std::uint8_t> encoded,
+                                HeaderUse header) {
+  return unpacked == Unpacked::whole || unpacked == Unpacked::after_damage
+             ? decode_chunk(encoded, header)
+             : std::nullopt;
 }
 
 }  // namespace
@@ -61,7 +63,7 @@ Chunk Replayer::read_opening() {
   bool is_recording = format.has_value();
   for (Unpacked unpacked = unpack_chunk(file_, encoded_); unpacked != Unpacked::end_of_file;
        unpacked = unpack_chunk(file_, encoded_)) {
-    std::optional<Chunk> chunk = chunk_from(unpacked, encoded_);
+    std::optional<Chunk> chunk = chunk_from(unpacked, encoded_, HeaderUse::read);
     if (chunk && chunk->header && chunk->has_keyframe) {
       faults_ = damaged || unpacked != Unpacked::whole ? 1 : 0;
       return *std::move(chunk);
@@ -129,7 +131,7 @@ bool Replayer::read_next_chunk() {
       has_ended_ = true;
       break;
     }
-    std::optional<Chunk> chunk = chunk_from(unpacked, encoded_);
+    std::optional<Chunk> chunk = chunk_from(unpacked, encoded_, HeaderUse::skip);
     has_ended_ = unpacked == Unpacked::unreadable || (chunk && chunk->last);
     if (!chunk || unpacked != Unpacked::whole ||
         (!chunk->last && chunk->first_tick != arena_.tick() + 1)) {
@@ -154,7 +156,7 @@ void Replayer::skip_towards(Tick tick) {
   for (Unpacked unpacked = Unpacked::whole;
        unpacked != Unpacked::end_of_file && unpacked != Unpacked::unreadable;) {
     unpacked = unpack_chunk(file_, encoded_);
-    const std::optional<Chunk> chunk = chunk_from(unpacked, encoded_);
+    const std::optional<Chunk> chunk = chunk_from(unpacked, encoded_, HeaderUse::skip);
     if (chunk && (chunk->last || chunk->first_tick > tick)) {
       break;
     }

@@ -90,10 +90,12 @@ TEST_F(Replay, HoldsTheMeshThatItsMissilesHit) {
   ASSERT_NE(stored, nullptr);
   EXPECT_EQ(stored->vertices, game.room.level.mesh->vertices);
 
+  EXPECT_FALSE(decode_chunk(encode_chunk(chunks[0]), HeaderUse::skip).value().header);
+
   const auto damaged = std::make_shared<LevelMesh>(*stored);
   damaged->packed.pop_back();
   stored = damaged;
-  EXPECT_FALSE(decode_chunk(encode_chunk(chunks[0])));
+  EXPECT_FALSE(decode_chunk(encode_chunk(chunks[0])).value().header);
 
   stored = nullptr;
   EXPECT_TRUE(mentions(replay_bytes(file_of(chunks)).log, "the checksum differs"));
