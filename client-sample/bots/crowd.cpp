@@ -36,7 +36,8 @@ void Crowd::resize(int target, Time now) {
 
 void Crowd::seat_one(Time now) {
   const Seat& seat = plan_.seats[seated_.size()];
-  Member& member = members_.emplace_back(seat, Dice(plan_.seed, ++started_), network_, levels_, meter_);
+  Member& member =
+      members_.emplace_back(seat, Dice(plan_.seed, ++started_), network_, levels_, meter_);
   seated_.push_back(&member);
   if (seat.behaviour) {
     member.behaviour.emplace(interpreter_, *seat.behaviour, member.bot, size(), seat.options.name);
@@ -62,14 +63,16 @@ void Crowd::run(Duration wait) {
 
 void Crowd::take(const Turn& turn, Time now) {
   Member& member = *turn.member;
-  meter_.latencies().generator_lag.record(now - turn.due);
+  // Indexing a level that has just come stalls the thread, but spoils nothing of a bot that waited.
+  const Time due = member.was_downloading ? now : turn.due;
+  meter_.latencies().generator_lag.record(now - due);
   if (member.retiring && member.bot.is_settled(now)) {
     member.bot.finish(now);
     members_.erase(turn.member);
     return;
   }
 
-  Time next = turn.due + kBeat;
+  Time next = due + kBeat;
   if (member.behaviour && member.bot.is_playing()) {
     if (!member.was_playing) {
       member.behaviour->skip_to(now);
@@ -80,6 +83,7 @@ void Crowd::take(const Turn& turn, Time now) {
     next = member.bot.is_playing() ? std::min(next, member.behaviour->next_turn()) : next;
   }
   member.was_playing = member.bot.is_playing();
+  member.was_downloading = member.bot.is_downloading();
   member.bot.tend(now);
   turns_.push({next, turn.member});
 }

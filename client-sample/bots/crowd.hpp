@@ -44,6 +44,7 @@ class Crowd {
     Bot bot;
     std::optional<Behaviour> behaviour;
     bool was_playing = false;
+    bool was_downloading = false;
     bool retiring = false;
   };
 

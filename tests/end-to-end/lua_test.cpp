@@ -11,9 +11,11 @@ namespace {
 
 class LuaGame : public testing::Test {
  protected:
-  /// Its first mode has the weapon `dart`, and the mode `next` has `lance`.
+  /// Its first mode has the weapon `dart`, and the mode `next` has `lance` and a floor.
   void serve(const std::string& rules) {
-    const std::string next = folder.write("next.toml", "[[weapons]]\nname = 'lance'\n");
+    folder.write("floor.obj", "v -9 -9 -9\nv 0 -9 9\nv 9 -9 -9\nf 1 2 3\n");
+    const std::string next = folder.write(
+        "next.toml", "weapons = [{ name = 'lance' }]\nmeshes = [{ file = 'floor.obj' }]\n");
     const std::string toml =
         "drones = []\nweapons = [{ name = 'dart', cooldown = 0 }]\n"
         "ship.speed = 12\nship.turn_rate = 360\narena.size = 20\n"

@@ -202,8 +202,25 @@ void Bot::follow_status(Time now) {
   const ClientStatus& status = client_->status();
   Results& results = meter_.results();
 
+  const bool was_in_game = phase_ == Phase::playing || phase_ == Phase::leaving;
+  if (phase_ == Phase::loading && client_->stats().resumes != seen_.resumes) {
+    count_drop();
+    enter(Phase::lost, now);
+  }
+  if (status.state == ClientState::resuming && is_downloading() && was_in_game) {
+    snapshot_at_.reset();
+    enter(Phase::loading, now);
+    return;
+  }
+
   if (status.state == ClientState::playing) {
-    if (phase_ == Phase::joining) {
+    if (client_->room().level.mesh) {
+      obstacles();  // A mesh is slow to index, so that comes before any turn is taken in it.
+    }
+    if (phase_ == Phase::loading) {
+      last_action_ = now;
+      enter(Phase::playing, now);
+    } else if (phase_ == Phase::joining) {
       ++results.sessions.joined;
       results.bots.connected += has_played() ? 0 : 1;
       enter(Phase::playing, now);
@@ -217,17 +234,21 @@ void Bot::follow_status(Time now) {
   }
 
   const bool closed = status.state == ClientState::closed;
-  const bool was_in_game = phase_ == Phase::playing || phase_ == Phase::leaving;
   if (closed && phase_ == Phase::joining) {
     ++results.sessions.failed;
     complain("could not join");
-  } else if ((was_in_game || (closed && phase_ == Phase::dropping)) && !was_dropped_) {
-    was_dropped_ = true;
-    ++results.bots.dropped;
-    complain("dropped unasked");
+  } else if (was_in_game || (closed && (phase_ == Phase::dropping || phase_ == Phase::loading))) {
+    count_drop();
   }
   if (closed || was_in_game) {
     enter(closed ? Phase::gone : Phase::lost, now);
+  }
+}
+
+void Bot::count_drop() {
+  if (!std::exchange(was_dropped_, true)) {
+    ++meter_.results().bots.dropped;
+    complain("dropped unasked");
   }
 }
 

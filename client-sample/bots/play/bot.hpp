@@ -30,6 +30,9 @@ class Bot {
   /// Only then may a script use the rest of this class.
   [[nodiscard]] bool is_playing() const { return phase_ == Phase::playing; }
   [[nodiscard]] bool is_gone() const { return phase_ == Phase::gone; }
+  [[nodiscard]] bool is_downloading() const {
+    return client_ && !is_gone() && client_->status().level_progress < 1;
+  }
 
   /// No shot is open, or none that can still be expected to end.
   [[nodiscard]] bool is_settled(Time now) const;
@@ -70,7 +73,17 @@ class Bot {
   void rejoin(Duration pause);
 
  private:
-  enum class Phase : std::uint8_t { joining, playing, dropping, lost, leaving, away, gone };
+  /// `loading` is a wait for the level of a restart.
+  enum class Phase : std::uint8_t {
+    joining,
+    playing,
+    loading,
+    dropping,
+    lost,
+    leaving,
+    away,
+    gone
+  };
 
   [[nodiscard]] bool has_played() const { return transport_.has_value(); }
 
@@ -81,6 +94,7 @@ class Bot {
   void follow_status(Time now);
   void end_with_match(Time now);
   void count_transport();
+  void count_drop();
   void measure(Time now);
   void complain(const std::string& what);
 
