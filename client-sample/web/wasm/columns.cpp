@@ -17,7 +17,8 @@ glm::mat4 matrix_of(const Pose& pose) {
 template <typename Number, typename Row, typename Cell>
 void column(std::string_view key, std::vector<Number>& numbers, std::span<const Row> rows,
             Cell cell) {
-  constexpr std::size_t kWidth = sizeof(std::invoke_result_t<Cell, Row>) / sizeof(Number);
+  constexpr std::size_t kCellBytes = sizeof(std::invoke_result_t<Cell, Row>);
+  constexpr std::size_t kWidth = kCellBytes / sizeof(Number);
   numbers.resize(rows.size() * kWidth);
   Number* next = numbers.data();
   for (const Row& row : rows) {
