@@ -86,7 +86,7 @@ export class Game {
 
     this.client.steer(helm.controls(moment, intent));
     pilot.update(moment, intent.fire);
-    if (intent.flare) pilot.dropFlare(moment);
+    if (intent.defend) pilot.defend(moment);
   }
 
   /** A click beside every ship fires at whichever the weapon can lock that is nearest to it. */

@@ -77,8 +77,12 @@ export class Moment {
     return this.classOf(this.ownId)?.weapons ?? [...this.room.weapons.keys()];
   }
 
-  get flare(): number | undefined {
-    return this.carried.find((weapon) => shapeOf(this.room.weapons[weapon]!) === 'flare');
+  /** The carried flare or interceptor, which has a button of its own. */
+  get defence(): number | undefined {
+    return this.carried.find((index) => {
+      const { decoyRange, intercepts } = this.room.weapons[index]!;
+      return decoyRange > 0 || intercepts;
+    });
   }
 
   lockProgress(id: number): number {

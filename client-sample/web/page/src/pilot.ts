@@ -82,16 +82,17 @@ export class Pilot {
     // A held trigger waits for a good shot. A pull asks the server, which gives its reason.
     const wanted = this.pulled || (triggerHeld && isLoaded && hasUse);
     if (wanted && !isLocking && this.readiness(moment, this.weapon) === 1) {
-      this.fire(moment, this.weapon, this.aim(moment, moment.own, weapon));
+      this.fire(moment, this.weapon, this.aim(moment, moment.own, weapon, this.intercepting));
       this.pulled = false;
     }
   }
 
-  dropFlare(moment: Moment): void {
-    const { flare, own } = moment;
-    if (own && flare !== undefined && this.readiness(moment, flare) === 1) {
-      this.fire(moment, flare, this.aim(moment, own, moment.room.weapons[flare]!));
-    }
+  /** Drops a flare, or shoots at the nearest missile in reach. */
+  defend(moment: Moment): void {
+    const { defence, own } = moment;
+    if (!own || defence === undefined || this.readiness(moment, defence) < 1) return;
+    const [weapon, missile] = [moment.room.weapons[defence]!, this.missileInReach(moment, defence)];
+    if (missile || shapeOf(weapon) === 'flare') this.fire(moment, defence, this.aim(moment, own, weapon, missile));
   }
 
   hearRefusal(shot: number): void {
@@ -107,8 +108,8 @@ export class Pilot {
   }
 
   /** Why the server would refuse to lock something there, as far as the drawn world tells. */
-  fault(moment: Moment, point: Vec3): Refusal | undefined {
-    const [own, weapon] = [moment.own, moment.room.weapons[this.weapon]];
+  fault(moment: Moment, point: Vec3, index = this.weapon): Refusal | undefined {
+    const [own, weapon] = [moment.own, moment.room.weapons[index]];
     if (!own || !weapon) return 'not_alive';
     if (distance(own.position, point) > weapon.lockRange) return 'out_of_range';
     if (degreesOffNose(own, point) > weapon.lockAngle) return 'out_of_angle';
@@ -117,7 +118,7 @@ export class Pilot {
 
   private chooseTargets(moment: Moment): void {
     const weapon = moment.room.weapons[this.weapon];
-    const seeks = weapon && (shapeOf(weapon) === 'missile' || weapon.lockSeconds > 0);
+    const seeks = weapon && shapeOf(weapon) !== 'flare';
     const wanted = seeks ? new Set([this.picked, ...enemiesByAngle(moment, this.targets)]) : [];
     this.targets = [];
     for (const id of wanted) {
@@ -125,16 +126,26 @@ export class Pilot {
       if (this.targets.length === weapon?.locks) break;
       if (ship && !this.fault(moment, ship.position)) this.targets.push(id);
     }
-    this.intercepting = weapon?.intercepts
-      ? moment.threats.find((threat) => moment.isEnemy(threat.owner) && !this.fault(moment, threat.position))
-      : undefined;
+    this.intercepting = this.missileInReach(moment, this.weapon);
   }
 
-  private aim(moment: Moment, own: Ship, weapon: Weapon): FireOptions {
+  private missileInReach(moment: Moment, weapon: number): Threat | undefined {
+    if (!moment.room.weapons[weapon]?.intercepts) return undefined;
+    return moment.threats.find(({ owner, position }) => moment.isEnemy(owner) && !this.fault(moment, position, weapon));
+  }
+
+  private aim(moment: Moment, own: Ship, weapon: Weapon, missile: Threat | undefined): FireOptions {
     if (shapeOf(weapon) === 'flare') return { aim: new Vector3().sub(own.nose) };
-    if (this.intercepting) return { aim: lead(own, weapon, this.intercepting), targetMissile: this.intercepting.id };
+    if (missile) return { aim: lead(own, weapon, missile.position, missile.velocity), targetMissile: missile.id };
     const [best] = [...this.targets].sort((a, b) => moment.lockProgress(b) - moment.lockProgress(a));
-    return { target: best ?? (shapeOf(weapon) === 'missile' ? this.picked : 0) };
+    if (shapeOf(weapon) === 'missile') return { target: best ?? this.picked };
+
+    // Keys and thumbs are too coarse to aim a gun with. Its target is drawn in the past.
+    const ship = moment.ship(best ?? 0);
+    if (!ship) return {};
+    const { delayMs, roundTripMs } = moment.client.stats();
+    const place = new Vector3().copy(ship.position).addScaledVector(ship.velocity, (delayMs + roundTripMs) / 1000);
+    return { aim: lead(own, weapon, place, ship.velocity), target: weapon.lockSeconds > 0 ? ship.id : 0 };
   }
 
   private fire(moment: Moment, weapon: number, options: FireOptions): void {
@@ -159,10 +170,10 @@ function enemiesByAngle(moment: Moment, favoured: number[]): number[] {
     .map(({ id }) => id);
 }
 
-/** The aim at which a straight shot meets a missile that keeps its course. */
-function lead(own: Ship, weapon: Weapon, missile: Threat): Vector3 {
-  const line = missile.position.clone().sub(own.position).normalize();
-  const across = missile.velocity.clone().addScaledVector(own.velocity, -weapon.inheritVelocity).projectOnPlane(line);
+/** The aim at which a straight shot meets something that keeps its course. */
+function lead(own: Ship, weapon: Weapon, position: Vec3, velocity: Vec3): Vector3 {
+  const line = new Vector3().subVectors(position, own.position).normalize();
+  const across = new Vector3().copy(velocity).addScaledVector(own.velocity, -weapon.inheritVelocity).projectOnPlane(line);
   const alongSquared = weapon.speed ** 2 - across.lengthSq();
   return alongSquared > 0 ? across.addScaledVector(line, Math.sqrt(alongSquared)).normalize() : line;
 }

@@ -6,13 +6,13 @@ import type { Moment } from '../moment.js';
 import { AMBER, FIRE, GREEN, PALE, RED } from '../palette.js';
 import type { Pilot } from '../pilot.js';
 import { lookOf } from '../scene/missiles.js';
-import { find, setColour, setList, setShare, setText, show } from './dom.js';
+import { capitalised, find, setColour, setList, setShare, setText, show } from './dom.js';
 
 export function drawCockpit(moment: Moment, pilot: Pilot): void {
   const { cockpit, own } = moment;
   const entry = moment.roster.get(moment.ownId);
   // The styles show a control only to a ship that has a use for it.
-  const abilities = { flies: !!entry, boosts: cockpit.ship.boostSpeed > 0, strafes: cockpit.ship.strafeSpeed > 0, flares: moment.flare !== undefined, classes: moment.room.classes.length > 1 };
+  const abilities = { flies: !!entry, boosts: cockpit.ship.boostSpeed > 0, strafes: cockpit.ship.strafeSpeed > 0, defends: moment.defence !== undefined, classes: moment.room.classes.length > 1 };
   for (const [ability, has] of Object.entries(abilities)) find('#hud').classList.toggle(ability, has && !!entry);
   drawWarnings(moment);
   if (!entry) return;
@@ -22,6 +22,7 @@ export function drawCockpit(moment: Moment, pilot: Pilot): void {
   setColour(find('#health'), health > 0.6 ? GREEN : health > 0.3 ? AMBER : RED);
   setText(find('#health output'), String(Math.ceil(health * entry.fullHealth)));
   setText(find('#thrust output'), `${own ? new Vector3().copy(own.velocity).length().toFixed(0) : 0} m/s`);
+  setText(find('#defend'), capitalised(moment.room.weapons[moment.defence ?? 0]?.name ?? ''));
   drawBoost(cockpit);
   drawWeapons(moment, pilot);
 }

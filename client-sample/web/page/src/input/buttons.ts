@@ -2,7 +2,7 @@ import { find } from '../hud/dom.js';
 import type { Action, Device, Intent } from './intent.js';
 import { Stick } from './stick.js';
 
-const HOLDS = ['fire', 'flare', 'boost'] as const;
+const HOLDS = ['fire', 'defend', 'boost'] as const;
 
 /** The controls on the screen: a button with a `data-action`, those that are held, and the strafe stick. */
 export class Buttons implements Device {

@@ -33,7 +33,7 @@ export class Gamepads implements Device {
     intent.thrust += held(BUTTON.up) - held(BUTTON.down);
     intent.fire ||= down.has(BUTTON.rt);
     intent.boost ||= down.has(BUTTON.lt);
-    intent.flare ||= down.has(BUTTON.b);
+    intent.defend ||= down.has(BUTTON.b);
     for (const [button, action] of ACTIONS) {
       if (down.has(button) && !this.before.has(button)) intent.actions.push(action);
     }

@@ -15,7 +15,7 @@ export class Intent {
   /** Moves the throttle, which stays where it is left. */
   thrust = 0;
   fire = false;
-  flare = false;
+  defend = false;
   boost = false;
   /** Bits for the rules to read. */
   buttons = 0;

@@ -45,7 +45,7 @@ export class Keyboard implements Device {
     intent.strafeRight += held('KeyL') - held('KeyJ');
     intent.strafeUp += held('KeyI') - held('KeyK');
     intent.fire ||= this.down.has('Space');
-    intent.flare ||= held('KeyX') > 0;
+    intent.defend ||= held('KeyX') > 0;
     intent.boost ||= held('ShiftLeft', 'ShiftRight') > 0;
     intent.buttons |= 2 * held('KeyZ') + 4 * held('KeyV') + 8 * held('KeyB');
     intent.actions.push(...[...this.tapped].flatMap((code) => ACTIONS[code] ?? []));
