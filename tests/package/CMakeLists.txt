@@ -6,6 +6,13 @@ if(HOMING_BOTS AND NOT HOMING_SANITIZERS AND NOT HOMING_FUZZ)
     LABELS package TIMEOUT 900 ENVIRONMENT "CC=${CMAKE_C_COMPILER};CXX=${CMAKE_CXX_COMPILER}")
 endif()
 
+if(HOMING_VIEWER AND NOT HOMING_SANITIZERS AND NOT HOMING_FUZZ)
+  add_test(NAME Package.TheTankGameEmbedsIt
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check-embedding ${PROJECT_BINARY_DIR})
+  set_tests_properties(Package.TheTankGameEmbedsIt PROPERTIES
+    LABELS package TIMEOUT 900 ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
+endif()
+
 find_program(APT_GET apt-get)
 if(APT_GET)
   add_test(NAME InstallPackages.WaitsForEachOfAptsLocks

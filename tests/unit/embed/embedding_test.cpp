@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include <cfenv>
+#include <deque>
 #include <glm/geometric.hpp>
 
 #include "unit/embed/embedded_game.hpp"
@@ -341,6 +342,65 @@ TEST(Embedding, ALargeLevelArrivesOverABadTransportWithinTheBudget) {
 
   player.client.fire({.aim = {0, -1, 0}}, duel.client_now());
   EXPECT_TRUE(duel.run_until([&] { return count_of(player.events, EventType::blocked) == 1; }, 3));
+}
+
+TEST(Embedding, AClientStaysExactWhileTargetsAndPeersComeAndGo) {
+  constexpr std::size_t kDelayTicks = 60;
+  const std::vector<WeaponSpec> weapons{
+      {.speed = 20,
+       .lifetime = 2,
+       .on_target_lost = OnTargetLost::retarget,
+       .next = {"bit", 3, 30, 1}},
+      {.name = "bit", .speed = 30, .lifetime = 1, .muzzles = {{1, 0, 0}}, .inherit_velocity = 0.5F},
+      {.name = "flare", .lifetime = 1, .decoy_range = 50}};
+  for (std::uint32_t seed = 1; seed <= 5; ++seed) {
+    SeededDraws draws(seed);
+    const auto any = [&](int most) {
+      return static_cast<std::uint8_t>(draws.between(0, 0.999F) * static_cast<float>(most));
+    };
+    const auto any_ship = [&] { return ShipId{1U + any(12)}; };
+    EmbeddedGame game({.weapons = weapons, .teams = 2, .sweep = wall_at_15});
+    Player& watcher = game.add_player(ShipId::none, kBadTransport);
+    Player& player = game.add_player(ShipId{1}, kBadTransport);
+    watcher.moment = [&] {
+      return FrameMoment{static_cast<double>(count(game.tick - kDelayTicks))};
+    };
+    player.moment = [&] { return FrameMoment{.own = OwnTarget{{draws.in_cube(20)}}}; };
+    game.before_tick = [&] {
+      const ShipId id = any_ship();
+      if (const int roll = any(30); roll < 2) {
+        game.targets.erase(id);
+      } else if (roll == 2) {
+        game.targets[id] = {id, {draws.in_cube(20)}, draws.between(0, 2), any(3), any(2)};
+      }
+      if (any(250) == 0) {
+        game.room.remove_peer(player.peer);
+        game.room.add_peer(player.peer, id);
+      }
+      for (auto& [_, target] : game.targets) {
+        target.pose = {target.pose.position + draws.in_cube(0.2F), draws.rotation()};
+      }
+      game.room.launch({any_ship(), any(3), draws.direction(), any_ship()});
+      player.client.fire({{}, any(4), draws.direction(), any_ship()}, game.client_now());
+    };
+    game.run(3);
+
+    std::deque<std::vector<MissileView>> truth;
+    for (int tick = 0; tick < 1200; ++tick) {
+      game.step();
+      truth.emplace_back(game.room.missiles().begin(), game.room.missiles().end());
+      if (truth.size() > kDelayTicks) {
+        ASSERT_TRUE(std::ranges::equal(watcher.world->missiles, truth.front(), {},
+                                       &MissileView::pose, &MissileView::pose))
+            << seed << " " << tick;
+        truth.pop_front();
+      }
+    }
+    EXPECT_GT(game.hits.size(), 5);
+    EXPECT_GT(watcher.client.stats().checksums, 0);
+    EXPECT_EQ(watcher.client.stats().checksum_failures + player.client.stats().checksum_failures,
+              0);
+  }
 }
 
 TEST(Embedding, AWrongArgumentIsNamedAndChangesNothing) {
