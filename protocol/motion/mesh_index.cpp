@@ -115,7 +115,7 @@ std::optional<MeshIndex::Contact> MeshIndex::sweep(glm::dvec3 from, glm::dvec3 m
                                                    double radius) const {
   std::optional<Contact> first;
   tree_.for_each_along(from, motion, radius, [&](const Triangle& triangle) {
-    const auto contact = triangle.sweep(from, motion, radius);
+    const auto contact = triangle.sweep(from, motion, radius, first ? first->share : 1);
     if (contact && (!first || contact->share < first->share)) {
       first = {*contact, glm::dot(triangle.front(), motion) > 0};
     }
@@ -124,7 +124,38 @@ std::optional<MeshIndex::Contact> MeshIndex::sweep(glm::dvec3 from, glm::dvec3 m
   return first;
 }
 
+bool MeshIndex::is_clear(glm::dvec3 from, glm::dvec3 motion, double radius) const {
+  bool clear = true;
+  tree_.for_each_along(from, motion, radius, [&](const Triangle& triangle) {
+    clear = clear && !triangle.sweep(from, motion, radius);
+    return clear ? 1.0 : -1.0;
+  });
+  return clear;
+}
+
+const MeshIndex::NearCells& MeshIndex::grid_for(double reach) const {
+  return *std::find_if(grids_.begin(), grids_.end() - 1,
+                       [&](const NearCells& grid) { return reach <= grid.cell_size / 2; });
+}
+
+bool MeshIndex::is_far(glm::dvec3 from, glm::dvec3 motion, double radius) const {
+  const glm::dvec3 half = glm::abs(motion) / 2.0;
+  const double reach = std::max({half.x, half.y, half.z}) + radius;
+  const NearCells& grid = grid_for(reach);
+  const glm::dvec3 place = (from + motion / 2.0 - glm::dvec3(grid.origin)) / double{grid.cell_size};
+  if (!(reach <= grid.cell_size / 2) || std::isnan(place.x + place.y + place.z)) {
+    return false;
+  }
+  const glm::ivec3 cell = glm::clamp(place, glm::dvec3(0), glm::dvec3(grid.cells - 1));
+  const auto index =
+      static_cast<unsigned>((cell.z * grid.cells.y + cell.y) * grid.cells.x + cell.x);
+  return (static_cast<unsigned>(grid.bits[index / 32]) >> (index % 32) & 1U) == 0;
+}
+
 std::optional<Surface> MeshIndex::nearest(glm::dvec3 point, double reach) const {
+  if (is_far(point, glm::dvec3(0), reach)) {
+    return std::nullopt;
+  }
   std::optional<Surface> found;
   tree_.for_each_along(point, glm::dvec3(0), reach, [&](const Triangle& triangle) {
     if (const Surface surface = triangle.surface(point);
@@ -138,11 +169,7 @@ std::optional<Surface> MeshIndex::nearest(glm::dvec3 point, double reach) const 
 
 std::span<const std::int32_t> MeshIndex::scan(const FlownRows& rows, float radius,
                                               ObstacleGrid::RowList& found) const {
-  // The finest grid in which one cell answers for a whole move.
-  const float reach = 0.51F * rows.longest_step + radius;
-  const NearCells& grid = *std::find_if(grids_.begin(), grids_.end() - 1, [&](const auto& finer) {
-    return reach <= finer.cell_size / 2;
-  });
+  const NearCells& grid = grid_for(0.51F * rows.longest_step + radius);
   ObstacleGrid::RowList cells;
   return ObstacleGrid::scan_cells(
       {grid.origin, grid.cells, 1 / grid.cell_size, grid.cell_size / 2, grid.bits.data()}, rows,

@@ -32,6 +32,12 @@ class MeshIndex {
   [[nodiscard]] std::optional<Contact> sweep(glm::dvec3 from, glm::dvec3 motion,
                                              double radius) const;
 
+  /// Whether sweep() would find nothing. It stops at any contact, and need not find the first.
+  [[nodiscard]] bool is_clear(glm::dvec3 from, glm::dvec3 motion, double radius) const;
+
+  /// True if one bit of a grid shows that the ball touches nothing. False says nothing.
+  [[nodiscard]] bool is_far(glm::dvec3 from, glm::dvec3 motion, double radius) const;
+
   /// The nearest surface, if one is within `reach`.
   [[nodiscard]] std::optional<Surface> nearest(glm::dvec3 point, double reach) const;
 
@@ -57,6 +63,9 @@ class MeshIndex {
     glm::ivec3 cells;
     std::vector<std::int32_t> bits;
   };
+
+  /// The finest grid in which one cell answers for `reach` around any point of it, or the last.
+  [[nodiscard]] const NearCells& grid_for(double reach) const;
 
   TriangleTree tree_;
   std::vector<NearCells> grids_;  ///< Each has cells twice as large, for faster missiles.

@@ -37,7 +37,6 @@ std::size_t scan_kernel(ObstacleGrid::ScanView grid, FlownRows rows, float radiu
                         std::int32_t* found_rows, std::int32_t* found_cells) {
   alignas(64) std::array<std::int32_t, kTileRows> cells;
   alignas(64) std::array<std::int32_t, kTileRows> words;
-  alignas(64) std::array<std::int32_t, kTileRows> keeps;
   const std::size_t size = hwy::RoundUpTo(rows.size, kRowPadding);
 
   for (std::size_t row = 0; row < size; row += kLanes) {
@@ -59,6 +58,7 @@ std::size_t scan_kernel(ObstacleGrid::ScanView grid, FlownRows rows, float radiu
     }
   }
 
+  std::size_t total = 0;
   for (std::size_t row = 0; row < size; row += kLanes) {
     const Ints cell = hn::Load(kInts, &cells[row]);
     const Ints bit = hn::Load(kInts, &words[row]) >> hn::And(cell, hn::Set(kInts, 31));
@@ -66,16 +66,15 @@ std::size_t scan_kernel(ObstacleGrid::ScanView grid, FlownRows rows, float radiu
         hn::Or(hn::TestBit(bit, hn::Set(kInts, 1)), cell == hn::Set(kInts, kSeveralCells));
     const auto keep =
         hn::And(near, hn::LoadU(kInts, rows.targets + row) > hn::Set(kInts, kRemovedRow));
-    hn::Store(hn::IfThenElseZero(keep, hn::Set(kInts, 1)), kInts, &keeps[row]);
-  }
 
-  // Before AVX-512, Highway's CompressStore copies a whole table for each vector.
-  std::size_t total = 0;
-#pragma GCC unroll 4
-  for (std::size_t row = 0; row < size; ++row) {
-    found_cells[total] = cells[row];
-    found_rows[total] = static_cast<std::int32_t>(row);
-    total += keeps[row];
+    // Few are kept. And before AVX-512, Highway's CompressStore copies a table for each vector.
+    std::array<std::uint8_t, 8> bytes{};
+    hn::StoreMaskBits(kInts, keep, bytes.data());
+    for (unsigned kept = bytes[0] | bytes[1] << 8U; kept != 0; kept &= kept - 1) {
+      const std::size_t found = row + std::countr_zero(kept);
+      found_cells[total] = cells[found];
+      found_rows[total++] = static_cast<std::int32_t>(found);
+    }
   }
   return total;
 }

@@ -84,6 +84,9 @@ std::optional<SurfaceContact> wall_contact(glm::dvec3 from, glm::dvec3 motion, d
 /// way through the skin, and nearer to it than the ball is to the mesh now.
 std::optional<SurfaceContact> triangle_contact(const MeshIndex& mesh, glm::dvec3 from,
                                                glm::dvec3 motion, double radius) {
+  if (mesh.is_far(from, motion, radius + kSkin)) {
+    return std::nullopt;
+  }
   std::optional<double> core;
   const auto is_real = [&](const Triangle& triangle, glm::dvec3 at) {
     if (triangle.is_over_face(at)) {
@@ -102,7 +105,7 @@ std::optional<SurfaceContact> triangle_contact(const MeshIndex& mesh, glm::dvec3
   };
   std::optional<SurfaceContact> first;
   mesh.tree().for_each_along(from, motion, radius + kSkin, [&](const Triangle& triangle) {
-    const auto contact = triangle.sweep(from, motion, radius + kSkin);
+    const auto contact = triangle.sweep(from, motion, radius + kSkin, first ? first->share : 1);
     if (contact && (!first || order(*contact) < order(*first)) &&
         approaches(motion, contact->surface.normal) &&
         is_real(triangle, from + motion * contact->share)) {
@@ -169,14 +172,20 @@ struct Obstacles::Index {
     }
   }
 
-  [[nodiscard]] std::optional<float> sweep_level(glm::vec3 from, glm::vec3 to, float radius) const {
-    const glm::dvec3 motion = glm::dvec3(to) - glm::dvec3(from);
+  [[nodiscard]] std::optional<SurfaceContact> sweep_solids(glm::dvec3 from, glm::dvec3 motion,
+                                                           double radius) const {
     std::optional<SurfaceContact> first;
     for_each_along(from, motion, radius, [&](const Solid& solid) {
       if (const auto contact = solid.sweep(from, motion, radius)) {
         keep_earlier(first, *contact);
       }
     });
+    return first;
+  }
+
+  [[nodiscard]] std::optional<float> sweep_level(glm::vec3 from, glm::vec3 to, float radius) const {
+    const glm::dvec3 motion = glm::dvec3(to) - glm::dvec3(from);
+    std::optional<SurfaceContact> first = sweep_solids(from, motion, radius);
     if (const auto contact = mesh ? mesh->sweep(from, motion, radius) : std::nullopt) {
       keep_earlier(first, *contact);
     }
@@ -298,8 +307,17 @@ void Obstacles::sweep(const FlownRows& rows, float radius,
   }
 }
 
+bool Obstacles::is_clear(glm::vec3 from, glm::vec3 to, float radius) const {
+  if (!index_->mesh || index_->scenery) {
+    return !sweep(from, to, radius);
+  }
+  const glm::dvec3 motion = glm::dvec3(to) - glm::dvec3(from);
+  return index_->mesh->is_clear(from, motion, radius) &&
+         !index_->sweep_solids(from, motion, radius);
+}
+
 bool Obstacles::overlaps(glm::vec3 centre, float radius) const {
-  return sweep(centre, centre, radius).has_value();
+  return !is_clear(centre, centre, radius);
 }
 
 Slide Obstacles::slide(glm::vec3 from, glm::vec3 motion, float radius) const {

@@ -47,6 +47,9 @@ class Obstacles {
   /// The same for every living missile of a tile. Appends the contacts by rising row.
   void sweep(const FlownRows& rows, float radius, std::vector<RowContact>& contacts) const;
 
+  /// Whether a sweep would find nothing. Among small triangles that is much quicker to tell.
+  [[nodiscard]] bool is_clear(glm::vec3 from, glm::vec3 to, float radius) const;
+
   [[nodiscard]] bool overlaps(glm::vec3 centre, float radius) const;
 
   /// Where a ball ends up that moves by `motion` and slides along obstacles and the level's walls.

@@ -25,18 +25,19 @@ struct SurfaceContact {
   Surface surface;
 };
 
-/// Where a ball first touches `shape`, which it does not before `share` of the way.
+/// Where a ball first touches `shape`, which it does not before `share` of the way. The search
+/// ends once it is past `wanted`.
 ///
 /// The distance to a convex shape is a convex function of the way travelled. So Newton's method
 /// never steps past the first contact, however thin the shape, and once the distance has stopped
 /// falling it will not fall again.
 template <typename Shape>
 std::optional<SurfaceContact> sweep_convex(const Shape& shape, glm::dvec3 from, glm::dvec3 motion,
-                                           double radius, double share) {
+                                           double radius, double share, double wanted = 1) {
   // Even a graze halves the way that is left with each step.
   constexpr int kMostSteps = 64;
 
-  for (int step = 0; step < kMostSteps; ++step) {
+  for (int step = 0; step < kMostSteps && share <= wanted; ++step) {
     const Surface nearest = shape.surface(from + motion * share);
     const double gap = nearest.distance - radius;
     if (gap <= kTouchingGap) {

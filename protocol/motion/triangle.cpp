@@ -39,8 +39,8 @@ Surface Triangle::surface(glm::dvec3 point) const {
   return {distance, distance > 0 ? shortest * (1 / distance) : glm::dvec3(0)};
 }
 
-std::optional<SurfaceContact> Triangle::sweep(glm::dvec3 from, glm::dvec3 motion,
-                                              double radius) const {
+std::optional<SurfaceContact> Triangle::sweep(glm::dvec3 from, glm::dvec3 motion, double radius,
+                                              double wanted) const {
   // Only the part of the way that is within reach of its plane matters.
   const double reach = radius + kTouchingGap;
   const double signed_height = glm::dot(from - corners_[0], front_);
@@ -51,7 +51,10 @@ std::optional<SurfaceContact> Triangle::sweep(glm::dvec3 from, glm::dvec3 motion
   }
   const double enter =
       height > reach ? std::min((height - reach + kTouchingGap / 2) / fall, 1.0) : 0;
-  const double leave = fall > height + reach ? (height + reach) / fall : 1;
+  const double leave = std::min(fall > height + reach ? (height + reach) / fall : 1, wanted);
+  if (enter > wanted) {
+    return std::nullopt;
+  }
 
   for (std::size_t edge = 0; edge < 3; ++edge) {
     const double beyond = std::min(beyond_edge(edge, from + motion * enter),
@@ -60,7 +63,7 @@ std::optional<SurfaceContact> Triangle::sweep(glm::dvec3 from, glm::dvec3 motion
       return std::nullopt;
     }
   }
-  return sweep_convex(*this, from, motion, radius, enter);
+  return sweep_convex(*this, from, motion, radius, enter, wanted);
 }
 
 }  // namespace homing

@@ -21,9 +21,10 @@ class Triangle {
 
   [[nodiscard]] Surface surface(glm::dvec3 point) const;
 
-  /// Where a ball first touches it on the way from `from` to `from + motion`.
+  /// Where a ball first touches it on the way from `from` to `from + motion`. It may
+  /// give nothing for a contact that is past the share `wanted`.
   [[nodiscard]] std::optional<SurfaceContact> sweep(glm::dvec3 from, glm::dvec3 motion,
-                                                    double radius) const;
+                                                    double radius, double wanted = 1) const;
 
  private:
   /// How far `point` is outside an edge's line, times the length of that edge.

@@ -5,6 +5,17 @@
 namespace homing {
 namespace {
 
+/// A share of the way that is never reached.
+constexpr float kNever = 2;
+
+// Unlike std::max and std::min, each of these is one vector instruction.
+float larger(float a, float b) {
+  return a > b ? a : b;
+}
+float smaller(float a, float b) {
+  return a < b ? a : b;
+}
+
 float half_area(const Extent& box) {
   const glm::vec3 size = box.size();
   return size.x * size.y + size.y * size.z + size.z * size.x;
@@ -212,10 +223,17 @@ void TriangleTree::cover(float longest, const std::function<void(const Extent&)>
 }
 
 TriangleTree::Probe::Probe(glm::dvec3 from, glm::dvec3 motion, double radius)
-    : path_{glm::min(from, from + motion), glm::max(from, from + motion)}, is_ball_(radius > 0) {
+    : from_(from),
+      path_{glm::min(from, from + motion), glm::max(from, from + motion)},
+      is_ball_(radius > 0) {
   const glm::dvec3 sizes = glm::abs(from) + glm::abs(motion);
   const double reach = radius + 2 * kTouchingGap + (sizes.x + sizes.y + sizes.z + radius) * 1e-6;
-  squared_reach_ = static_cast<float>(reach * reach);
+  reach_ = static_cast<float>(reach);
+  if (is_ball_) {
+    const double per_metre = 1 / std::max(glm::length(motion), 1e-20);
+    direction_ = motion * per_metre;
+    shares_per_metre_ahead_ = static_cast<float>(per_metre);
+  }
   for (int axis = 0; axis < 3; ++axis) {
     const double sign = motion[axis] < 0 ? -1 : 1;
     entry_side_[axis] = motion[axis] < 0 ? 1 : 0;
@@ -227,10 +245,6 @@ TriangleTree::Probe::Probe(glm::dvec3 from, glm::dvec3 motion, double radius)
 
 // The loops over lanes are written so that compilers make vector instructions of them.
 TriangleTree::Lanes TriangleTree::Probe::arrivals(const Node& node) const {
-  const auto larger = [](float a, float b) { return a > b ? a : b; };
-  const auto smaller = [](float a, float b) { return a < b ? a : b; };
-  constexpr float kNever = 2;
-
   Lanes enter{};
   Lanes leave{1, 1, 1, 1};
 #pragma GCC unroll 3
@@ -244,30 +258,58 @@ TriangleTree::Lanes TriangleTree::Probe::arrivals(const Node& node) const {
     }
   }
 
-  // That took the ball for a cube, whose flat side would meet all the ground under a large one.
-  Lanes squared_gaps{};
-  if (is_ball_) {
+  for (std::size_t lane = 0; lane < kWidth; ++lane) {
+    enter[lane] = enter[lane] <= leave[lane] ? enter[lane] : kNever;
+  }
+  return is_ball_ ? ball_arrivals(node, enter) : enter;
+}
+
+// A cube's corners reach much further than the ball in it. So a box must also be near the box
+// around the ball's path, and the ball must meet the sphere around it.
+TriangleTree::Lanes TriangleTree::Probe::ball_arrivals(const Node& node, Lanes cubes) const {
+  const auto& [low, high] = node.sides;
+  std::array<Lanes, 3> centre;  // From the ball's start.
+  Lanes squared_gap{};
+  Lanes squared_diagonal{};
+  Lanes ahead{};
 #pragma GCC unroll 3
-    for (int axis = 0; axis < 3; ++axis) {
-      for (std::size_t lane = 0; lane < kWidth; ++lane) {
-        const float gap = larger(node.sides[0][axis][lane] - path_.high[axis],
-                                 path_.low[axis] - node.sides[1][axis][lane]);
-        squared_gaps[lane] += gap * (gap + std::abs(gap)) / 2;
-      }
+  for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t lane = 0; lane < kWidth; ++lane) {
+      const float gap =
+          larger(low[axis][lane] - path_.high[axis], path_.low[axis] - high[axis][lane]);
+      const float edge = high[axis][lane] - low[axis][lane];
+      squared_gap[lane] += gap * (gap + std::abs(gap)) / 2;
+      squared_diagonal[lane] += edge * edge;
+      centre[axis][lane] = low[axis][lane] + edge / 2 - from_[axis];
+      ahead[lane] += centre[axis][lane] * direction_[axis];
+    }
+  }
+
+  Lanes squared_miss{};
+#pragma GCC unroll 3
+  for (int axis = 0; axis < 3; ++axis) {
+    for (std::size_t lane = 0; lane < kWidth; ++lane) {
+      const float aside = centre[axis][lane] - ahead[lane] * direction_[axis];
+      squared_miss[lane] += aside * aside;
     }
   }
 
   for (std::size_t lane = 0; lane < kWidth; ++lane) {
-    const float arrival = enter[lane] <= leave[lane] ? enter[lane] : kNever;
-    enter[lane] = squared_gaps[lane] <= squared_reach_ ? arrival : kNever;
+    const float reach = reach_ + 0.50001F * std::sqrt(squared_diagonal[lane]);
+    const float squared_depth = reach * reach - squared_miss[lane];
+    const float arrival =
+        (ahead[lane] - std::sqrt(std::abs(squared_depth))) * shares_per_metre_ahead_;
+    const float latest = larger(arrival, cubes[lane]);
+    const float met = squared_depth >= 0 ? latest : kNever;
+    cubes[lane] = squared_gap[lane] <= reach_ * reach_ ? met : kNever;
   }
-  return enter;
+  return cubes;
 }
 
 bool TriangleTree::Probe::may_touch(const std::array<glm::vec3, 3>& corners) const {
   const Extent box = Extent::around(corners);
   const glm::vec3 gap = glm::max(glm::max(box.low - path_.high, path_.low - box.high), 0.0F);
-  return glm::dot(gap, gap) <= squared_reach_;
+  return glm::dot(gap, gap) <= reach_ * reach_;
 }
 
 }  // namespace homing

@@ -75,12 +75,17 @@ class TriangleTree {
     [[nodiscard]] bool may_touch(const std::array<glm::vec3, 3>& corners) const;
 
    private:
+    [[nodiscard]] Lanes ball_arrivals(const Node& node, Lanes cubes) const;
+
     std::array<std::size_t, 3> entry_side_{};
     glm::vec3 leading_{0};
     glm::vec3 trailing_{0};
     glm::vec3 shares_per_metre_{0};
+    glm::vec3 from_;
+    glm::vec3 direction_{0};
+    float shares_per_metre_ahead_ = 0;
     Extent path_;
-    float squared_reach_;
+    float reach_;
     bool is_ball_;
   };
 

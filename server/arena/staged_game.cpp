@@ -60,7 +60,7 @@ const ShipStatus* StagedGame::find(ShipId ship) const {
 
 bool StagedGame::is_clear(glm::vec3 from, glm::vec3 to, float radius) const {
   return is_finite(from) && is_finite(to) && std::isfinite(radius) &&
-         !arena_.obstacles().sweep(from, to, std::max(radius, 0.0F));
+         arena_.obstacles().is_clear(from, to, std::max(radius, 0.0F));
 }
 
 bool StagedGame::is_vacant(glm::vec3 centre, float radius, ShipId except) const {

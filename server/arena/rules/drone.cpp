@@ -57,8 +57,10 @@ float wall_trespass(const Game& game, const ShipSpec& ship, glm::vec3 point) {
   return beyond.x + beyond.y + beyond.z;
 }
 
-/// 0 if the ship can turn to `heading` and still have space for another turn; more is worse.
-float danger_of(const Game& game, const ShipStatus& self, glm::vec3 heading) {
+/// 0 if the ship can turn to `heading` and still have space for another turn; more is worse. It
+/// stops looking once the danger is above `bearable`.
+float danger_of(const Game& game, const ShipStatus& self, glm::vec3 heading,
+                float bearable = std::numeric_limits<float>::max()) {
   const ShipSpec& spec = self.spec;
   const float radius =
       std::min(spec.speed / to_radians(spec.turn_rate), game.settings().room.level.size / 4);
@@ -70,21 +72,22 @@ float danger_of(const Game& game, const ShipStatus& self, glm::vec3 heading) {
   float danger = kCertain * wall_trespass(game, spec, arc.furthest) +
                  wall_trespass(game, spec, arc.end + heading * sight);
 
-  // Starting ahead of the ship lets one that already touches an obstacle see a way off it.
-  const float width = 1.5F * spec.radius;
-  if (!game.is_clear(arc.end + heading * width, arc.end + heading * (1.5F * sight), width)) {
-    danger += sight;
-  }
-  if (!game.is_clear(arc.middle, arc.end, width)) {
-    danger += sight;
-  }
+  const auto add_if_blocked = [&](float more, glm::vec3 from, glm::vec3 to, float width) {
+    const bool is_blocked = danger <= bearable && !game.is_clear(from, to, width);
+    danger += is_blocked ? more : 0;
+    return is_blocked;
+  };
 
   // All is clear behind a triangle, so the way there must be looked at too.
+  const float width = 1.5F * spec.radius;
   if (game.settings().room.level.mesh &&
-      !(game.is_clear(self.pose.position, arc.middle, 0) &&
-        game.is_clear(arc.middle, arc.end + heading * width, 0))) {
-    danger += kCertain * sight;
+      !add_if_blocked(kCertain * sight, self.pose.position, arc.middle, 0)) {
+    add_if_blocked(kCertain * sight, arc.middle, arc.end + heading * width, 0);
   }
+
+  // Starting ahead of the ship lets one that already touches an obstacle see a way off it.
+  add_if_blocked(sight, arc.end + heading * width, arc.end + heading * (1.5F * sight), width);
+  add_if_blocked(sight, arc.middle, arc.end, width);
   return danger;
 }
 
@@ -156,7 +159,7 @@ void Drone::fly(Game& game, const ShipStatus& self) {
   bool in_danger = false;
   if (now >= next_lookout_) {
     next_lookout_ = now + ticks_within(kLookoutSeconds, game.settings().room.tick_rate);
-    in_danger = danger_of(game, self, heading_) > 0;
+    in_danger = danger_of(game, self, heading_, 0) > 0;
   }
   if (in_danger || now >= next_heading_) {
     choose_heading(game, self);
@@ -174,7 +177,7 @@ void Drone::choose_heading(Game& game, const ShipStatus& self) {
 
   for (int tries = 0; tries < kTries; ++tries) {
     const glm::vec3 heading = random_direction(game);
-    const float danger = danger_of(game, self, heading);
+    const float danger = danger_of(game, self, heading, least_danger);
     if (danger == 0 || danger < least_danger) {
       best = heading;
       least_danger = danger;

@@ -66,6 +66,7 @@ TEST(Mesh, RaysEndWhereEmbreesDo) {
       const float share = ours.sweep(from, to, 0).value_or(2);
       const float embrees = embree.cast(from, to).value_or(2);
       hits += share <= 1 ? 1 : 0;
+      ASSERT_EQ(ours.is_clear(from, to, 0), share > 1);
 
       // Ours may end sooner only by passing within the touching gap of a triangle.
       ASSERT_LT((share - embrees) * glm::length(way), 0.001) << seed << ' ' << ray;
@@ -94,6 +95,7 @@ TEST(Mesh, BallsStopWhereEmbreeFirstFindsATriangleWithinTheirRadius) {
       };
 
       const std::optional<float> share = ours.sweep(from, to, radius);
+      ASSERT_EQ(ours.is_clear(from, to, radius), !share);
       ASSERT_EQ(ours.overlaps(from, radius), gap_at(0) < kTouchingGap);
       ASSERT_TRUE(!share || gap_at(*share) < 2e-5) << seed << ' ' << ball;
       hits += share > 0.0F ? 1 : 0;
