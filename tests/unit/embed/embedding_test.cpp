@@ -352,7 +352,8 @@ TEST(Embedding, AClientStaysExactWhileTargetsAndPeersComeAndGo) {
        .on_target_lost = OnTargetLost::retarget,
        .next = {"bit", 3, 30, 1}},
       {.name = "bit", .speed = 30, .lifetime = 1, .muzzles = {{1, 0, 0}}, .inherit_velocity = 0.5F},
-      {.name = "flare", .lifetime = 1, .decoy_range = 50}};
+      {.name = "flare", .lifetime = 1, .decoy_range = 50},
+      {.name = "flak", .speed = 60, .lifetime = 1, .radius = 1, .intercepts = true}};
   for (std::uint32_t seed = 1; seed <= 5; ++seed) {
     SeededDraws draws(seed);
     const auto any = [&](int most) {
@@ -380,8 +381,9 @@ TEST(Embedding, AClientStaysExactWhileTargetsAndPeersComeAndGo) {
       for (auto& [_, target] : game.targets) {
         target.pose = {target.pose.position + draws.in_cube(0.2F), draws.rotation()};
       }
-      game.room.launch({any_ship(), any(3), draws.direction(), any_ship()});
-      player.client.fire({{}, any(4), draws.direction(), any_ship()}, game.client_now());
+      const MissileId recent = game.events.empty() ? MissileId::none : game.events.back().missile;
+      game.room.launch({any_ship(), any(4), draws.direction(), any_ship(), recent});
+      player.client.fire({{}, any(5), draws.direction(), any_ship()}, game.client_now());
     };
     game.run(3);
 
@@ -396,7 +398,9 @@ TEST(Embedding, AClientStaysExactWhileTargetsAndPeersComeAndGo) {
         truth.pop_front();
       }
     }
-    EXPECT_GT(game.hits.size(), 5);
+    for (const EventType type : {EventType::hit, EventType::split, EventType::intercepted}) {
+      EXPECT_GT(count_of(watcher.events, type), 0) << name_of(type);
+    }
     EXPECT_GT(watcher.client.stats().checksums, 0);
     EXPECT_EQ(watcher.client.stats().checksum_failures + player.client.stats().checksum_failures,
               0);
