@@ -5,6 +5,7 @@
 
 #include <array>
 #include <asio/post.hpp>
+#include <atomic>
 #include <optional>
 #include <vector>
 
@@ -121,6 +122,8 @@ class TcpStream::State : public std::enable_shared_from_this<State> {
     return moved;
   }
 
+  void shake_hands_on(asio::io_context& helper) { helper_ = &helper; }
+
   void advance_soon() {
     if (!std::exchange(posted_, true)) {
       asio::post(wire_.socket.get_executor(), [self = shared_from_this()] {
@@ -164,6 +167,12 @@ class TcpStream::State : public std::enable_shared_from_this<State> {
  private:
   enum class Phase : std::uint8_t { handshake, open, lingering, closed };
 
+  /// With neither, the handshake is done.
+  struct HandshakeStep {
+    std::optional<TcpSocket::wait_type> awaits;
+    std::optional<StreamEnd> failure;
+  };
+
   void use_tls(const TlsContext& context, OpenSslPtr<SSL> ssl) {
     require_openssl(ssl != nullptr, "cannot start TLS");
     context_ = context;
@@ -192,16 +201,52 @@ class TcpStream::State : public std::enable_shared_from_this<State> {
   }
 
   void shake_hands() {
+    if (helper_ == nullptr) {
+      follow(step_handshake());
+    } else if (!std::exchange(is_lent_, true)) {
+      asio::post(
+          *helper_, [self = shared_from_this(), home = wire_.socket.get_executor()]() mutable {
+            HandshakeStep step = self->abandoned_ ? HandshakeStep() : self->step_handshake();
+            asio::post(home,
+                       [self = std::move(self), step = std::move(step)] { self->take_back(step); });
+          });
+    }
+  }
+
+  /// It reads OpenSSL's errors too, since each thread has its own.
+  HandshakeStep step_handshake() {
     ERR_clear_error();
-    if (const int result = ssl_ ? SSL_do_handshake(ssl_.get()) : 1; result != 1) {
-      if (!wait_to_retry(result, TcpSocket::wait_read)) {
-        end(handshake_failure());
-      }
+    const int result = ssl_ ? SSL_do_handshake(ssl_.get()) : 1;
+    if (result == 1) {
+      return {};
+    }
+    const auto readiness = readiness_to_retry(result, TcpSocket::wait_read);
+    return readiness ? HandshakeStep{.awaits = readiness}
+                     : HandshakeStep{.failure = handshake_failure()};
+  }
+
+  void take_back(const HandshakeStep& step) {
+    is_lent_ = false;
+    if (phase_ == Phase::closed) {
+      close_socket();
       return;
     }
-    phase_ = Phase::open;
-    if (handlers_.opened) {
-      handlers_.opened();
+    follow(step);
+    if (phase_ == Phase::open) {
+      advance();
+    }
+  }
+
+  void follow(const HandshakeStep& step) {
+    if (step.awaits) {
+      wait_for(*step.awaits);
+    } else if (step.failure) {
+      end(*step.failure);
+    } else {
+      phase_ = Phase::open;
+      if (handlers_.opened) {
+        handlers_.opened();
+      }
     }
   }
 
@@ -226,7 +271,7 @@ class TcpStream::State : public std::enable_shared_from_this<State> {
     while (total < bytes.size()) {
       const std::size_t written = write_some(bytes.subspan(total));
       if (written == 0) {
-        if (wait_to_retry(0, TcpSocket::wait_write)) {
+        if (wait_to_retry(TcpSocket::wait_write)) {
           break;
         }
         if (handlers_.received) {
@@ -246,7 +291,7 @@ class TcpStream::State : public std::enable_shared_from_this<State> {
     for (int turn = 0; turn < kRecordsPerTurn; ++turn) {
       const std::size_t size = read_some(record);
       if (size == 0) {
-        if (!wait_to_retry(0, TcpSocket::wait_read)) {
+        if (!wait_to_retry(TcpSocket::wait_read)) {
           end({StreamEnd::Cause::closed, failure_text()});
         }
         return;
@@ -289,19 +334,26 @@ class TcpStream::State : public std::enable_shared_from_this<State> {
     }
   }
 
-  /// False if the call that gave `result` has failed for good. TLS may have to read in order to
+  /// Nothing if the call that gave `result` has failed for good. TLS may have to read in order to
   /// write, or the reverse, so it names the `readiness` itself.
-  bool wait_to_retry(int result, TcpSocket::wait_type readiness) {
+  [[nodiscard]] std::optional<TcpSocket::wait_type> readiness_to_retry(
+      int result, TcpSocket::wait_type readiness) const {
     bool may_retry = wire_.error == asio::error::would_block;
     if (ssl_) {
       const int need = SSL_get_error(ssl_.get(), result);
       may_retry = need == SSL_ERROR_WANT_READ || need == SSL_ERROR_WANT_WRITE;
       readiness = need == SSL_ERROR_WANT_READ ? TcpSocket::wait_read : TcpSocket::wait_write;
     }
-    if (may_retry) {
-      wait_for(readiness);
+    return may_retry ? std::optional(readiness) : std::nullopt;
+  }
+
+  /// After a read or a write that failed. False if it has failed for good.
+  bool wait_to_retry(TcpSocket::wait_type direction) {
+    const auto readiness = readiness_to_retry(0, direction);
+    if (readiness) {
+      wait_for(*readiness);
     }
-    return may_retry;
+    return readiness.has_value();
   }
 
   void wait_for(TcpSocket::wait_type readiness) {
@@ -349,7 +401,9 @@ class TcpStream::State : public std::enable_shared_from_this<State> {
   void close_socket() {
     phase_ = Phase::closed;
     ERR_clear_error();
-    std::ignore = wire_.socket.close(wire_.error);
+    if (!is_lent_) {
+      std::ignore = wire_.socket.close(wire_.error);
+    }
   }
 
   BioSocket wire_;
@@ -361,7 +415,9 @@ class TcpStream::State : public std::enable_shared_from_this<State> {
   std::vector<std::uint8_t> queue_;
   Phase phase_ = Phase::handshake;
   bool finishing_ = false;
-  bool abandoned_ = false;
+  std::atomic<bool> abandoned_ = false;
+  asio::io_context* helper_ = nullptr;
+  bool is_lent_ = false;  ///< `wire_` and `ssl_` are the helper's until take_back().
   bool posted_ = false;
   bool awaits_read_ = false;
   bool awaits_write_ = false;
@@ -385,6 +441,10 @@ TcpStream::TcpStream(TcpStream& from, asio::io_context& io,
 
 TcpStream::~TcpStream() {
   state_->abandon();
+}
+
+void TcpStream::shake_hands_on(asio::io_context& helper) {
+  state_->shake_hands_on(helper);
 }
 
 void TcpStream::send(Bytes bytes) {

@@ -56,6 +56,10 @@ class TcpStream {
   TcpStream(const TcpStream&) = delete;
   TcpStream& operator=(const TcpStream&) = delete;
 
+  /// Leaves the handshake's arithmetic, a millisecond or more, to the thread that runs `helper`.
+  /// Call it at once. `helper` must be destroyed before the stream's own io_context.
+  void shake_hands_on(asio::io_context& helper);
+
   /// Writes what the socket takes now, and queues the rest. A queue over its cap ends the stream.
   void send(Bytes bytes);
 

@@ -15,6 +15,12 @@ bool starts_like_http(std::string_view opening) {
                              [](char c) { return (c >= 'A' && c <= 'Z') || c == ' '; });
 }
 
+/// Browsers list it in their ClientHello (ALPN), and native clients do not. It only decides which
+/// thread does the handshake, so a wrong guess does no harm.
+bool mentions_http(std::string_view client_hello) {
+  return client_hello.find("http/1.1") != std::string_view::npos;
+}
+
 }  // namespace
 
 Connections::Connections(const Settings& settings, TlsContext tls, Router& router,
@@ -106,6 +112,7 @@ void Connections::await_first_bytes(Connection& connection) {
 
 void Connections::handle_first_bytes(Connection& connection, std::string_view peeked) {
   connection.has_tls = peeked.front() == kTlsHandshakeRecord;
+  connection.offers_http = mentions_http(peeked);
   if (!connection.opening.empty() ||
       ProxyHeader::read(peeked).progress != ProxyHeader::Progress::absent) {
     read_proxy_header(connection, peeked);
@@ -179,6 +186,9 @@ void Connections::start_stream(Connection& connection) {
     handlers.opened = [&connection] { connection.stage = Stage::choosing; };
     connection.stream.emplace(std::move(connection.socket), tls_, "", kMaxQueuedBytes,
                               std::move(handlers));
+    if (connection.offers_http && downloads_) {
+      downloads_->help_with_handshake(*connection.stream);
+    }
   } else {
     connection.stage = Stage::requesting;
     connection.stream.emplace(std::move(connection.socket), kMaxQueuedBytes, std::move(handlers));

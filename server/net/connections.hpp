@@ -73,6 +73,7 @@ class Connections {
     Stage stage = Stage::silent;
     bool has_proxy_header = false;
     bool has_tls = false;
+    bool offers_http = false;      ///< In its TLS greeting.
     asio::ip::tcp::socket socket;  ///< Until `stream` takes it.
     std::optional<TcpStream> stream;
     std::string opening;  ///< Bytes that are too few yet to act on.

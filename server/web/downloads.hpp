@@ -33,6 +33,9 @@ class Downloads {
   Downloads(const Settings& settings, ServerCounters& counters);
   ~Downloads();
 
+  /// A browser makes a TLS handshake for each file, which costs more than sending it.
+  void help_with_handshake(TcpStream& stream) { stream.shake_hands_on(io_); }
+
   /// From the stream's own thread. Takes it over, unless too many are waiting.
   bool take(TcpStream& stream, HttpRequest request, const IpAddress& client);
 

@@ -106,6 +106,19 @@ TEST(Web, StalledDownloadsMakeWayAndLeaveTheGameAlone) {
   EXPECT_GE(server.metric("homing_cut_downloads_total"), 1);
 }
 
+TEST(Web, BrowsersHandshakesSucceedOrAreCountedAsFailed) {
+  const ScratchFolder page;
+  page.write("index.html", "page;");
+  const ServerProcess server({.toml = "[limits]\nhandshake_seconds = 60\n[web]\ndirectory = '" +
+                                      page.path().string() + "'"});
+  const Finished curl = run({"curl", "--silent", "--insecure", "--parallel", "--parallel-immediate",
+                             "https://" + server.address() + "/?[1-20]"});
+  EXPECT_EQ(occurrences(curl.output, "page;"), 20U);
+
+  read_to_end(connect_and_send(server, "\x16 not TLS, but http/1.1"));
+  EXPECT_TRUE(eventually([&] { return server.metric("homing_failed_handshakes_total") == 1; }));
+}
+
 TEST(Web, OnlyATrustedProxyNamesTheClient) {
   const ServerProcess server({.toml = "[server]\ntrusted_proxies = ['127.0.0.1']\n"
                                       "[web]\nplaintext = true\n"
