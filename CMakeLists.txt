@@ -11,6 +11,7 @@ cmake_dependent_option(HOMING_TESTS "Build the tests and benchmarks" ${PROJECT_I
                        "HOMING_SERVER;HOMING_EMBED" OFF)
 
 include(cmake/Compiler.cmake)
+include(cmake/Guest.cmake)
 
 add_subdirectory(protocol)
 add_subdirectory(client-sample)

@@ -17,8 +17,12 @@ endif()
 
 add_compile_definitions(HOMING_VERSION="${PROJECT_VERSION}")
 
+if(WIN32)
+  add_compile_definitions(_WIN32_WINNT=0x0A00 NOMINMAX WIN32_LEAN_AND_MEAN)
+endif()
+
 if(MSVC)
-  add_compile_options(/W4 /fp:precise)
+  add_compile_options(/W4 /fp:precise /utf-8 /bigobj)
 else()
   # A fused multiply-add rounds differently, and clients must compute the server's exact bits.
   add_compile_options(-ffp-contract=off -fno-math-errno)

@@ -53,7 +53,7 @@ endfunction()
 
 # ---- Libraries
 
-set(shared_needs hwy::hwy OpenSSL::SSL OpenSSL::Crypto Threads::Threads)
+set(shared_needs hwy::hwy OpenSSL::SSL OpenSSL::Crypto Threads::Threads ${CMAKE_DL_LIBS})
 
 homing_install_component(c homing_c client-sample/client/include)
 homing_add_archive(client ${shared_needs})

@@ -12,10 +12,5 @@ target_include_directories(homing_embed_c
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
          $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client-sample/client/include>
   PRIVATE ${PROJECT_SOURCE_DIR})
-target_compile_definitions(homing_embed_c PRIVATE HOMING_BUILDING_LIBRARY)
 target_link_libraries(homing_embed_c PRIVATE homing_embed)
-set_target_properties(homing_embed_c PROPERTIES OUTPUT_NAME homing-embed VERSION ${PROJECT_VERSION}
-                                                SOVERSION 1)
-if(UNIX AND NOT APPLE)
-  target_link_options(homing_embed_c PRIVATE LINKER:--version-script=${client_c_api}/exports.map)
-endif()
+homing_shared_library(homing_embed_c homing-embed)

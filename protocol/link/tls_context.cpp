@@ -1,5 +1,12 @@
 #include "link/tls_context.hpp"
 
+#ifdef _WIN32
+#include <windows.h>  // Before OpenSSL, which undoes its macros of the same names.
+//
+#include <wincrypt.h>
+#endif
+
+#include <openssl/err.h>
 #include <openssl/ssl.h>
 
 #include <filesystem>
@@ -46,6 +53,39 @@ void use_key(SSL_CTX* context, const std::string& pem) {
       "the key does not belong to the certificate");
 }
 
+#ifdef _WIN32
+
+/// OpenSSL's default folders are not for Windows, where any user could make them.
+bool trust_system_authorities(SSL_CTX* context) {
+  HCERTSTORE roots = CertOpenSystemStoreW(0, L"ROOT");
+  if (roots == nullptr) {
+    return false;
+  }
+  for (PCCERT_CONTEXT root = nullptr; (root = CertEnumCertificatesInStore(roots, root));) {
+    const unsigned char* bytes = root->pbCertEncoded;
+    const OpenSslPtr<X509> parsed(
+        d2i_X509(nullptr, &bytes, static_cast<long>(root->cbCertEncoded)));
+    if (parsed) {
+      X509_STORE_add_cert(SSL_CTX_get_cert_store(context), parsed.get());
+    }
+  }
+  ERR_clear_error();
+  return CertCloseStore(roots, 0) != 0;
+}
+
+#else
+
+bool trust_system_authorities(SSL_CTX* context) {
+  // A copy of OpenSSL that was built on Debian looks in a folder that other systems lack.
+  if (std::error_code unknown; !std::filesystem::exists(X509_get_default_cert_dir(), unknown)) {
+    SSL_CTX_load_verify_file(context, "/etc/ssl/certs/ca-certificates.crt");
+    ERR_clear_error();
+  }
+  return SSL_CTX_set_default_verify_paths(context) == 1;
+}
+
+#endif
+
 }  // namespace
 
 TlsContext::TlsContext(bool is_server)
@@ -91,7 +131,7 @@ TlsContext TlsContext::trusting_ca_file(const std::string& path) {
 
 TlsContext TlsContext::trusting_system() {
   TlsContext tls(false);
-  require_openssl(SSL_CTX_set_default_verify_paths(tls.context_.get()) == 1,
+  require_openssl(trust_system_authorities(tls.context_.get()),
                   "cannot read the system's certificate authorities");
   return tls;
 }

@@ -12,10 +12,6 @@ target_link_libraries(homing_motion PUBLIC homing_world PRIVATE hwy::hwy)
 # Highway compiles each kernel once for every instruction set, by including the file again.
 set_source_files_properties(${kernels} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-# The kernels keep vectors in structs, which vectors of a size unknown when compiling do not allow.
-target_compile_definitions(homing_motion PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
-
 # Apart, because it locks, and the browser's build has no threads.
 homing_library(obstacle_cache obstacle_cache.cpp)
 target_link_libraries(homing_obstacle_cache PUBLIC homing_motion)

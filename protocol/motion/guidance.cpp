@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "motion/dispatch.hpp"
 #include "motion/trig.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -369,7 +370,7 @@ class TileFlight {
   }
 
   [[nodiscard]] HWY_INLINE Vectors fetched(std::size_t row) const {
-    Vectors vectors;
+    Vectors vectors = no_line();
     Floats padding;
     hn::LoadInterleaved4(kFloats, &fetched_[4 * row], vectors.x, vectors.y, vectors.z, padding);
     return vectors;
@@ -425,8 +426,6 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace homing {
 
-HWY_EXPORT(fly_tile_kernel);
-
 namespace {
 
 float stored_top_speed(const WeaponSpec& weapon) {
@@ -471,7 +470,7 @@ Guidance::Guidance(const WeaponSpec& weapon, int tick_rate)
 
 float fly_tile(const Guidance& guidance, Tick tick, const Targets& targets, const MissileTile& tile,
                TileVectors& from, std::vector<MissileId>& blinded) {
-  return HWY_DYNAMIC_DISPATCH(fly_tile_kernel)(guidance, tick, targets, tile, from, blinded);
+  return HOMING_DISPATCH(fly_tile_kernel)(guidance, tick, targets, tile, from, blinded);
 }
 
 }  // namespace homing

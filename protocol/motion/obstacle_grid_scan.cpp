@@ -1,3 +1,4 @@
+#include "motion/dispatch.hpp"
 #include "motion/obstacle_grid.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -85,13 +86,11 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace homing {
 
-HWY_EXPORT(scan_kernel);
-
 std::span<const std::int32_t> ObstacleGrid::scan_cells(const ScanView& grid, const FlownRows& rows,
                                                        float radius, RowList& found,
                                                        RowList& cells) {
   return {found.data(),
-          HWY_DYNAMIC_DISPATCH(scan_kernel)(grid, rows, radius, found.data(), cells.data())};
+          HOMING_DISPATCH(scan_kernel)(grid, rows, radius, found.data(), cells.data())};
 }
 
 std::span<const std::int32_t> ObstacleGrid::scan(const FlownRows& rows, float radius,

@@ -1,9 +1,12 @@
 #include "motion/simd.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cctype>
 #include <cstdint>
 #include <cstdlib>
+
+#include "motion/dispatch.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "motion/simd.cpp"
@@ -21,8 +24,6 @@ std::int64_t dispatched_target() {
 #if HWY_ONCE
 namespace homing {
 
-HWY_EXPORT(dispatched_target);
-
 namespace {
 
 std::string lower_case(std::string_view text) {
@@ -36,20 +37,62 @@ std::string name_of_target(std::int64_t target) {
   return target == HWY_EMU128 ? "scalar" : lower_case(hwy::TargetName(target));
 }
 
-/// Listed once, before any is disabled.
-const std::vector<std::int64_t>& usable_targets() {
-  static const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  return targets;
+/// Whether the processor has all that Highway lets the compiler use for `target`. Under MSVC, which
+/// cannot ask, only the baseline runs.
+bool can_run(std::int64_t target) {
+#if HWY_ARCH_X86 && defined(__GNUC__)
+  __builtin_cpu_init();
+  const bool ssse3 = __builtin_cpu_supports("ssse3");
+  const bool sse4 = ssse3 && __builtin_cpu_supports("sse4.1") && __builtin_cpu_supports("sse4.2") &&
+                    __builtin_cpu_supports("pclmul") && __builtin_cpu_supports("aes");
+  const bool avx2 = sse4 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
+                    __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
+  const bool avx3 = avx2 && __builtin_cpu_supports("avx512vl") &&
+                    __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
+                    __builtin_cpu_supports("avx512cd");
+  return (target == HWY_SSSE3 && ssse3) || (target == HWY_SSE4 && sse4) ||
+         (target == HWY_AVX2 && avx2) || (target == HWY_AVX3 && avx3);
+#else
+  return target == HWY_STATIC_TARGET;
+#endif
+}
+
+struct Variant {
+  std::size_t index = 0;
+  std::string name;
+};
+
+std::vector<Variant> find_usable_variants() {
+  // In the order of HOMING_VARIANTS. Each target is one bit, and the better ones are the lower.
+  constexpr std::array<std::int64_t, 4> kOptional{HWY_AVX3, HWY_AVX2, HWY_SSE4, HWY_SSSE3};
+  std::vector<Variant> usable;
+  for (std::size_t index = 0; const std::int64_t target : kOptional) {
+    if (HOMING_VARIANTS(dispatched_target)[index] != nullptr && target < HWY_STATIC_TARGET &&
+        can_run(target)) {
+      usable.push_back({index, name_of_target(target)});
+    }
+    ++index;
+  }
+  usable.push_back({kOptional.size(), name_of_target(HWY_STATIC_TARGET)});
+  return usable;
+}
+
+const std::vector<Variant>& usable_variants() {
+  static const std::vector<Variant> variants = find_usable_variants();
+  return variants;
+}
+
+std::atomic<std::size_t>& chosen_index() {
+  static std::atomic<std::size_t> index = usable_variants().front().index;
+  return index;
 }
 
 bool switch_target(std::string_view name) {
-  const auto found = std::ranges::find(usable_targets(), lower_case(name), name_of_target);
-  if (found == usable_targets().end()) {
+  const auto found = std::ranges::find(usable_variants(), lower_case(name), &Variant::name);
+  if (found == usable_variants().end()) {
     return false;
   }
-  // Each target is one bit, and the better ones are the lower bits.
-  hwy::DisableTargets(*found - 1);
-  hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+  chosen_index() = found->index;
   return true;
 }
 
@@ -67,15 +110,19 @@ std::optional<std::string> switch_to_environment() {
 
 }  // namespace
 
+std::size_t chosen_variant() {
+  return chosen_index().load(std::memory_order_relaxed);
+}
+
 std::vector<std::string> instruction_sets() {
-  std::vector<std::string> names(usable_targets().size());
-  std::ranges::transform(usable_targets(), names.begin(), name_of_target);
+  std::vector<std::string> names(usable_variants().size());
+  std::ranges::transform(usable_variants(), names.begin(), &Variant::name);
   return names;
 }
 
 std::string instruction_set() {
   apply_simd_environment();
-  return name_of_target(HWY_DYNAMIC_DISPATCH(dispatched_target)());
+  return name_of_target(HOMING_DISPATCH(dispatched_target)());
 }
 
 bool use_instruction_set(std::string_view name) {

@@ -1,6 +1,8 @@
 #include "arena/occupancy.hpp"
 
-// Highway compiles this file once for each instruction set, and picks one at run time.
+#include "motion/dispatch.hpp"
+
+// Highway compiles this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "arena/occupancy.cpp"
 #include <hwy/foreach_target.h>
@@ -56,10 +58,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace homing {
 
-HWY_EXPORT(find_occupied_rows);
-
 void find_occupied(const Occupancy& occupancy, const MissileRows& rows, OccupiedRows& found) {
-  HWY_DYNAMIC_DISPATCH(find_occupied_rows)(occupancy, rows, found);
+  HOMING_DISPATCH(find_occupied_rows)(occupancy, rows, found);
 }
 
 }  // namespace homing

@@ -1,10 +1,8 @@
 add_library(homing_c SHARED c_api.cpp c_structs.cpp socket_driver.cpp transforms.cpp)
 target_include_directories(homing_c
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client-sample/client/include>)
-target_compile_definitions(homing_c PRIVATE HOMING_BUILDING_LIBRARY)
 target_link_libraries(homing_c PRIVATE homing_client homing_client_seal homing_link)
-set_target_properties(homing_c PROPERTIES OUTPUT_NAME homing-client VERSION ${PROJECT_VERSION}
-                                          SOVERSION 1)
+homing_shared_library(homing_c homing-client)
 
 include(${PROJECT_SOURCE_DIR}/cmake/FieldMirrors.cmake)
 list(TRANSFORM HOMING_FIELD_FILES PREPEND ${PROJECT_SOURCE_DIR}/)
@@ -15,10 +13,3 @@ add_custom_command(
   DEPENDS ${HOMING_FIELD_FILES}
   COMMENT "Checking the bindings' fields")
 target_sources(homing_c PRIVATE fields.checked)
-
-# Hidden visibility alone still exports the standard library's templates, which could then clash
-# with a game engine's own.
-if(UNIX AND NOT APPLE)
-  target_link_options(homing_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-  set_property(TARGET homing_c APPEND PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-endif()

@@ -12,6 +12,7 @@
 #include "client/c-api/c_structs.hpp"
 #include "client/c-api/driver.hpp"
 #include "client/c-api/transforms.hpp"
+#include "world/float_mode.hpp"
 
 struct homing_client {  // NOLINT(readability-identifier-naming)
   std::unique_ptr<homing::Driver> driver;
@@ -42,9 +43,11 @@ bool require(bool holds, const char* otherwise) {
   return holds;
 }
 
+/// Every call that computes goes through this, and so has the default floating-point mode.
 /// Only a failure such as running out of memory throws, and that must not cross into C.
 template <typename Result, typename Call>
 Result guarded([[maybe_unused]] Result on_error, Call call) noexcept {
+  const homing::DefaultFloatMode mode;
 #ifdef __cpp_exceptions
   try {
     return call();
@@ -391,6 +394,7 @@ size_t homing_missile_transforms(const homing_client* client, uint32_t layout, u
       !require(layout <= HOMING_LAYOUT_GODOT, "layout is not one of the HOMING_LAYOUT_ values")) {
     return 0;
   }
+  const homing::DefaultFloatMode mode;
   return homing::write_transforms(client->frame->missiles, layout, weapon, floats,
                                   floats == nullptr ? 0 : capacity);
 }

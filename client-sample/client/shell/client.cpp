@@ -1,10 +1,45 @@
 #include "homing/client.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "client/shell/client_sockets.hpp"
+#include "world/float_mode.hpp"
 
 namespace homing {
+namespace {
+
+/// Lives for one call from the game that computes, which so has the default floating-point mode.
+class Entry {
+ public:
+  Entry() : outer_(std::exchange(innermost(), this)) {}
+  ~Entry() { innermost() = outer_; }
+  Entry(const Entry&) = delete;
+  Entry& operator=(const Entry&) = delete;
+
+  /// The same listener, but run in the mode that the game called with.
+  template <typename... Arguments>
+  static std::function<void(Arguments...)> in_callers_mode(
+      std::function<void(Arguments...)> listener) {
+    if (!listener) {
+      return {};
+    }
+    return [listener = std::move(listener)](Arguments... arguments) {
+      innermost()->mode_.call_back([&] { listener(arguments...); });
+    };
+  }
+
+ private:
+  static Entry*& innermost() {
+    thread_local Entry* entry = nullptr;
+    return entry;
+  }
+
+  DefaultFloatMode mode_;
+  Entry* outer_;
+};
+
+}  // namespace
 
 struct Network::Impl {
   EventLoop loop;
@@ -16,6 +51,7 @@ Network::Network() : impl_(std::make_unique<Impl>()) {}
 Network::~Network() = default;
 
 void Network::poll(std::chrono::microseconds wait) {
+  const Entry entry;
   constexpr std::chrono::microseconds kLongestWait = std::chrono::hours(1);
   impl_->loop.poll(std::clamp(wait, {}, kLongestWait));
 }
@@ -31,10 +67,15 @@ struct Client::Impl {
   ClientSockets sockets;
 };
 
-Client::Client(const ClientOptions& options) : impl_(std::make_unique<Impl>(options, nullptr)) {}
+Client::Client(const ClientOptions& options) {
+  const Entry entry;
+  impl_ = std::make_unique<Impl>(options, nullptr);
+}
 
-Client::Client(const ClientOptions& options, Network& network)
-    : impl_(std::make_unique<Impl>(options, &network)) {}
+Client::Client(const ClientOptions& options, Network& network) {
+  const Entry entry;
+  impl_ = std::make_unique<Impl>(options, &network);
+}
 
 void StreamLayer::install(Client& client, Maker maker) {
   client.impl_->sockets.use_layer(std::move(maker));
@@ -53,6 +94,7 @@ const ClientStatus& Client::status() const {
 }
 
 ClientStats Client::stats() const {
+  const Entry entry;
   return impl_->sockets.core().stats();
 }
 
@@ -65,22 +107,27 @@ std::span<const RosterEntry> Client::roster() const {
 }
 
 void Client::steer(const Controls& controls) {
+  const Entry entry;
   impl_->sockets.core().steer(controls);
 }
 
 void Client::choose_class(ClassIndex ship_class) {
+  const Entry entry;
   impl_->sockets.core().choose_class(ship_class);
 }
 
 void Client::lock(WeaponIndex weapon, std::span<const ShipId> targets) {
+  const Entry entry;
   impl_->sockets.core().lock(weapon, targets);
 }
 
 const Cockpit& Client::cockpit() {
+  const Entry entry;
   return impl_->sockets.core().cockpit(Time::clock::now());
 }
 
 ShotId Client::fire(WeaponIndex weapon, glm::vec3 aim, ShipId target) {
+  const Entry entry;
   const Time now = Time::clock::now();
   const ShotId shot = impl_->sockets.core().fire(weapon, aim, target, now);
   impl_->sockets.advance(now);
@@ -88,6 +135,7 @@ ShotId Client::fire(WeaponIndex weapon, glm::vec3 aim, ShipId target) {
 }
 
 ShotId Client::fire_at_missile(WeaponIndex weapon, glm::vec3 aim, MissileId target) {
+  const Entry entry;
   const Time now = Time::clock::now();
   const ShotId shot = impl_->sockets.core().fire(weapon, aim, target, now);
   impl_->sockets.advance(now);
@@ -95,16 +143,19 @@ ShotId Client::fire_at_missile(WeaponIndex weapon, glm::vec3 aim, MissileId targ
 }
 
 void Client::take_shot_news(std::vector<ShotNews>& news) {
+  const Entry entry;
   impl_->sockets.core().take_shot_news(news);
 }
 
 Rejection Client::send(std::string_view kind, std::string_view data) {
+  const Entry entry;
   const Rejection rejection = impl_->sockets.core().send(kind, data);
   impl_->sockets.advance(Time::clock::now());
   return rejection;
 }
 
 void Client::take_messages(std::vector<GameMessage>& messages) {
+  const Entry entry;
   impl_->sockets.core().take_messages(messages);
 }
 
@@ -117,34 +168,39 @@ const Value& Client::property(std::string_view key, ShipId ship) const {
 }
 
 const World& Client::sample() {
+  const Entry entry;
   const World& world = impl_->sockets.core().sample(Time::clock::now());
   impl_->sockets.set_alarm();
   return world;
 }
 
 std::span<const ShipView> Client::newest_ships() {
+  const Entry entry;
   return impl_->sockets.core().newest_ships();
 }
 
 std::optional<ShipView> Client::newest_own_ship() const {
+  const Entry entry;
   return impl_->sockets.core().newest_own_ship();
 }
 
 void Client::on_snapshot(std::function<void(const World&)> listener) {
-  impl_->sockets.core().on_snapshot(std::move(listener));
+  impl_->sockets.core().on_snapshot(Entry::in_callers_mode(std::move(listener)));
 }
 
 void Client::on_update(std::function<void()> listener) {
-  impl_->sockets.on_update(std::move(listener));
+  impl_->sockets.on_update(Entry::in_callers_mode(std::move(listener)));
 }
 
 void Client::drop(std::chrono::milliseconds pause) {
+  const Entry entry;
   const Time now = Time::clock::now();
   impl_->sockets.core().drop(pause, now);
   impl_->sockets.advance(now);
 }
 
 void Client::leave() {
+  const Entry entry;
   impl_->sockets.core().leave();
   impl_->sockets.advance(Time::clock::now());
 }

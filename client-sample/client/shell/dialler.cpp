@@ -5,6 +5,8 @@
 #include <thread>
 #include <vector>
 
+#include "client/shell/stay_loaded.hpp"
+
 namespace homing {
 namespace {
 
@@ -44,6 +46,7 @@ void look_up(EventLoop& loop, const ServerAddress& server,
     answer({.endpoints = {Tcp::endpoint(address, server.port)}});
     return;
   }
+  stay_loaded();
   try {
     std::thread([server, answer] { answer(look_up_blocking(server)); }).detach();
   } catch (const std::system_error& error) {

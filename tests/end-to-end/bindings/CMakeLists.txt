@@ -1,16 +1,30 @@
-foreach(name c_api_test c_combat_test c_game_test c_level_test)
+foreach(name c_api_test c_combat_test c_float_test c_game_test c_level_test)
   add_executable(${name} ${name}.c)
   set_target_properties(${name} PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
   target_link_libraries(${name} PRIVATE homing_c)
 endforeach()
 
-homing_test(bindings SOURCES bindings_test.cpp LIBRARIES end_to_end_support homing_c)
+homing_test(bindings SOURCES bindings_test.cpp guest_test.cpp
+            LIBRARIES end_to_end_support homing_c homing_client)
 add_dependencies(bindings_tests c_api_test c_combat_test c_game_test c_level_test)
 target_compile_definitions(bindings_tests PRIVATE HOMING_C_TEST="$<TARGET_FILE:c_api_test>"
                                                   HOMING_C_COMBAT_TEST="$<TARGET_FILE:c_combat_test>"
                                                   HOMING_C_GAME_TEST="$<TARGET_FILE:c_game_test>"
                                                   HOMING_C_LEVEL_TEST="$<TARGET_FILE:c_level_test>"
                                                   HOMING_C_LIBRARY="$<TARGET_FILE:homing_c>")
+
+target_link_libraries(c_float_test PRIVATE m)
+add_executable(c_openssl_test c_api_test.c hosts_openssl.c)
+target_link_libraries(c_openssl_test PRIVATE homing_c)
+add_executable(c_unload_test c_unload_test.c)
+target_include_directories(c_unload_test PRIVATE ${PROJECT_SOURCE_DIR}/client-sample/client/include)
+target_link_libraries(c_unload_test PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+set_target_properties(c_openssl_test c_unload_test PROPERTIES ENABLE_EXPORTS ON)
+add_dependencies(bindings_tests c_float_test c_openssl_test c_unload_test)
+target_compile_definitions(bindings_tests PRIVATE
+  HOMING_C_FLOAT_TEST="$<TARGET_FILE:c_float_test>"
+  HOMING_C_OPENSSL_TEST="$<TARGET_FILE:c_openssl_test>"
+  HOMING_C_UNLOAD_TEST="$<TARGET_FILE:c_unload_test>")
 
 homing_snippet(clients.md c 1 clients.c)
 homing_snippet(clients.md cpp 1 clients.cpp)

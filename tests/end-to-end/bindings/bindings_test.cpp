@@ -14,46 +14,15 @@
 namespace homing::test {
 namespace {
 
-constexpr const char* kFiringRange = R"(
-[arena]
-size = 50
-
-[[spawn_points]]
-position = [0, 0, 0]
-heading = [0, 0, 1]
-
-[[weapons]]
-name = "dart"
-speed = 12
-
-[[weapons]]
-name = "cloud"
-salvo = 64
-spread = 20
-cooldown = 0.05
-speed = 0.1
-lifetime = 120
-
-[[drones]]
-speed = 0
-position = [4, 2, 12]
-
-[[spheres]]
-position = [-20, 0, 0]
-radius = 2
-
-[[boxes]]
-position = [0, -20, 0]
-size = [1, 2, 3]
-)";
+constexpr const char* kFiringRange = HOMING_TESTS_DIR "/end-to-end/bindings/firing_range.toml";
 
 constexpr const char* kRamp = "meshes=[{file='" HOMING_TESTS_DIR "/end-to-end/bindings/ramp.obj'}]";
 
 /// The examples must turn round, and then hold a lock.
 ServerSetup drone_astern() {
-  return {.toml = kFiringRange,
-          .flags = {"--set", "drones.0.position=[6,3,-8]", "--set", "weapons.0.lock_seconds=0.2",
-                    "--set", kRamp}};
+  return {.flags = {"--set", "drones.0.position=[6,3,-8]", "--set", "weapons.0.lock_seconds=0.2",
+                    "--set", kRamp},
+          .config = kFiringRange};
 }
 
 ServerSetup combat() {
@@ -65,7 +34,7 @@ bool mentions(const std::string& text, const char* part) {
 }
 
 TEST(CApi, AProgramInCJoinsFiresAndHits) {
-  ServerProcess server({.toml = kFiringRange});
+  ServerProcess server({.config = kFiringRange});
   const Finished test = run({HOMING_C_TEST, server.address()});
   EXPECT_EQ(test.exit_code, 0) << test.log;
 }
@@ -166,7 +135,7 @@ TEST(CSharp, TheBindingLocksBoostsInterceptsAndChangesClass) {
 }
 
 TEST(CSharp, AFrameAllocatesNothingAndDoesNotCopyTheLevel) {
-  const Finished test = run_mono("BindingTest.exe", ServerProcess({.toml = kFiringRange}));
+  const Finished test = run_mono("BindingTest.exe", ServerProcess({.config = kFiringRange}));
   EXPECT_EQ(test.exit_code, 0) << test.log;
 }
 
@@ -202,13 +171,13 @@ TEST(Manual, ItsProgramInCSharpHitsInTheDefaultArena) {
 }
 
 TEST(Unity, TheManualsScriptAndTheSampleHitOnAStandInForTheEngine) {
-  const Finished snippet = run_mono("UnitySnippet.exe", ServerProcess({.toml = kFiringRange}));
+  const Finished snippet = run_mono("UnitySnippet.exe", ServerProcess({.config = kFiringRange}));
   EXPECT_EQ(snippet.output, "hit; background True, meshes 2, missiles True\n") << snippet.log;
 
   // The sample flies, so it must not reach the drone before its lock is complete.
-  const ServerProcess server({.toml = kFiringRange,
-                              .flags = {"--set", "weapons.0.lock_seconds=0.2", "--set",
-                                        "ship.speed=0.01", "--set", kRamp}});
+  const ServerProcess server(
+      {.flags = {"--set", "weapons.0.lock_seconds=0.2", "--set", "ship.speed=0.01", "--set", kRamp},
+       .config = kFiringRange});
   const Finished sample = run_mono("Dogfight.exe", server);
   EXPECT_EQ(sample.output, "hit; background True, meshes 3, missiles True\n") << sample.log;
 }
@@ -257,12 +226,12 @@ TEST_F(Godot, TheAddOnPlaysInGodotsAxesAndTheDemoAndTheManualsScriptHit) {
   const ScratchFolder folder;
   const std::string chat = folder.write("chat.lua", R"(
     function on_message(game, ship, kind, text) game:send(nil, kind, ship.name .. ": " .. text) end)");
-  const ServerProcess server({.toml = kFiringRange,
-                              .flags = {"--set", "rules.script=" + chat, "--set",
-                                        "weapons.0.lock_seconds=0.2", "--set", kRamp}});
+  const ServerProcess server({.flags = {"--set", "rules.script=" + chat, "--set",
+                                        "weapons.0.lock_seconds=0.2", "--set", kRamp},
+                              .config = kFiringRange});
   expect_to_pass({"-s", "demo_test.gd", "--", "--server=" + server.address()}, "");
 
-  expect_to_pass({"-s", "snippet_test.gd"}, ServerProcess({.toml = kFiringRange}).address());
+  expect_to_pass({"-s", "snippet_test.gd"}, ServerProcess({.config = kFiringRange}).address());
 }
 
 #ifdef HOMING_HAS_NPM

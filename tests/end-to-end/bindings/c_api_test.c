@@ -1,4 +1,4 @@
-/* Run with the address of a server that has the settings in bindings_test.cpp. */
+/* Run with the address of a server that has firing_range.toml. */
 
 #include <string.h>
 
