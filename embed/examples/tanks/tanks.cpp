@@ -189,7 +189,9 @@ void draw(SDL_Renderer* screen, const Field& field, const homing::World& world, 
     }
   }
   for (const homing::MissileView& missile : world.missiles) {
-    square(missile.pose.position, 0.35F * missile.opacity, 0xFFE060);
+    if (missile.opacity > 0) {
+      square(missile.pose.position, 0.35F, 0xFFE060);
+    }
   }
   SDL_RenderPresent(screen);
 }

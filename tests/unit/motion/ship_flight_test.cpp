@@ -76,7 +76,7 @@ TEST(ShipFlight, AShipThatStartsInsideGetsOut) {
 }
 
 TEST(ShipFlight, NeverEndsInsideAndCanAlwaysFlyIntoOpenSpace) {
-  EXPECT_TRUE(rc::check([](std::uint32_t seed, bool far_out) {
+  const auto flies = [](std::uint32_t seed, bool far_out) {
     SeededDraws draws(seed);
     Level level = scattered_level(draws, 14, 24, 7);
     // Far from the origin a float has only millimetres.
@@ -110,7 +110,9 @@ TEST(ShipFlight, NeverEndsInsideAndCanAlwaysFlyIntoOpenSpace) {
         RC_ASSERT(glm::distance(free, pose.position) < most);
       }
     }
-  }));
+  };
+  EXPECT_TRUE(rc::check(flies));
+  EXPECT_TRUE(rc::check("a fast graze", [&] { flies(793094, false); }));
 }
 
 }  // namespace
