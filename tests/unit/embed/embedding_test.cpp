@@ -16,16 +16,18 @@ constexpr ShipId kTank{700};
 constexpr ShipId kEnemy{0xFFFFFFFF};
 constexpr glm::vec3 kOffTarget{1, 0, 1};
 
-const WeaponSpec kRocket{.law = Law::pursuit,
-                         .speed = 30,
-                         .lifetime = 3,
-                         .cooldown = 0,
-                         .lock_range = 1000,
-                         .lock_angle = 180};
+WeaponSpec rocket() {
+  return {.law = Law::pursuit,
+          .speed = 30,
+          .lifetime = 3,
+          .cooldown = 0,
+          .lock_range = 1000,
+          .lock_angle = 180};
+}
 
 /// A tank at the origin, and an enemy 30 m ahead.
 struct Duel : EmbeddedGame {
-  explicit Duel(const EmbeddedRoomOptions& options = {.weapons = {kRocket}})
+  explicit Duel(const EmbeddedRoomOptions& options = {.weapons = {rocket()}})
       : EmbeddedGame(options) {
     targets[kTank] = {.id = kTank, .radius = 1};
     targets[kEnemy] = {.id = kEnemy, .pose = {{0, 0, 30}}, .radius = 1};
@@ -107,7 +109,7 @@ TEST(Embedding, MissilesLoseATargetThatIsLeftOutOrBeginsAnotherLife) {
 }
 
 TEST(Embedding, ADetonatedMissileHasItsBlast) {
-  WeaponSpec shell = kRocket;
+  WeaponSpec shell = rocket();
   shell.blast_radius = 50;
   Duel duel({.weapons = {shell}});
   duel.launch();
@@ -130,7 +132,7 @@ TEST(Embedding, TicksAreNumberedAsTheGamesAre) {
 }
 
 TEST(Embedding, TheGamesPhysicsStopsMissilesBlocksLocksAndShelters) {
-  WeaponSpec shell = kRocket;
+  WeaponSpec shell = rocket();
   shell.blast_radius = 50;
   shell.blast_shelter = true;
   Duel duel({.weapons = {shell}, .sweep = wall_at_15});
@@ -168,7 +170,7 @@ TEST(Embedding, OfItsOwnSceneryAndTheGamesTheNearerStopsAMissile) {
 
 TEST(Embedding, EveryShotIsFiredOnceAndAnsweredOnceOnABadTransport) {
   int asked = 0;
-  Duel duel({.weapons = {kRocket}, .allow_shot = [&](const FireOrder& order) {
+  Duel duel({.weapons = {rocket()}, .allow_shot = [&](const FireOrder& order) {
                EXPECT_EQ(order.ship, kTank);
                return ++asked % 4 != 0;
              }});
@@ -220,7 +222,7 @@ TEST(Embedding, AShotShowsAtOnceFromTheTankAsPredictedAndIsFiredInThatTick) {
     duel.step();
     ASSERT_EQ(player.world->missiles.size(), 1);
     const glm::vec3 at = player.world->missiles[0].pose.position;
-    EXPECT_LT(glm::distance(std::exchange(last, at), at), 1.5F * kRocket.speed / 60);
+    EXPECT_LT(glm::distance(std::exchange(last, at), at), 1.5F * rocket().speed / 60);
   }
   EXPECT_EQ(duel.events.at(0).tick, fired);
   EXPECT_EQ(duel.hits.size(), 1);
@@ -240,7 +242,7 @@ TEST(Embedding, ARenderTimeThatIsWildIsHeldNearTheNews) {
 }
 
 TEST(Embedding, LocksAndMagazinesReachTheCockpit) {
-  WeaponSpec seeker = kRocket;
+  WeaponSpec seeker = rocket();
   seeker.lock_seconds = 1;
   seeker.magazine = 2;
   Duel duel({.weapons = {seeker}});
@@ -264,7 +266,7 @@ TEST(Embedding, AClientKeepsToItsBudgetAndItsViewAndSeesWhatChasesIt) {
   constexpr int kBudget = 6000;
   WeaponSpec slow{.speed = 2, .lifetime = 5, .salvo = 8, .spread = 90};
   Duel duel(
-      {.weapons = {slow, kRocket}, .size = 1000, .bytes_per_second = kBudget, .view_radius = 100});
+      {.weapons = {slow, rocket()}, .size = 1000, .bytes_per_second = kBudget, .view_radius = 100});
   const ShipId far{5};
   duel.targets[far] = {.id = far, .pose = {{400, 0, 0}}};
   duel.before_tick = [&] {
@@ -317,7 +319,7 @@ TEST(Embedding, AClientFindsItsWayInWhicheverEndIsReplaced) {
   EXPECT_TRUE(hits_again(4));
   EXPECT_EQ(player.client.status().restarts, 1);
 
-  duel.room = EmbeddedRoom({.tick_rate = 60, .weapons = {kRocket, kRocket}});
+  duel.room = EmbeddedRoom({.tick_rate = 60, .weapons = {rocket(), rocket()}});
   duel.room.add_peer(player.peer, kTank);
   EXPECT_TRUE(hits_again(3));
   EXPECT_EQ(player.client.room().weapons.size(), 2);
@@ -328,7 +330,7 @@ TEST(Embedding, AClientFindsItsWayInWhicheverEndIsReplaced) {
 
 TEST(Embedding, ALargeLevelArrivesOverABadTransportWithinTheBudget) {
   const RawMesh ground = terrain(200, 200, [](float x, float z) { return hills(x, z) - 20; });
-  Duel duel({.weapons = {kRocket},
+  Duel duel({.weapons = {rocket()},
              .spheres = std::vector<Sphere>(10000, {{0, 500, 0}, 1}),
              .vertices = ground.vertices,
              .triangles = ground.triangles,
@@ -444,7 +446,7 @@ TEST(Embedding, AWrongArgumentIsNamedAndChangesNothing) {
 
 TEST(Embedding, ACallbackThatThrowsOrCallsBackLeavesTheRoomWhole) {
   std::function<void()> mischief = [] {};
-  Duel duel({.weapons = {kRocket}, .sweep = [&](std::span<Sweep>) { mischief(); }});
+  Duel duel({.weapons = {rocket()}, .sweep = [&](std::span<Sweep>) { mischief(); }});
   duel.launch();
   duel.step();
   mischief = [&] { duel.room.tick(0); };
