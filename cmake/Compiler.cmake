@@ -11,8 +11,10 @@ set(HOMING_SANITIZERS "" CACHE STRING "A value for -fsanitize=, such as address,
 
 if(NOT HOMING_WASM)
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-  find_package(PkgConfig REQUIRED)
   find_package(Threads REQUIRED)
+endif()
+if(UNIX)
+  find_package(PkgConfig REQUIRED)
 endif()
 
 add_compile_definitions(HOMING_VERSION="${PROJECT_VERSION}")
