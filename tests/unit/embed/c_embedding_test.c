@@ -1,21 +1,20 @@
 /* A game in C that traps floating-point errors and rounds upward. It uses every call of embed.h. */
 
-#define _GNU_SOURCE /* NOLINT: for feenableexcept */
-#include <fenv.h>
 #include <homing/embed.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "../../end-to-end/bindings/c_float_mode.h"
+
 #define CHECK(holds) check(holds, #holds, __LINE__)
 
-enum { kTank = 1, kEnemy = 2, kPeer = 77, kTraps = FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW };
+enum { kTank = 1, kEnemy = 2, kPeer = 77 };
 
 typedef struct Game {
   homing_embedded_room* room;
   homing_embedded_client* client;
   int64_t tick;
-  int traps;
   int packets, sweeps, shots_asked, hits, hits_drawn, blocked, shots_ended;
 } Game;
 
@@ -26,14 +25,10 @@ static void check(int holds, const char* text, int line) {
   }
 }
 
-static void check_mode(const Game* game) {
-  CHECK(fegetround() == FE_UPWARD && fegetexcept() == game->traps);
-}
-
 /* A floor 5 m down. */
 static void sweep(void* context, homing_sweep* sweeps, size_t count) {
   Game* game = context;
-  check_mode(game);
+  CHECK(has_hosts_mode());
   for (homing_sweep* line = sweeps; line < sweeps + count; ++line, ++game->sweeps) {
     if (line->from.y > -5 && line->to.y <= -5) {
       line->share = (line->from.y + 5) / (line->from.y - line->to.y);
@@ -97,7 +92,7 @@ static void run(Game* game, int ticks) {
   for (int tick = 0; tick < ticks; ++tick) {
     run_server(game);
     run_client(game);
-    check_mode(game);
+    CHECK(has_hosts_mode());
   }
 }
 
@@ -196,9 +191,7 @@ static void make_mistakes(const Game* game) {
 
 int main(void) {
   Game game = {0};
-  fesetround(FE_UPWARD);
-  feenableexcept(kTraps);
-  game.traps = fegetexcept(); /* Many ARM cores have none. */
+  set_hosts_mode();
 
   start(&game);
   fire_from_the_client(&game);
@@ -207,6 +200,6 @@ int main(void) {
   CHECK(homing_embedded_room_remove_peer(game.room, kPeer) == 0);
   homing_embedded_room_destroy(game.room);
   homing_embedded_client_destroy(game.client);
-  check_mode(&game);
+  CHECK(has_hosts_mode());
   return 0;
 }
