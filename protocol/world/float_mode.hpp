@@ -2,6 +2,10 @@
 
 #include <cfenv>
 
+#ifdef __MINGW64__
+#include <xmmintrin.h>
+#endif
+
 namespace homing {
 
 /// Both ends must round alike, and the kernels compute with infinities and with padding. But a
@@ -24,11 +28,27 @@ class DefaultFloatMode {
   }
 
  private:
+#ifdef __MINGW64__
+  // MinGW's fesetenv sets only the x87 unit, and not the one that floats are computed on.
+  void enter() {
+    callers_sse_ = _mm_getcsr();
+    std::fegetenv(&callers_);
+    std::fesetenv(FE_DFL_ENV);
+    _mm_setcsr(_MM_MASK_MASK);
+  }
+  void leave() const {
+    std::fesetenv(&callers_);
+    _mm_setcsr(callers_sse_);
+  }
+
+  unsigned callers_sse_ = 0;
+#else
   void enter() {
     std::fegetenv(&callers_);
     std::fesetenv(FE_DFL_ENV);
   }
   void leave() const { std::fesetenv(&callers_); }
+#endif
 
   std::fenv_t callers_{};
 };

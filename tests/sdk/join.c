@@ -1,10 +1,11 @@
-/* Joins the server at an address, trusting the system's authorities. Prints why if it cannot. */
+/* Joins a server over UDP, trusting the system's authorities. Prints why if it cannot. */
 
 #include <homing/homing.h>
 #include <stdio.h>
 
 int main(int argc, char** argv) {
-  const homing_options options = {.server = argv[argc - 1], .spectate = 1};
+  const homing_options options = {
+      .server = argv[argc - 1], .spectate = 1, .transport = HOMING_TRANSPORT_UDP};
   homing_client* client = homing_connect(&options, sizeof options);
   homing_status status = {0};
   while (status.state != HOMING_STATE_PLAYING) {
