@@ -5,8 +5,6 @@
 #include <thread>
 #include <vector>
 
-#include "client/shell/stay_loaded.hpp"
-
 namespace homing {
 namespace {
 
@@ -46,7 +44,6 @@ void look_up(EventLoop& loop, const ServerAddress& server,
     answer({.endpoints = {Tcp::endpoint(address, server.port)}});
     return;
   }
-  stay_loaded();
   try {
     std::thread([server, answer] { answer(look_up_blocking(server)); }).detach();
   } catch (const std::system_error& error) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <asio/post.hpp>
 
+#include "client/shell/stay_loaded.hpp"
+
 namespace homing {
 namespace {
 
@@ -25,7 +27,9 @@ void LoopMailbox::close() {
 }
 
 EventLoop::EventLoop()
-    : keep_running_(io_.get_executor()), mailbox_(std::make_shared<LoopMailbox>(io_)) {}
+    : keep_running_(io_.get_executor()), mailbox_(std::make_shared<LoopMailbox>(io_)) {
+  stay_loaded();
+}
 
 EventLoop::~EventLoop() {
   mailbox_->close();
