@@ -25,7 +25,7 @@ function(homing_add_openssl)
   set(for_program OpenSSL::SSL OpenSSL::Crypto)
   set(for_library ${for_program})
   if(NOT WIN32)  # A DLL's calls cannot be answered by another.
-    pkg_check_modules(openssl REQUIRED openssl)
+    pkg_check_modules(openssl QUIET openssl)  # For the archives' own needs, which vary by system.
     find_library(SSL_ARCHIVE libssl.a HINTS ${openssl_LIBRARY_DIRS} REQUIRED)
     find_library(CRYPTO_ARCHIVE libcrypto.a HINTS ${openssl_LIBRARY_DIRS} REQUIRED)
     list(REMOVE_ITEM openssl_STATIC_LIBRARIES ssl crypto)
