@@ -7,6 +7,7 @@
 //   natural(v, k)   an exponential Golomb code of order k: short for values up to about 2^k, and
 //                   two bits longer for each doubling after that
 //   integer(v, k)   natural, of 0, -1, 1, -2, 2... numbered 0, 1, 2, 3, 4...
+//   unit(v)         0 in one bit, and -1 or 1 in two
 
 #include <algorithm>
 #include <bit>
@@ -75,6 +76,17 @@ class BitWriter {
 
   void integer(std::int32_t value, int order) { natural(zigzag(value), order); }
 
+  void unit(std::int32_t value) { fixed(value & 3, 1 + (value & 1)); }
+
+  /// Appends what another writer wrote. A whole word must be readable at each of its bytes.
+  void copy(const std::uint8_t* from, std::size_t bits) {
+    for (; bits > 0; from += kMaxFieldBits / 8) {
+      const auto taken = static_cast<int>(std::min<std::size_t>(bits, kMaxFieldBits));
+      fixed(load_little_endian<std::uint64_t>(Bytes(from, sizeof(std::uint64_t))), taken);
+      bits -= taken;
+    }
+  }
+
   template <typename Item>
   void length(const std::vector<Item>& items) {
     natural(items.size(), 0);
@@ -84,6 +96,7 @@ class BitWriter {
   void finish() { bytes_.resize(written_ + (pending_bits_ > 0 ? 1 : 0)); }
 
   [[nodiscard]] std::size_t bytes_written() const { return written_; }
+  [[nodiscard]] std::size_t bits_written() const { return written_ * 8 + pending_bits_; }
 
  private:
   std::vector<std::uint8_t>& bytes_;
@@ -127,6 +140,12 @@ class BitReader {
     std::uint64_t code = 0;
     natural(code, order);
     value = static_cast<std::int32_t>(unzigzag(code));
+  }
+
+  void unit(std::int32_t& value) {
+    const auto two_bits = static_cast<std::int32_t>(peek() & 3U);
+    value = (two_bits & 1) * (2 - two_bits);
+    position_ += 1 + (two_bits & 1);
   }
 
   /// Every item takes at least a bit, and no list may ask for more than kMaxListBytes.

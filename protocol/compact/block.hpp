@@ -11,11 +11,14 @@
 //                                      relocks
 //   full_states, checksum
 //
-// Layout 2 is layout 1 with what is marked for it here.
+// Layout 2 adds what is marked for it here, and takes fewer bits for tracks and launches.
 
+#include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "compact/track_prediction.hpp"
 #include "homing/world.hpp"
 #include "motion/swarm.hpp"
 #include "wire/bytes.hpp"
@@ -31,7 +34,8 @@ struct TrackState {
   TrackPoint point{0};
   TrackPoint step{0};  ///< Over the last tick.
   Attitude attitude{0};
-  Attitude turn{0};  ///< Over the last block.
+  Attitude turn{0};     ///< Over the last block.
+  PathFilter filter{};  ///< Layout 2.
 
   bool operator==(const TrackState&) const = default;
 };
@@ -45,6 +49,9 @@ struct TrackRun {
   int points = 0;
   std::size_t first_acceleration = 0;  ///< In Block::accelerations, which has one for each point.
   Attitude turn_change{0};
+
+  /// Layout 2: the accelerations and `turn_change` are differences from their predictions.
+  bool is_predicted = false;
 
   bool operator==(const TrackRun&) const = default;
 };
@@ -63,6 +70,7 @@ struct BlockLaunch {
   TrackPoint muzzle{0};
   TrackPoint owner_step{0};  ///< Sent like `origin`. Zero for a weapon that inherits nothing.
   MissileId target_missile = MissileId::none;
+  std::optional<SalvoPlace> salvo{};  ///< Sent in place of `aim`, which follows from it.
 
   bool operator==(const BlockLaunch&) const = default;
 };
@@ -130,8 +138,47 @@ struct BlockShape {
   std::uint32_t layout = kFirstVersions.layout;
 };
 
+/// For layout 2: turns each gentle run into differences from its predictions. Every run must have
+/// its `before`.
+void predict_runs(Block& block);
+
 /// Replaces `bytes`, and returns how many of them the tracks took. `block` is not changed.
 std::size_t write_block(Block& block, const BlockShape& shape, std::vector<std::uint8_t>& bytes);
+
+/// How a block for part of a room carries one of the room's tracks.
+struct RunPick {
+  enum Form : std::uint8_t { continues, starts, stops };
+
+  Slot slot = Slot::none;
+  Form form = continues;
+};
+
+/// One interval's runs, each encoded once however many blocks carry it. A run's bits depend on
+/// nothing else in its block, so they are only copied.
+class CodedRuns {
+ public:
+  /// `whole` is not changed, and must stay as it is until the next reset.
+  void reset(Block& whole, const BlockShape& shape);
+  [[nodiscard]] const BlockShape& shape() const { return shape_; }
+
+  /// As the free write_block, with `picks`, by rising slot, in place of the runs of `rest`.
+  /// Neither is changed.
+  void write_block(std::vector<RunPick>& picks, Block& rest, std::vector<std::uint8_t>& bytes);
+
+ private:
+  struct Coded {
+    std::uint32_t first_byte = 0;
+    std::uint32_t bits = 0;  ///< 0 until it is needed.
+  };
+
+  Coded encode(RunPick pick);
+
+  Block* whole_ = nullptr;
+  BlockShape shape_;
+  std::vector<std::array<Coded, 3>> coded_;  ///< By slot, and then by form.
+  std::vector<std::uint8_t> pool_;
+  std::vector<std::uint8_t> scratch_;
+};
 
 /// False unless the bytes hold a block whose every slot, step, weapon and pose is in range.
 bool read_block(Bytes bytes, const BlockShape& shape, Block& block);

@@ -1,37 +1,20 @@
-// The layouts of a block. Each function runs for writing and for reading: see bits.hpp.
+// The layouts of a block: its tracks, and then what happened to missiles. Each function runs for
+// writing and for reading: see bits.hpp.
 
-#include <cassert>
-#include <glm/ext/vector_int4.hpp>
-
-#include "compact/bits.hpp"
 #include "compact/block.hpp"
+#include "compact/track_layout.hpp"
 #include "wire/convert.hpp"
 #include "world/weapon_fields.hpp"
 
 namespace homing {
 namespace {
 
-constexpr int kLargestOrder = 31;
-constexpr int kAbsoluteOrder = 14;
-constexpr int kShipIdOrder = 6;
 constexpr int kAgeOrder = 8;
 constexpr int kMuzzleOrder = 9;
 constexpr int kNearIdOrder = 10;
 
-/// A good order for codes that add up to `sum`.
-int order_for(std::uint64_t sum, std::size_t codes) {
-  const std::uint64_t mean = codes == 0 ? 0 : (sum + codes / 2) / codes;
-  return std::clamp(bit_width(mean * 3 / 4) - (mean > 2 ? 1 : 0), 0, kLargestOrder);
-}
-
-template <typename Vector>
-std::uint64_t code_sum(const Vector& vector) {
-  std::uint64_t sum = 0;
-  for (int i = 0; i < Vector::length(); i++) {
-    sum += zigzag(vector[i]);
-  }
-  return sum;
-}
+/// More than any weapon may fire at once.
+constexpr std::size_t kMaxSalvo = 1 << 16;
 
 MissileId& id_of(MissileId& id) {
   return id;
@@ -42,41 +25,48 @@ MissileId& id_of(Item& item) {
   return item.id;
 }
 
+MissileId id_after(MissileId id, std::uint64_t gap) {
+  return MissileId{static_cast<std::uint64_t>(id) + gap};
+}
+
+/// Whether two launches are of one shot, and `gap` apart in it.
+bool is_same_shot(const BlockLaunch& first, const BlockLaunch& later, std::size_t gap) {
+  return later.id == id_after(first.id, gap) &&
+         later.salvo == SalvoPlace{first.salvo->aim, first.salvo->index + static_cast<int>(gap)} &&
+         later.step == first.step && later.weapon == first.weapon &&
+         later.owner_slot == first.owner_slot && later.owner == first.owner &&
+         later.origin == first.origin && later.owner_step == first.owner_step;
+}
+
+/// How many of `launches` differ from the first only in their place in its salvo.
+std::size_t count_alike(std::span<const BlockLaunch> launches) {
+  const BlockLaunch& first = launches.front();
+  std::size_t count = 1;
+  while (count < launches.size() && is_same_shot(first, launches[count], count) &&
+         launches[count].target == first.target && launches[count].muzzle == first.muzzle &&
+         launches[count].target_missile == first.target_missile) {
+    count++;
+  }
+  return count;
+}
+
 template <typename Bits>
-class BlockLayout {
+class MissileLayout {
  public:
-  BlockLayout(Bits& bits, const BlockShape& shape, Block& block)
-      : bits_(bits), shape_(shape), block_(block) {
-    assert(shape.layout >= 1 && shape.layout <= kLayoutVersion);
-  }
+  using Fields = FieldLayout<Bits>;
 
-  void tracks() {
-    bits_.fixed(block_.restarts, 1);
-    bits_.fixed(block_.anchors, 1);
-    bits_.length(block_.runs);
-
-    std::uint64_t next_slot = 0;
-    for (TrackRun& run : block_.runs) {
-      std::uint64_t gap = index_of(run.slot) - next_slot;
-      bits_.natural(gap, 0);
-      next_slot += gap + 1;
-      if (!expect(next_slot <= kMaxSlots)) {
-        return;
-      }
-      run.slot = static_cast<Slot>(next_slot - 1);
-      track_run(run);
-    }
-    slots_ = next_slot;
-  }
+  /// Every slot is below `slots`.
+  MissileLayout(Bits& bits, const BlockShape& shape, Block& block, std::uint64_t slots)
+      : fields_(bits, shape), bits_(bits), shape_(shape), block_(block), slots_(slots) {}
 
   void missiles() {
     by_id(block_.evictions, [](MissileId&) {});
     by_id(block_.retargets, [&](BlockRetarget& retarget) {
-      below(retarget.step, shape_.steps);
+      fields_.below(retarget.step, shape_.steps);
       optional_slot(retarget.target);
     });
     ends();
-    launches();
+    shape_.layout >= 2 ? salvos() : launches();
     by_id(block_.full_states, [&](Missile& missile) { full_state(missile); });
     if (shape_.layout >= 2) {
       splits();
@@ -93,50 +83,23 @@ class BlockLayout {
   }
 
  private:
-  void track_run(TrackRun& run) {
-    bool ordinary = !run.starts && run.points == shape_.steps;
-    bits_.fixed(ordinary, 1);
-    if (ordinary) {
-      run.points = shape_.steps;
-    } else {
-      bits_.fixed(run.starts, 1);
-      below(run.first_step, run.starts ? shape_.steps : 1);
-      below(run.points, shape_.steps - run.first_step + 1);
-    }
-
-    if (run.starts || (block_.anchors && run.points > 0)) {
-      bits_.natural(run.before.ship, kShipIdOrder);
-      bits_.natural(run.before.life, 0);
-      vector(run.before.point, kAbsoluteOrder);
-      vector(run.before.step, kAbsoluteOrder / 2);
-      vector(run.before.attitude, kAbsoluteOrder - 3);
-      vector(run.before.turn, kAbsoluteOrder / 2);
-      expect(run.before.ship != ShipId::none);
-    }
-
-    if constexpr (Bits::kReads) {
-      run.points = bits_.can_hold(run.points) ? run.points : 0;
-      run.first_acceleration = block_.accelerations.size();
-      block_.accelerations.resize(run.first_acceleration + run.points);
-    }
-    vectors(std::span(block_.accelerations).subspan(run.first_acceleration, run.points));
-    vectors(std::span(&run.turn_change, 1));
-  }
+  static constexpr int kAbsoluteOrder = Fields::kAbsoluteOrder;
+  static constexpr int kShipIdOrder = Fields::kShipIdOrder;
 
   void ends() {
     std::uint64_t sum = 0;
     std::size_t hits = 0;
     for (const BlockEnd& end : block_.ends) {
-      sum += end.type == EventType::hit ? code_sum(end.place) : 0;
+      sum += end.type == EventType::hit ? Fields::code_sum(end.place) : 0;
       hits += end.type == EventType::hit ? 1 : 0;
     }
-    const int offset_order = order(order_for(sum, 3 * hits));
+    const int offset_order = fields_.order(Fields::order_for(sum, 3 * hits));
 
     by_id(block_.ends, [&](BlockEnd& end) {
-      below(end.step, shape_.steps);
+      fields_.below(end.step, shape_.steps);
       optional_slot(end.ship);
       if (end.ship != Slot::none) {
-        vector(end.place, offset_order);
+        fields_.vector(end.place, offset_order);
         return;
       }
       bool blocked = end.type == EventType::blocked;
@@ -146,51 +109,173 @@ class BlockLayout {
         end.type = EventType::intercepted;
         bits_.natural(end.interceptor, kShipIdOrder);
       }
-      vector(end.place, kAbsoluteOrder);
+      fields_.vector(end.place, kAbsoluteOrder);
     });
   }
 
+  /// Layout 1.
   void launches() {
     int step = 0;
     by_id(block_.launches, [&](BlockLaunch& launch) {
-      std::uint64_t ticks_on = launch.step - step;
-      bits_.natural(ticks_on, 0);
-      step += expect(ticks_on < static_cast<std::uint64_t>(shape_.steps - step))
-                  ? static_cast<int>(ticks_on)
-                  : 0;
-      launch.step = step;
-
+      later_step(launch.step, step);
+      step = launch.step;
       optional_slot(launch.owner_slot);
       if (launch.owner_slot == Slot::none) {
-        bits_.natural(launch.owner, kShipIdOrder);
-        vector(launch.origin, kAbsoluteOrder);
-        added_vector(launch.owner_step, kAbsoluteOrder / 2);
+        untracked_owner(launch);
       }
       optional_slot(launch.target);
-      below(launch.weapon, shape_.weapons);
+      fields_.below(launch.weapon, shape_.weapons);
       bits_.fixed(launch.aim, 32);
-      added_vector(launch.muzzle, kMuzzleOrder);
-      if (launch.target == Slot::none) {
-        added_id(launch.target_missile, launch.id);
-      }
+      assert(launch.muzzle == TrackPoint(0) && launch.target_missile == MissileId::none);
     });
+  }
+
+  /// Layout 2 sends launches that are alike as one, and each such group as it differs from the
+  /// last.
+  void salvos() {
+    std::vector<BlockLaunch>& launches = block_.launches;
+    std::uint64_t total = launches.size();
+    bits_.natural(total, 0);
+    if (total == 0 || !fields_.expect(total <= kMaxListBytes / sizeof(BlockLaunch))) {
+      return;
+    }
+    Group last{.first = {.id = Bits::kReads ? MissileId::none : launches.front().id,
+                         .salvo = SalvoPlace{}}};
+    bits_.natural(last.first.id, kAbsoluteOrder);
+    const int owner_order = fields_.order(best_owner_order());
+
+    for (std::size_t done = 0; done < total; done += last.count) {
+      Group group{.first = {.salvo = SalvoPlace{}}};
+      if constexpr (!Bits::kReads) {
+        group = {launches[done], count_alike(std::span(launches).subspan(done))};
+      }
+      salvo(group, last, owner_order);
+      last = group;
+
+      if constexpr (Bits::kReads) {
+        if (!fields_.expect(!bits_.failed() && group.count > 0 && group.count <= total - done)) {
+          return;
+        }
+        for (std::size_t index = 0; index < group.count; index++) {
+          launches.push_back(group.first);
+          group.first.id = group.first.id + 1;
+          group.first.salvo->index++;
+        }
+      }
+    }
+  }
+
+  struct Group {
+    BlockLaunch first;
+    std::size_t count = 0;
+  };
+
+  void salvo(Group& group, const Group& last, int owner_order) {
+    BlockLaunch& launch = group.first;
+    const MissileId next_id = id_after(last.first.id, last.count);
+    const bool is_tracked = launch.owner_slot != Slot::none;
+
+    if (fields_.flag(launch.id == next_id && launch.step == last.first.step &&
+                     launch.weapon == last.first.weapon && launch.salvo->index == 0 && is_tracked &&
+                     group.count == last.count && launch.muzzle == TrackPoint(0) &&
+                     launch.target_missile == MissileId::none)) {
+      launch.id = next_id;
+      launch.step = last.first.step;
+      launch.weapon = last.first.weapon;
+      group.count = last.count;
+      tracked_owner(launch, last, owner_order);
+      bits_.fixed(launch.salvo->aim, 32);
+      optional_slot(launch.target);
+      return;
+    }
+
+    if (fields_.flag(is_same_shot(last.first, launch, last.count))) {
+      if constexpr (Bits::kReads) {
+        launch = last.first;
+        launch.id = next_id;
+        launch.salvo->index += static_cast<int>(last.count);
+        launch.muzzle = TrackPoint(0);
+        launch.target_missile = MissileId::none;
+      }
+    } else {
+      std::uint64_t gap =
+          static_cast<std::uint64_t>(launch.id) - static_cast<std::uint64_t>(next_id);
+      bits_.natural(gap, 0);
+      launch.id = id_after(next_id, gap);
+      later_step(launch.step, last.first.step);
+      fields_.below(launch.weapon, shape_.weapons);
+      bits_.natural(launch.salvo->index, 0);
+      fields_.flag(is_tracked) ? tracked_owner(launch, last, owner_order) : untracked_owner(launch);
+      bits_.fixed(launch.salvo->aim, 32);
+    }
+
+    std::uint64_t more = group.count - 1;
+    bits_.natural(more, 0);
+    group.count = more + 1;
+    fields_.expect(launch.salvo->index >= 0 && launch.salvo->index + group.count <= kMaxSalvo &&
+                   bit_width(static_cast<std::uint64_t>(launch.id)) < kMaxFieldBits);
+    optional_slot(launch.target);
+    added_vector(launch.muzzle, kMuzzleOrder);
+    if (launch.target == Slot::none) {
+      added_id(launch.target_missile, launch.id);
+    }
+  }
+
+  void later_step(int& step, int earlier) {
+    std::uint64_t ticks_on = step - earlier;
+    bits_.natural(ticks_on, 0);
+    const bool fits = fields_.expect(ticks_on < static_cast<std::uint64_t>(shape_.steps - earlier));
+    step = earlier + (fits ? static_cast<int>(ticks_on) : 0);
+  }
+
+  /// Ships fire in turn within a tick, so the way round the slots to the next one is short.
+  [[nodiscard]] std::uint64_t slots_between(Slot from, Slot to) const {
+    const std::int64_t gap = std::int64_t{static_cast<int>(to)} - static_cast<int>(from) - 1;
+    return gap < 0 ? gap + slots_ : gap;
+  }
+
+  [[nodiscard]] int best_owner_order() const {
+    std::uint64_t sum = 0;
+    std::size_t shots = 0;
+    Slot last = Slot::none;
+    for (const BlockLaunch& launch : block_.launches) {
+      if (launch.owner_slot != Slot::none && launch.salvo->index == 0) {
+        sum += slots_between(std::exchange(last, launch.owner_slot), launch.owner_slot);
+        shots++;
+      }
+    }
+    return Fields::order_for(sum, shots);
+  }
+
+  void tracked_owner(BlockLaunch& launch, const Group& last, int code_order) {
+    std::uint64_t gap = slots_between(last.first.owner_slot, launch.owner_slot);
+    bits_.natural(gap, code_order);
+    if (fields_.expect(gap < slots_)) {
+      launch.owner_slot = static_cast<Slot>((index_of(last.first.owner_slot) + 1 + gap) % slots_);
+    }
+  }
+
+  void untracked_owner(BlockLaunch& launch) {
+    bits_.natural(launch.owner, kShipIdOrder);
+    fields_.vector(launch.origin, kAbsoluteOrder);
+    added_vector(launch.owner_step, kAbsoluteOrder / 2);
   }
 
   void splits() {
     // Children are numbered as they are made, so those of one block are near each other.
     MissileId near = block_.launches.empty() ? MissileId::none : block_.launches.front().id;
     by_id(block_.splits, [&](BlockSplit& split) {
-      below(split.step, shape_.steps);
+      fields_.below(split.step, shape_.steps);
       id_near(split.first_child, near, 4);
       bits_.natural(split.children, 1);
       near = split.first_child;
-      expect(split.children >= 0 && split.children <= kMaxChildren);
+      fields_.expect(split.children >= 0 && split.children <= kMaxChildren);
     });
   }
 
   void relocks() {
     by_id(block_.relocks, [&](BlockRetarget& relock) {
-      below(relock.step, shape_.steps);
+      fields_.below(relock.step, shape_.steps);
       optional_slot(relock.target);
       if (relock.target == Slot::none) {
         added_id(relock.flare, relock.id);
@@ -206,7 +291,7 @@ class BlockLayout {
 
     bits_.natural(missile.owner, kShipIdOrder);
     optional_slot(missile.target);
-    below(missile.weapon, shape_.weapons);
+    fields_.below(missile.weapon, shape_.weapons);
 
     glm::vec3& p = missile.pose.position;
     glm::quat& q = missile.pose.rotation;
@@ -220,7 +305,8 @@ class BlockLayout {
       added_id(missile.target_missile, missile.id);
     }
     added_id(missile.ancestor, missile.id);
-    expect(is_plausible(missile.pose) && missile.speed >= 0 && missile.speed <= kFastestMissile);
+    fields_.expect(is_plausible(missile.pose) && missile.speed >= 0 &&
+                   missile.speed <= kFastestMissile);
   }
 
   void exact(float& value) {
@@ -240,7 +326,7 @@ class BlockLayout {
 
   void added_vector(TrackPoint& value, int code_order) {
     if (is_added(value != TrackPoint(0))) {
-      vector(value, code_order);
+      fields_.vector(value, code_order);
     }
   }
 
@@ -255,7 +341,8 @@ class BlockLayout {
     std::uint64_t code = zigzag(static_cast<std::int64_t>(static_cast<std::uint64_t>(id) - from));
     bits_.natural(code, code_order);
     id = MissileId{from + static_cast<std::uint64_t>(unzigzag(code))};
-    expect(id != MissileId::none && bit_width(static_cast<std::uint64_t>(id)) <= kMaxFieldBits);
+    fields_.expect(id != MissileId::none &&
+                   bit_width(static_cast<std::uint64_t>(id)) <= kMaxFieldBits);
   }
 
   /// A list in rising order of id: the first id whole, and then the gaps.
@@ -271,14 +358,14 @@ class BlockLayout {
     auto next = static_cast<std::uint64_t>(id_of(items.front()));
     const std::uint64_t gaps =
         static_cast<std::uint64_t>(id_of(items.back())) - next - kStride * (items.size() - 1);
-    const int gap_order = order(order_for(gaps, items.size()));
+    const int gap_order = fields_.order(Fields::order_for(gaps, items.size()));
     bits_.natural(next, kAbsoluteOrder);
 
     for (Item& item : items) {
       std::uint64_t gap = static_cast<std::uint64_t>(id_of(item)) - next;
       bits_.natural(gap, gap_order);
       next += gap + kStride;
-      if (!expect(bit_width(next) <= kMaxFieldBits)) {
+      if (!fields_.expect(bit_width(next) <= kMaxFieldBits)) {
         return;
       }
       id_of(item) = MissileId{next - kStride};
@@ -286,66 +373,18 @@ class BlockLayout {
     }
   }
 
-  /// With an order of their own, so the code suits a parked ship and a jinking jet alike.
-  template <typename Vector>
-  void vectors(std::span<Vector> values) {
-    std::uint64_t sum = 0;
-    if constexpr (!Bits::kReads) {
-      for (const Vector& value : values) {
-        sum += code_sum(value);
-      }
-    }
-    const int chosen = order(order_for(sum, values.size() * Vector::length()));
-    for (Vector& value : values) {
-      vector(value, chosen);
-    }
-  }
-
-  template <typename Vector>
-  void vector(Vector& value, int code_order) {
-    for (int i = 0; i < Vector::length(); i++) {
-      bits_.integer(value[i], code_order);
-    }
-  }
-
-  /// Sends the writer's choice, and returns it at both ends.
-  int order(int choice) {
-    std::uint64_t sent = choice;
-    bits_.natural(sent, 1);
-    return expect(sent <= kLargestOrder) ? static_cast<int>(sent) : 0;
-  }
-
   /// None, or a slot up to that of the block's last run.
   void optional_slot(Slot& slot) {
     int number = static_cast<int>(slot) + 1;
-    below(number, slots_ + 1);
+    fields_.below(number, slots_ + 1);
     slot = static_cast<Slot>(number - 1);
   }
 
-  /// In as few bits as the limit needs, which may be none.
-  template <typename Value>
-  void below(Value& value, std::uint64_t limit) {
-    if (expect(limit > 0)) {
-      bits_.fixed(value, bit_width(limit - 1));
-    }
-    if (!expect(static_cast<std::uint64_t>(value) < limit)) {
-      value = 0;
-    }
-  }
-
-  bool expect(bool condition) {
-    if constexpr (Bits::kReads) {
-      if (!condition) {
-        bits_.fail();
-      }
-    }
-    return condition;
-  }
-
+  Fields fields_;
   Bits& bits_;
   const BlockShape& shape_;
   Block& block_;
-  std::uint64_t slots_ = 0;
+  std::uint64_t slots_;
 };
 
 }  // namespace
@@ -365,22 +404,77 @@ void Block::clear() {
   relocks.clear();
 }
 
+void predict_runs(Block& block) {
+  for (TrackRun& run : block.runs) {
+    const auto accelerations =
+        std::span(block.accelerations).subspan(run.first_acceleration, run.points);
+    run.is_predicted = std::ranges::all_of(accelerations, PathFilter::is_gentle);
+    if (!run.is_predicted) {
+      continue;
+    }
+    PathFilter filter = run.before.filter;
+    for (TrackPoint& acceleration : accelerations) {
+      const TrackPoint predicted = filter.predict();
+      filter.update(acceleration);
+      acceleration -= predicted;
+    }
+    run.turn_change -= predict_turn_change(run.before.attitude, run.before.turn);
+  }
+}
+
 std::size_t write_block(Block& block, const BlockShape& shape, std::vector<std::uint8_t>& bytes) {
   BitWriter bits(bytes);
-  BlockLayout layout(bits, shape, block);
-  layout.tracks();
+  const std::uint64_t slots = TrackLayout(bits, shape, block).tracks();
   const std::size_t track_bytes = bits.bytes_written();
-  layout.missiles();
+  MissileLayout(bits, shape, block, slots).missiles();
   bits.finish();
   return track_bytes;
+}
+
+void CodedRuns::reset(Block& whole, const BlockShape& shape) {
+  whole_ = &whole;
+  shape_ = shape;
+  coded_.assign(whole.runs.empty() ? 0 : index_of(whole.runs.back().slot) + 1, {});
+  pool_.clear();
+}
+
+CodedRuns::Coded CodedRuns::encode(RunPick pick) {
+  TrackRun run;  // One without points ends the track.
+  if (pick.form != RunPick::stops) {
+    run = *std::ranges::lower_bound(whole_->runs, pick.slot, {}, &TrackRun::slot);
+    run.starts = pick.form == RunPick::starts;
+  }
+  BitWriter bits(scratch_);
+  TrackLayout(bits, shape_, *whole_).run(run);
+
+  const Coded coded{static_cast<std::uint32_t>(pool_.size()),
+                    static_cast<std::uint32_t>(bits.bits_written())};
+  bits.finish();
+  pool_.insert(pool_.end(), scratch_.begin(), scratch_.end());
+  pool_.resize(pool_.size() + sizeof(std::uint64_t));
+  return coded;
+}
+
+void CodedRuns::write_block(std::vector<RunPick>& picks, Block& rest,
+                            std::vector<std::uint8_t>& bytes) {
+  assert(rest.anchors == whole_->anchors);
+  BitWriter bits(bytes);
+  const std::uint64_t slots = TrackLayout(bits, shape_, rest).tracks(picks, [&](RunPick pick) {
+    Coded& coded = coded_[index_of(pick.slot)][pick.form];
+    if (coded.bits == 0) {
+      coded = encode(pick);
+    }
+    bits.copy(&pool_[coded.first_byte], coded.bits);
+  });
+  MissileLayout(bits, shape_, rest, slots).missiles();
+  bits.finish();
 }
 
 bool read_block(Bytes bytes, const BlockShape& shape, Block& block) {
   block.clear();
   BitReader bits(bytes);
-  BlockLayout layout(bits, shape, block);
-  layout.tracks();
-  layout.missiles();
+  const std::uint64_t slots = TrackLayout(bits, shape, block).tracks();
+  MissileLayout(bits, shape, block, slots).missiles();
   return !bits.failed();
 }
 
@@ -395,7 +489,7 @@ BlockFlags read_block_flags(Bytes bytes) {
 bool read_block_tracks(Bytes bytes, const BlockShape& shape, Block& block) {
   block.clear();
   BitReader bits(bytes);
-  BlockLayout(bits, shape, block).tracks();
+  TrackLayout(bits, shape, block).tracks();
   return !bits.failed();
 }
 

@@ -44,6 +44,14 @@ Pose launch_pose(TrackPoint from, Aim aim);
 /// Direction `index` of `count`, spaced evenly on a cone `spread` degrees around `aim`.
 Aim cone_aim(Aim aim, float spread, int index, int count);
 
+/// One missile of a shot.
+struct SalvoPlace {
+  Aim aim{};  ///< The shot's.
+  int index = 0;
+
+  bool operator==(const SalvoPlace&) const = default;
+};
+
 inline Aim salvo_aim(const WeaponSpec& weapon, Aim aim, int index) {
   return cone_aim(aim, weapon.spread, index, weapon.salvo);
 }

@@ -30,6 +30,7 @@ struct Launch {
   TrackPoint launcher_step{0};  ///< How far what it leaves moves in a tick.
   MissileId target_missile = MissileId::none;
   MissileId ancestor = MissileId::none;
+  SalvoPlace salvo{};  ///< What `aim` follows from, unless it is a child.
 };
 
 /// As it is at `tick`, when it is launched.

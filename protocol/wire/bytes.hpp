@@ -28,6 +28,7 @@ constexpr std::size_t kFramePrefixBytes = 4;
 template <std::unsigned_integral Number>
 constexpr Number load_little_endian(Bytes bytes) {
   Number number = 0;
+#pragma GCC unroll 8  // So that it becomes one load.
   for (std::size_t i = 0; i < sizeof number; i++) {
     number |= static_cast<Number>(bytes[i]) << (8 * i);
   }

@@ -355,8 +355,7 @@ Versions versions_needed(const RoomSpec& room) {
 }
 
 VersionRange versions_offered(const RoomSpec& room) {
-  const Versions needed = versions_needed(room);
-  return {needed, {kProtocolVersion, needed.layout, kMotionVersion}};
+  return {versions_needed(room), kNewestVersions};
 }
 
 }  // namespace homing

@@ -404,6 +404,7 @@ ShotResult Arena::launch(const command::Fire& fire) {
     const Slot other_target = turn > 0 ? slot_of(fire.other_targets[turn - 1]) : Slot::none;
     launch.id = next_missile_;
     launch.target = other_target != Slot::none ? other_target : first_target;
+    launch.salvo = {fire.aim, index};
     launch.aim = salvo_aim(weapon, fire.aim, index);
     if (owner != nullptr && !weapon.muzzles.empty()) {
       launch.muzzle = unblocked_muzzle(

@@ -2,6 +2,7 @@ homing_library(replication
   broadcast.cpp
   compact_encoder.cpp
   feed.cpp
+  id_set.cpp
   interest.cpp
   interval_log.cpp
   message_news.cpp

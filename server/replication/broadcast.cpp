@@ -23,7 +23,8 @@ Broadcast::Broadcast(const Arena& arena, ParcelPacker& packer, std::uint64_t roo
       packer_(packer),
       log_(arena.room()),
       turn_offset_(static_cast<int>(room_number % room().snapshot_rate) *
-                   (room().tick_rate / room().snapshot_rate)) {}
+                   (room().tick_rate / room().snapshot_rate)),
+      choice_queue_(room().tick_rate) {}
 
 bool Broadcast::record(const TickReport& report) {
   if (!log_.record(arena_, report)) {
@@ -91,15 +92,30 @@ std::optional<std::uint32_t> Broadcast::checksum() {
   return checksum;
 }
 
+BlockShape Broadcast::shape_in(std::uint32_t layout) const {
+  BlockShape shape = log_.shape();
+  shape.layout = layout;
+  return shape;
+}
+
+Block& Broadcast::block_in(std::uint32_t layout) {
+  if (layout < 2) {
+    return log_.block();
+  }
+  if (is_stale(predicted_made_)) {
+    predicted_ = log_.block();
+    predict_runs(predicted_);
+  }
+  return predicted_;
+}
+
 const Broadcast::WholeBlock& Broadcast::whole_block(std::uint32_t layout) {
   assert(layout >= 1 && layout <= whole_blocks_.size());
   WholeBlock& whole = whole_blocks_[layout - 1];
   if (is_stale(whole)) {
-    Block& block = log_.block();
+    Block& block = block_in(layout);
     block.checksum = checksum();
-    BlockShape shape = log_.shape();
-    shape.layout = layout;
-    const std::size_t track_bytes = write_block(block, shape, block_);
+    const std::size_t track_bytes = write_block(block, shape_in(layout), block_);
     append(whole, packer_.pack_block(arena_.tick(), block_));
 
     smooth(whole.bytes, static_cast<double>(block_.size()));
@@ -107,6 +123,15 @@ const Broadcast::WholeBlock& Broadcast::whole_block(std::uint32_t layout) {
            static_cast<double>(track_bytes + 1) / static_cast<double>(block.runs.size() + 1));
   }
   return whole;
+}
+
+CodedRuns& Broadcast::coded_runs(std::uint32_t layout) {
+  assert(layout >= 1 && layout <= coded_runs_.size());
+  CodedRuns& coded = coded_runs_[layout - 1];
+  if (coded.shape().last_tick != arena_.tick()) {
+    coded.reset(block_in(layout), shape_in(layout));
+  }
+  return coded;
 }
 
 Parcels Broadcast::whole_missile_events(std::uint32_t protocol) {

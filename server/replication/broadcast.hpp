@@ -1,5 +1,6 @@
 #pragma once
 
+#include "replication/choice_queue.hpp"
 #include "replication/interval_log.hpp"
 #include "replication/missile_index.hpp"
 #include "replication/plain_snapshot.hpp"
@@ -45,6 +46,11 @@ class Broadcast {
   /// Made once for each layout that some client reads.
   const WholeBlock& whole_block(std::uint32_t layout);
 
+  /// The interval's tracks, for the blocks of views.
+  CodedRuns& coded_runs(std::uint32_t layout);
+
+  [[nodiscard]] ChoiceQueue& choice_queue() { return choice_queue_; }
+
   /// Of all the missiles. Empty except on a turn of once a second.
   std::optional<std::uint32_t> checksum();
 
@@ -55,16 +61,23 @@ class Broadcast {
   /// True once for each interval, having emptied `made`.
   bool is_stale(Made& made) const;
 
+  [[nodiscard]] BlockShape shape_in(std::uint32_t layout) const;
+  Block& block_in(std::uint32_t layout);
+
   const Arena& arena_;
   ParcelPacker& packer_;
   IntervalLog log_;
   int turn_offset_;  ///< In ticks.
   MissileIndex index_;
+  ChoiceQueue choice_queue_;
 
   Made common_news_;
   Made whole_roster_;
   std::array<WholeBlock, kLayoutVersion> whole_blocks_;      ///< By layout, from 1.
   std::array<Made, kProtocolVersion> whole_missile_events_;  ///< By protocol, from 1.
+  Made predicted_made_;
+  Block predicted_;  ///< The log's block, for layout 2.
+  std::array<CodedRuns, kLayoutVersion> coded_runs_;
   Made snapshot_made_;
   PlainSnapshot snapshot_;
 

@@ -25,11 +25,7 @@ std::optional<std::uint32_t> checksum_of(const View& view, Broadcast& broadcast)
   if (!broadcast.is_turn(1)) {
     return {};
   }
-  std::uint32_t sum = 0;
-  for (const MissileId id : view.missiles()) {
-    sum += checksum(*missiles.find(id));
-  }
-  return sum;
+  return broadcast.index().checksum_of(view.missiles());
 }
 
 class CompactEncoder final : public Encoder {
@@ -62,13 +58,12 @@ class CompactEncoder final : public Encoder {
     return nullptr;
   }
 
-  const PlainSnapshot* post_view(Broadcast& broadcast, const View& view, ViewNews& news,
+  const PlainSnapshot* post_view(Broadcast& broadcast, const View& view, ViewScratch& scratch,
                                  Outbox& outbox) override {
-    BlockShape shape = broadcast.log().shape();
-    shape.layout = layout_;
+    ViewNews& news = scratch.news;
     news.block.checksum = checksum_of(view, broadcast);
-    write_block(news.block, shape, news.bytes);
-    outbox.post(packer_.pack_block(shape.last_tick, news.bytes));
+    broadcast.coded_runs(layout_).write_block(news.runs, news.block, scratch.bytes);
+    outbox.post(packer_.pack_block(broadcast.arena().tick(), scratch.bytes));
     return nullptr;
   }
 

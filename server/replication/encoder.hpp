@@ -34,8 +34,8 @@ class Encoder {
 
   // Each posts the interval's news, and returns the snapshot to send beside it, if any.
   virtual const PlainSnapshot* post_whole(Broadcast& broadcast, Outbox& outbox) = 0;
-  virtual const PlainSnapshot* post_view(Broadcast& broadcast, const View& view, ViewNews& news,
-                                         Outbox& outbox) = 0;
+  virtual const PlainSnapshot* post_view(Broadcast& broadcast, const View& view,
+                                         ViewScratch& scratch, Outbox& outbox) = 0;
 };
 
 /// `packer` must outlive the encoder.

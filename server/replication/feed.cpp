@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 namespace homing {
 namespace {
@@ -23,7 +24,7 @@ void Feed::set_versions(const Versions& versions) {
                                    : make_plain_encoder(versions.protocol, packer_);
 }
 
-const PlainSnapshot* Feed::post(Broadcast& broadcast, double bytes_per_second, ViewNews& scratch,
+const PlainSnapshot* Feed::post(Broadcast& broadcast, double bytes_per_second, ViewScratch& scratch,
                                 Outbox& outbox) {
   const Arena& arena = broadcast.arena();
   const double budget = bytes_per_second / broadcast.room().snapshot_rate;
@@ -36,9 +37,13 @@ const PlainSnapshot* Feed::post(Broadcast& broadcast, double bytes_per_second, V
   if (starts) {
     started_ = arena.tick();
     view_.reset();
-    view_.choose(arena, broadcast.index(), viewpoint(arena), plan.capacity, true);
     const bool fits = view_radius_ == 0 && plan.whole_room_share <= 1;
     mode_ = fits && !encoder_->is_incremental() ? Mode::whole : Mode::view;
+    if (mode_ == Mode::view) {
+      owes_rotation_ = true;
+      book_choice(broadcast);
+      choose_if_due(broadcast, plan, scratch);
+    }
   }
   roster_.post(broadcast, ship_, starts, budget, outbox);
 
@@ -47,10 +52,10 @@ const PlainSnapshot* Feed::post(Broadcast& broadcast, double bytes_per_second, V
     snapshot = encoder_->post_whole(broadcast, outbox);
   } else {
     view_.follow(arena, broadcast.log(), viewpoint(arena), plan.capacity, plan.allowance, scratch);
-    scratch.block.restarts = starts;
+    scratch.news.block.restarts = starts;
     snapshot = encoder_->post_view(broadcast, view_, scratch, outbox);
   }
-  prepare_next(broadcast, plan);
+  prepare_next(broadcast, plan, scratch);
   return snapshot;
 }
 
@@ -66,7 +71,7 @@ Viewpoint Feed::viewpoint(const Arena& arena) const {
   return viewpoint;
 }
 
-void Feed::prepare_next(Broadcast& broadcast, const Plan& plan) {
+void Feed::prepare_next(Broadcast& broadcast, const Plan& plan, ViewScratch& scratch) {
   const Arena& arena = broadcast.arena();
   bool chooses = broadcast.is_turn(kChoicesPerSecond);
 
@@ -86,6 +91,7 @@ void Feed::prepare_next(Broadcast& broadcast, const Plan& plan) {
              (!encoder_->is_incremental() || view_.has_everything(arena, broadcast.log()))) {
     mode_ = Mode::whole;
     view_ = {};
+    choice_due_.reset();
     return;
   }
 
@@ -93,7 +99,28 @@ void Feed::prepare_next(Broadcast& broadcast, const Plan& plan) {
                              view_.missiles().size() <= plan.capacity.missiles &&
                              view_.has_everything(arena, broadcast.log());
   if (chooses && !has_no_choice) {
-    view_.choose(arena, broadcast.index(), viewpoint(arena), plan.capacity, broadcast.is_turn(1));
+    owes_rotation_ = owes_rotation_ || broadcast.is_turn(1);
+    book_choice(broadcast);
+  }
+  choose_if_due(broadcast, plan, scratch);
+}
+
+// A choice is taken to cost what the last one did.
+void Feed::book_choice(Broadcast& broadcast) {
+  if (!choice_due_) {
+    const Arena& arena = broadcast.arena();
+    const std::size_t last = view_.looks_of_last_choice();
+    choice_due_ = broadcast.choice_queue().book(
+        arena.tick(), last > 0 ? last : arena.ships().size() + arena.missiles().size() / 4);
+  }
+}
+
+void Feed::choose_if_due(Broadcast& broadcast, const Plan& plan, ViewScratch& scratch) {
+  const Arena& arena = broadcast.arena();
+  if (choice_due_ && *choice_due_ <= arena.tick()) {
+    choice_due_.reset();
+    view_.choose(arena, broadcast.index(), viewpoint(arena), plan.capacity,
+                 std::exchange(owes_rotation_, false), scratch);
   }
 }
 

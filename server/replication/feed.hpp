@@ -32,14 +32,16 @@ class Feed {
 
   /// Posts the interval's news. Returns the plain snapshot to send, if any, which stays valid until
   /// the next snapshot tick.
-  const PlainSnapshot* post(Broadcast& broadcast, double bytes_per_second, ViewNews& scratch,
+  const PlainSnapshot* post(Broadcast& broadcast, double bytes_per_second, ViewScratch& scratch,
                             Outbox& outbox);
 
  private:
   enum class Mode : std::uint8_t { starting, view, whole };
 
   [[nodiscard]] Viewpoint viewpoint(const Arena& arena) const;
-  void prepare_next(Broadcast& broadcast, const Plan& plan);
+  void prepare_next(Broadcast& broadcast, const Plan& plan, ViewScratch& scratch);
+  void book_choice(Broadcast& broadcast);
+  void choose_if_due(Broadcast& broadcast, const Plan& plan, ViewScratch& scratch);
 
   ShipId ship_;
   float view_radius_;
@@ -50,6 +52,8 @@ class Feed {
   Tick started_{};
   RosterFeed roster_;
   View view_;
+  std::optional<Tick> choice_due_;  ///< The turn that it has booked.
+  bool owes_rotation_ = false;
 };
 
 }  // namespace homing

@@ -12,72 +12,51 @@ constexpr std::size_t kShipsPerRotated = 4;
 constexpr std::size_t kMissilesPerRotated = 8;
 constexpr std::size_t kLooksPerRotated = 64;
 
+// What these cost, beside one look at a missile.
+constexpr std::size_t kLooksPerSorted = 12;
+constexpr std::size_t kLooksPerNewcomer = 50;  ///< With finding, encoding and sending it.
+
 }  // namespace
-
-bool SlotSet::insert(Slot slot, std::size_t limit) {
-  if (slot == Slot::none || contains(slot)) {
-    return true;
-  }
-  if (size_ >= limit) {
-    return false;
-  }
-  members_.resize(std::max(members_.size(), index_of(slot) + 1));
-  members_[index_of(slot)] = true;
-  size_++;
-  return true;
-}
-
-void SlotSet::erase(Slot slot) {
-  if (contains(slot)) {
-    members_[index_of(slot)] = false;
-    size_--;
-  }
-}
-
-void SlotSet::clear() {
-  members_.clear();
-  size_ = 0;
-}
 
 /// The working state of one choice.
 class Interest::Chooser {
  public:
   using Entry = MissileIndex::Entry;
+  using Spot = MissileIndex::Spot;
 
   Chooser(Interest& interest, const MissileIndex& index, const Viewpoint& viewpoint,
-          const Capacity& capacity, std::span<const MissileId> known, Choice& choice)
+          const Capacity& capacity, const IdSet& known, ChoiceScratch& scratch, Choice& choice)
       : interest_(interest),
         index_(index),
         viewpoint_(viewpoint),
         capacity_(capacity),
-        choice_(choice),
-        marks_(index.marks()) {
+        scratch_(scratch),
+        choice_(choice) {
     choice_.ships.clear();
     choice_.near_ships.clear();
-    choice_.kept.clear();
+    choice_.evictions.clear();
     choice_.newcomers.clear();
-    mark_known(known);
+    choice_.looks = index.ids().words().size();
+    index.mark(known, scratch_.known);
+    index.mark({}, scratch_.taken);
   }
 
-  Chooser(const Chooser&) = delete;
-  Chooser& operator=(const Chooser&) = delete;
-  ~Chooser() { marks_.reset(); }
-
   void rank_ships(const Arena& arena, const SlotSet& known) {
-    auto& ranked = interest_.ships_by_distance_;
+    auto& ranked = scratch_.ships_by_distance;
     ranked.clear();
     for (const Ship& ship : arena.ships()) {
-      const float distance = distance_to(to_metres(ship.point), known.contains(ship.slot));
-      if (ship.slot != Slot::none && distance <= viewpoint_.radius) {
-        ranked.emplace_back(distance, ship.slot);
+      const float squared = squared_distance_to(to_metres(ship.point), known.contains(ship.slot));
+      if (ship.slot != Slot::none && squared <= squared_radius_) {
+        ranked.emplace_back(squared, ship.slot);
       }
     }
     std::ranges::sort(ranked);
     choice_.ships.insert(viewpoint_.slot);
+    choice_.looks += arena.ships().size() + ranked.size() * kLooksPerSorted;
   }
 
   void rotate_ships(bool rotates) {
-    const auto& ranked = interest_.ships_by_distance_;
+    const auto& ranked = scratch_.ships_by_distance;
     if (ranked.size() <= capacity_.ships) {
       return;
     }
@@ -86,7 +65,7 @@ class Interest::Chooser {
     turn = rotates ? interest_.next_ship_turn_ : turn;
 
     // Turns go by slot, since ranks change as ships move.
-    auto& by_turn = interest_.ships_by_turn_;
+    auto& by_turn = scratch_.ships_by_turn;
     by_turn.clear();
     for (const auto& [distance, slot] : ranked) {
       by_turn.push_back((index_of(slot) + kMaxSlots - turn) % kMaxSlots);
@@ -101,7 +80,7 @@ class Interest::Chooser {
 
   void take_near_ships(std::size_t limit) {
     choice_.near_ships.clear();
-    for (const auto& [distance, slot] : interest_.ships_by_distance_) {
+    for (const auto& [distance, slot] : scratch_.ships_by_distance) {
       if (choice_.ships.insert(slot, limit)) {
         choice_.near_ships.push_back(slot);
       }
@@ -109,145 +88,160 @@ class Interest::Chooser {
   }
 
   void take_threats() {
-    auto& ranked = interest_.threats_by_distance_;
+    auto& ranked = scratch_.threats_by_distance;
     ranked.clear();
-    for (const Entry entry : index_.chasing(viewpoint_.slot)) {
-      ranked.emplace_back(distance_to(entry), entry);
+    for (const std::uint32_t position : index_.chasing(viewpoint_.slot)) {
+      ranked.emplace_back(squared_distance_to(index_.spot_at(position)), position);
     }
     std::ranges::sort(ranked);
-    for (const auto& [distance, entry] : ranked) {
-      take(entry, Share::ordinary);
+    for (const auto& [distance, position] : ranked) {
+      take(index_.spot_at(position), Share::ordinary);
     }
+    choice_.looks += ranked.size() * kLooksPerSorted;
   }
 
   void take_own_missiles() {
-    for (const Entry entry : index_.fired_by(viewpoint_.ship)) {
-      take(entry, Share::ordinary);
+    for (const std::uint32_t position : index_.fired_by(viewpoint_.ship)) {
+      take(index_.spot_at(position), Share::ordinary);
     }
   }
 
   void take_near_missiles() {
-    index_.visit_outward(viewpoint_.position, viewpoint_.radius * kHysteresis, [&](Entry entry) {
-      if (distance_to(entry) <= viewpoint_.radius) {
-        take(entry, Share::ordinary);
+    const auto take_cell = [&](std::span<const Spot> spots) {
+      choice_.looks += spots.size();
+      for (const Spot& spot : spots) {
+        if (squared_distance_to(spot) <= squared_radius_) {
+          take(spot, Share::ordinary);
+        }
       }
       return has_space(Share::ordinary, false);
-    });
+    };
+    index_.visit_outward(viewpoint_.position, viewpoint_.radius * kHysteresis, take_cell);
   }
 
   /// From the newest missile down to the oldest, and round again.
   void rotate_missiles(bool rotates) {
+    // With space to spare, all that is of interest has been taken.
+    if (has_space(Share::ordinary, false) && choice_.ships.size() < capacity_.ships) {
+      return;
+    }
     const std::span<const Missile> all = index_.missiles();
     MissileId& turn = interest_.missile_turn_;
     turn = rotates ? interest_.next_missile_turn_ : turn;
 
-    std::size_t entry = std::ranges::lower_bound(all, turn, {}, &Missile::id) - all.begin();
+    std::size_t position = std::ranges::lower_bound(all, turn, {}, &Missile::id) - all.begin();
     const std::size_t rotated = rotating_share(std::min(capacity_.missiles, capacity_.newcomers));
     std::size_t looks = std::min(all.size(), rotated * kLooksPerRotated);
     for (; looks > 0 && has_space(Share::rotating, false); looks--) {
-      entry = (entry == 0 ? all.size() : entry) - 1;
-      if (is_of_interest(static_cast<Entry>(entry))) {
-        take(static_cast<Entry>(entry), Share::rotating);
-      }
-      interest_.next_missile_turn_ = all[entry].id;
+      position = (position == 0 ? all.size() : position) - 1;
+      take_if_of_interest(position);
+      interest_.next_missile_turn_ = all[position].id;
     }
   }
 
   /// A missile that the client has may cost nothing more, so it stays if there is space.
   void keep_the_rest() {
-    // By number, since taking a missile may touch the one that it chases.
-    for (std::size_t touched = 0; touched < marks_.touched().size(); ++touched) {
-      if (const Entry entry = marks_.touched()[touched]; is_of_interest(entry)) {
-        take(entry, Share::rotating);
-      }
-    }
-    std::ranges::sort(choice_.kept);
+    for_each_known_and_not_taken(
+        [&](Entry entry) { take_if_of_interest(index_.position_of(entry)); });
+    for_each_known_and_not_taken(
+        [&](Entry entry) { choice_.evictions.insert(index_.id_of(entry)); });
+    choice_.looks += taken_ + choice_.newcomers.size() * kLooksPerNewcomer;
   }
 
  private:
   enum class Share : std::uint8_t { ordinary, rotating };
-  static constexpr std::uint8_t kKnown = 1;
-  static constexpr std::uint8_t kTaken = 2;
 
   static std::size_t rotating_share(std::size_t places) {
     return std::max<std::size_t>(places / kMissilesPerRotated, 1);
   }
 
-  void mark_known(std::span<const MissileId> known) {
-    const std::span<const Missile> all = index_.missiles();
-    auto next = all.begin();
-    for (const MissileId id : known) {
-      if (next != all.end() && next->id != id) {
-        next = std::ranges::lower_bound(next, all.end(), id, {}, &Missile::id);
-      }
-      if (next != all.end() && next->id == id) {
-        marks_.add(static_cast<Entry>(next++ - all.begin()), kKnown);
+  template <typename Visit>
+  void for_each_known_and_not_taken(Visit visit) const {
+    for (std::size_t word = 0; word < scratch_.known.words.size(); ++word) {
+      auto bits = scratch_.known.words[word] & ~scratch_.taken.words[word];
+      for (; bits != 0; bits &= bits - 1) {
+        visit(static_cast<Entry>(word * IdSet::kWordBits + std::countr_zero(bits)));
       }
     }
   }
 
-  [[nodiscard]] float distance_to(glm::vec3 position, bool known) const {
-    return glm::distance(position, viewpoint_.position) / (known ? kHysteresis : 1);
+  [[nodiscard]] float squared_distance_to(glm::vec3 position, bool known) const {
+    const glm::vec3 line = position - viewpoint_.position;
+    return glm::dot(line, line) * (known ? 1 / (kHysteresis * kHysteresis) : 1);
   }
 
-  [[nodiscard]] float distance_to(Entry entry) const {
-    return distance_to(index_.missiles()[entry].pose.position, marks_.has(entry, kKnown));
-  }
-
-  [[nodiscard]] bool is_of_interest(Entry entry) const {
-    const Missile& missile = index_.missiles()[entry];
-    return (missile.target == viewpoint_.slot && missile.target != Slot::none) ||
-           missile.owner == viewpoint_.ship || distance_to(entry) <= viewpoint_.radius;
+  [[nodiscard]] float squared_distance_to(const Spot& spot) const {
+    return squared_distance_to(spot.position, scratch_.known.has(spot.entry));
   }
 
   [[nodiscard]] bool has_space(Share share, bool known) const {
     const auto fits = [&](std::size_t taken, std::size_t places) {
       return taken + (share == Share::rotating ? 0 : rotating_share(places)) < places;
     };
-    return fits(choice_.kept.size() + choice_.newcomers.size(), capacity_.missiles) &&
+    return fits(taken_, capacity_.missiles) &&
            (known || fits(choice_.newcomers.size(), capacity_.newcomers));
   }
 
-  // A missile comes with its target, ship or missile, without which the client could not fly it.
-  void take(Entry entry, Share share) {
-    const Missile& missile = index_.missiles()[entry];
-    const bool known = marks_.has(entry, kKnown);
-    if (!marks_.has(entry, kTaken) && has_space(share, known) &&
-        choice_.ships.insert(missile.target, capacity_.ships)) {
-      std::optional<Entry> next = entry;
-      while (next && !marks_.has(*next, kTaken)) {
-        next = take_and_find_chased(*next);
-      }
+  void take_if_of_interest(std::size_t position) {
+    const Spot spot = index_.spot_at(position);
+    choice_.looks++;
+    if ((spot.target == viewpoint_.slot && spot.target != Slot::none) ||
+        index_.missiles()[position].owner == viewpoint_.ship ||
+        squared_distance_to(spot) <= squared_radius_) {
+      take(spot, Share::rotating);
     }
   }
 
-  std::optional<Entry> take_and_find_chased(Entry entry) {
+  // A missile comes with its target, ship or missile, without which the client could not fly it.
+  void take(const Spot& spot, Share share) {
+    if (scratch_.taken.has(spot.entry) || !has_space(share, scratch_.known.has(spot.entry)) ||
+        !choice_.ships.insert(spot.target, capacity_.ships)) {
+      return;
+    }
+    note_taken(spot.entry);
+    for (auto next = chased_by(spot); next && !scratch_.taken.has(next->entry);
+         next = chased_by(*next)) {
+      choice_.ships.insert(next->target);
+      note_taken(next->entry);
+    }
+  }
+
+  void note_taken(Entry entry) {
+    scratch_.taken.add(entry);
+    taken_++;
+    if (!scratch_.known.has(entry)) {
+      choice_.newcomers.push_back(index_.id_of(entry));
+    }
+  }
+
+  [[nodiscard]] std::optional<Spot> chased_by(const Spot& spot) const {
     const std::span<const Missile> all = index_.missiles();
-    const Missile& missile = all[entry];
-    choice_.ships.insert(missile.target);
-    marks_.add(entry, kTaken);
-    (marks_.has(entry, kKnown) ? choice_.kept : choice_.newcomers).push_back(missile.id);
-    if (missile.target_missile == MissileId::none) {
+    const MissileId id = spot.target == Slot::none
+                             ? all[index_.position_of(spot.entry)].target_missile
+                             : MissileId::none;
+    if (id == MissileId::none) {
       return std::nullopt;
     }
-    const auto chased = std::ranges::lower_bound(all, missile.target_missile, {}, &Missile::id);
-    return chased != all.end() && chased->id == missile.target_missile
-               ? std::optional(static_cast<Entry>(chased - all.begin()))
+    const auto chased = std::ranges::lower_bound(all, id, {}, &Missile::id);
+    return chased != all.end() && chased->id == id
+               ? std::optional(index_.spot_at(chased - all.begin()))
                : std::nullopt;
   }
 
   Interest& interest_;
   const MissileIndex& index_;
-  const Viewpoint& viewpoint_;
-  const Capacity& capacity_;
+  const Viewpoint viewpoint_;
+  const Capacity capacity_;
+  const float squared_radius_ = viewpoint_.radius * viewpoint_.radius;
+  ChoiceScratch& scratch_;
   Choice& choice_;
-  MissileIndex::Marks& marks_;
+  std::size_t taken_ = 0;
 };
 
 void Interest::choose(const Arena& arena, const MissileIndex& index, const Viewpoint& viewpoint,
-                      const Capacity& capacity, const SlotSet& ships,
-                      std::span<const MissileId> missiles, bool rotates, Choice& choice) {
-  Chooser chooser(*this, index, viewpoint, capacity, missiles, choice);
+                      const Capacity& capacity, const SlotSet& ships, const IdSet& missiles,
+                      bool rotates, ChoiceScratch& scratch, Choice& choice) {
+  Chooser chooser(*this, index, viewpoint, capacity, missiles, scratch, choice);
   chooser.rank_ships(arena, ships);
   chooser.rotate_ships(rotates);
   chooser.take_near_ships(capacity.ships * 2 / 3);

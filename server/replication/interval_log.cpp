@@ -40,7 +40,9 @@ bool IntervalLog::record(const Arena& arena, const TickReport& report) {
 
 void IntervalLog::open() {
   block_.clear();
+  started_tracks_.clear();
   missile_ends_.clear();
+  ended_missiles_.clear();
   ship_events_.clear();
   derived_events_.clear();
   std::swap(pursuits_, next_pursuits_);
@@ -62,6 +64,7 @@ void IntervalLog::record_ship(const Ship& ship, int step) {
 
   if (!track.in_use) {
     track.in_use = true;
+    started_tracks_.push_back(ship.slot);
     track.now = {.ship = ship.entry.id,
                  .life = ship.life,
                  .point = ship.point - ship.step,
@@ -71,6 +74,7 @@ void IntervalLog::record_ship(const Ship& ship, int step) {
   }
 
   track.accelerations.push_back(ship.step - track.now.step);
+  track.now.filter.update(track.accelerations.back());
   track.run.points++;
   track.now.point = ship.point;
   track.now.step = ship.step;
@@ -103,7 +107,7 @@ void IntervalLog::record_missiles(const Arena& arena, const TickReport& report, 
     }
     block_.launches.push_back({launch.id, step, launch.owner_slot, launch.owner, launch.origin,
                                launch.target, launch.weapon, launch.aim, launch.muzzle,
-                               launch.launcher_step, launch.target_missile});
+                               launch.launcher_step, launch.target_missile, launch.salvo});
     if (launch.target_missile != MissileId::none) {
       pursuits_.push_back({launch.id, launch.target_missile});
     }
@@ -184,29 +188,12 @@ void IntervalLog::close() {
   std::ranges::sort(derived_events_, {}, &Event::missile);
   std::ranges::sort(block_.ends, {}, &BlockEnd::id);
   std::ranges::sort(missile_ends_, {}, &Event::missile);
+  for (const Event& end : missile_ends_) {
+    ended_missiles_.insert(end.missile);
+  }
   std::ranges::sort(roster_changes_);
   roster_changes_.erase(std::unique(roster_changes_.begin(), roster_changes_.end()),
                         roster_changes_.end());
-}
-
-const IntervalLog::OpenTrack* IntervalLog::track_in(Slot slot) const {
-  const bool exists = index_of(slot) < tracks_.size() && tracks_[index_of(slot)].in_use;
-  return exists ? &tracks_[index_of(slot)] : nullptr;
-}
-
-const TrackRun* IntervalLog::run_in(Slot slot) const {
-  const OpenTrack* track = track_in(slot);
-  return track != nullptr ? &track->run : nullptr;
-}
-
-std::span<const std::uint32_t> IntervalLog::launches_from(Slot owner) const {
-  const OpenTrack* track = track_in(owner);
-  return track != nullptr ? track->launches_from : std::span<const std::uint32_t>();
-}
-
-std::span<const std::uint32_t> IntervalLog::launches_at(Slot target) const {
-  const OpenTrack* track = track_in(target);
-  return track != nullptr ? track->launches_at : std::span<const std::uint32_t>();
 }
 
 Event IntervalLog::event_of(const BlockLaunch& launch) const {

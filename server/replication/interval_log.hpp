@@ -5,6 +5,7 @@
 
 #include "arena/arena.hpp"
 #include "compact/block.hpp"
+#include "replication/id_set.hpp"
 
 namespace homing {
 
@@ -30,10 +31,17 @@ class IntervalLog {
   [[nodiscard]] const Block& block() const { return block_; }
 
   /// Null if the slot had no track in this interval.
-  [[nodiscard]] const TrackRun* run_in(Slot slot) const;
+  [[nodiscard]] const TrackRun* run_in(Slot slot) const {
+    const bool exists = index_of(slot) < tracks_.size() && tracks_[index_of(slot)].in_use;
+    return exists ? &tracks_[index_of(slot)].run : nullptr;
+  }
+
+  /// The tracks that began in this interval.
+  [[nodiscard]] std::span<const Slot> started_tracks() const { return started_tracks_; }
 
   /// Expired ones too, by missile id.
   [[nodiscard]] std::span<const Event> missile_ends() const { return missile_ends_; }
+  [[nodiscard]] const IdSet& ended_missiles() const { return ended_missiles_; }
   [[nodiscard]] std::span<const Event> ship_events() const { return ship_events_; }
 
   /// What a compact client derives from splits and relocks: children's launches, and decoyings. By
@@ -46,13 +54,19 @@ class IntervalLog {
   /// By id, each once.
   [[nodiscard]] std::span<const ShipId> roster_changes() const { return roster_changes_; }
 
-  /// Positions in block().launches.
-  [[nodiscard]] std::span<const std::uint32_t> launches_from(Slot owner) const;
-  [[nodiscard]] std::span<const std::uint32_t> launches_at(Slot target) const;
+  // Positions in block().launches.
+  [[nodiscard]] std::span<const std::uint32_t> launches_from(Slot owner) const {
+    return run_in(owner) != nullptr ? tracks_[index_of(owner)].launches_from : Positions();
+  }
+  [[nodiscard]] std::span<const std::uint32_t> launches_at(Slot target) const {
+    return run_in(target) != nullptr ? tracks_[index_of(target)].launches_at : Positions();
+  }
 
   [[nodiscard]] Event event_of(const BlockLaunch& launch) const;
 
  private:
+  using Positions = std::span<const std::uint32_t>;
+
   struct OpenTrack {
     bool in_use = false;
     TrackRun run;
@@ -69,13 +83,14 @@ class IntervalLog {
   void close();
   void list_pursuits(const Swarm& missiles);
   [[nodiscard]] Slot track_of_owner(const Arena& arena, const Launch& launch, int step) const;
-  [[nodiscard]] const OpenTrack* track_in(Slot slot) const;
 
   BlockShape shape_;
   std::int64_t anchor_ticks_;
   Block block_;
   std::vector<OpenTrack> tracks_;  ///< By slot.
+  std::vector<Slot> started_tracks_;
   std::vector<Event> missile_ends_;
+  IdSet ended_missiles_;
   std::vector<Event> ship_events_;
   std::vector<Event> derived_events_;
   std::vector<Pursuit> pursuits_;

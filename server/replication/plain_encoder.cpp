@@ -48,16 +48,16 @@ class PlainEncoder final : public Encoder {
     return &broadcast.whole_snapshot();
   }
 
-  const PlainSnapshot* post_view(Broadcast& broadcast, const View& view, ViewNews& news,
+  const PlainSnapshot* post_view(Broadcast& broadcast, const View& view, ViewScratch& scratch,
                                  Outbox& outbox) override {
-    list_events(broadcast.log(), news);
+    list_events(broadcast.log(), view, scratch.news);
     outbox.post(packer_.pack(events_));
     fill_snapshot(broadcast.arena(), view);
     return &snapshot_;
   }
 
  private:
-  void list_events(const IntervalLog& log, const ViewNews& news) {
+  void list_events(const IntervalLog& log, const View& view, const ViewNews& news) {
     const Tick first_tick = log.shape().last_tick - (log.shape().steps - 1);
 
     events_.clear();
@@ -68,11 +68,15 @@ class PlainEncoder final : public Encoder {
     for (const BlockLaunch& launch : news.block.launches) {
       events_.push_back(to_wire(log.event_of(launch)));
     }
-    for (const std::vector<Event>* events : {&news.derived_events, &news.missile_ends}) {
-      for (const Event& event : *events) {
+    for (const Event& event : log.derived_events()) {
+      if (view.missiles().contains(event.missile) || news.ended.contains(event.missile)) {
         add_missile_event(event, protocol_, events_);
       }
     }
+    news.ended.for_each([&](MissileId id) {
+      add_missile_event(*std::ranges::lower_bound(log.missile_ends(), id, {}, &Event::missile),
+                        protocol_, events_);
+    });
   }
 
   void fill_snapshot(const Arena& arena, const View& view) {
@@ -82,9 +86,8 @@ class PlainEncoder final : public Encoder {
         snapshot_.add(view_of(ship, arena.room().tick_rate));
       }
     }
-    for (const MissileId id : view.missiles()) {
-      snapshot_.add(arena.view_of(*arena.missiles().find(id)));
-    }
+    view.missiles().for_each(
+        [&](MissileId id) { snapshot_.add(arena.view_of(*arena.missiles().find(id))); });
   }
 
   std::uint32_t protocol_;

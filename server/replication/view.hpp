@@ -9,9 +9,16 @@ namespace homing {
 
 /// What one interval changed for one client.
 struct ViewNews {
-  Block block;  ///< Without its checksum. Ordered as a Block must be.
-  std::vector<Event> missile_ends;
-  std::vector<Event> derived_events;
+  std::vector<RunPick> runs;
+  Block block;  ///< Without its runs and its checksum. Ordered as a Block must be.
+  IdSet ended;
+};
+
+/// Lent to one view at a time.
+struct ViewScratch {
+  ViewNews news;
+  ChoiceScratch choice;
+  std::vector<std::uint8_t> is_launch_taken;
   std::vector<std::uint8_t> bytes;  ///< For encoding the block.
 };
 
@@ -34,31 +41,33 @@ class View {
 
   /// Plans what to let go of at the start of the next interval, and what to take in after that.
   void choose(const Arena& arena, const MissileIndex& index, const Viewpoint& viewpoint,
-              const Capacity& capacity, bool rotates);
+              const Capacity& capacity, bool rotates, ViewScratch& scratch);
 
-  /// Moves the view through the interval that `log` has just closed.
+  /// The work of the last choice, or 0 before the first.
+  [[nodiscard]] std::size_t looks_of_last_choice() const { return choice_.looks; }
+
+  /// Moves the view through the interval that `log` has just closed, and fills `scratch.news`. Its
+  /// cost follows what the client is sent, and not how many missiles the view holds.
   void follow(const Arena& arena, const IntervalLog& log, const Viewpoint& viewpoint,
-              const Capacity& capacity, Allowance allowance, ViewNews& news);
+              const Capacity& capacity, Allowance allowance, ViewScratch& scratch);
 
   [[nodiscard]] bool has_everything(const Arena& arena, const IntervalLog& log) const;
   [[nodiscard]] const SlotSet& ships() const { return ships_; }
-
-  /// By rising id.
-  [[nodiscard]] std::span<const MissileId> missiles() const { return missiles_; }
+  [[nodiscard]] const IdSet& missiles() const { return missiles_; }
 
  private:
   void take_spawned_ships(const IntervalLog& log, const Viewpoint& viewpoint,
                           const Capacity& capacity);
   void take_launches(const IntervalLog& log, const Viewpoint& viewpoint, const Capacity& capacity,
-                     Allowance& allowance, Block& block);
+                     Allowance& allowance, ViewScratch& scratch);
   void take_children(const IntervalLog& log, const Capacity& capacity, Block& block);
   void find_strays(const IntervalLog& log, const Block& block);
   void follow_missiles(const IntervalLog& log, ViewNews& news);
   void take_newcomers(const Arena& arena, const Capacity& capacity, Allowance allowance,
                       Block& block);
   void mend_pursuits(const Arena& arena, double bytes_each, Block& block);
-  [[nodiscard]] bool has(MissileId id) const { return std::ranges::binary_search(missiles_, id); }
-  void cut_tracks(const IntervalLog& log, Block& block);
+  [[nodiscard]] bool has(MissileId id) const { return missiles_.contains(id); }
+  void cut_tracks(const IntervalLog& log, ViewNews& news);
 
   Interest interest_;
   Choice choice_;
@@ -67,10 +76,10 @@ class View {
 
   SlotSet ships_;
   SlotSet ships_sent_;  ///< The tracks that the client has; `ships_` is what it should have.
-  std::vector<MissileId> missiles_;
-  std::vector<MissileId> evictions_;
+  IdSet missiles_;
+  IdSet evictions_;
   std::vector<MissileId> strays_;  ///< Those that the client flies wrongly in this interval.
-  std::vector<MissileId> scratch_;
+  std::vector<MissileId> new_strays_;
 };
 
 }  // namespace homing

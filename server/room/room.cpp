@@ -91,7 +91,7 @@ void Room::tick(Time now, bool is_server_late) {
   }
   for (const auto& session : sessions_) {
     if (is_snapshot_tick) {
-      session->post_snapshot(live.broadcast, live.properties, view_news_);
+      session->post_snapshot(live.broadcast, live.properties, view_scratch_);
     }
     session->send(live.match, writer_, is_server_late, now);
     session->check_timeouts(now);

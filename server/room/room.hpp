@@ -140,7 +140,7 @@ class Room {
   MessageNews messages_;
 
   // The sessions take turns with these.
-  ViewNews view_news_;
+  ViewScratch view_scratch_;
   UpdateWriter writer_;
 };
 

@@ -256,7 +256,7 @@ void Session::post_messages(Parcels parcels) {
   }
 }
 
-void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, ViewNews& scratch) {
+void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, ViewScratch& scratch) {
   if (!has_level()) {
     return;
   }

@@ -80,7 +80,7 @@ class Session {
   void steer_and_fire(Match& match, Time now);
   ShotLedger& shots() { return shots_; }
   void post_messages(Parcels parcels);
-  void post_snapshot(Broadcast& broadcast, PropertyNews& properties, ViewNews& scratch);
+  void post_snapshot(Broadcast& broadcast, PropertyNews& properties, ViewScratch& scratch);
   void send(const Match& match, UpdateWriter& writer, bool is_server_late, Time now);
   void check_timeouts(Time now);
 

@@ -96,7 +96,9 @@ void Replica::launch_missiles(int step) {
                         .owner = owner != nullptr ? owner->ship : sent.owner,
                         .target = if_tracked(sent.target),
                         .origin = owner != nullptr ? owner->point : sent.origin,
-                        .aim = sent.aim,
+                        .aim = sent.salvo ? salvo_aim(room_->weapons[sent.weapon], sent.salvo->aim,
+                                                      sent.salvo->index)
+                                          : sent.aim,
                         .weapon = sent.weapon,
                         .muzzle = sent.muzzle,
                         .launcher_step = owner != nullptr ? owner->step : sent.owner_step,

@@ -36,6 +36,10 @@ void TrackTable::step(const Block& block, int step, std::vector<Slot>& ended) {
     if (point == 0) {
       state = run.starts ? run.before : state;
       track.step_before_block = state.step;
+      track.is_predicted = run.is_predicted;
+      if (run.is_predicted) {
+        add_wrapping(state.turn, predict_turn_change(state.attitude, state.turn));
+      }
       add_wrapping(state.turn, run.turn_change);
       add_wrapping(state.attitude, state.turn);
     }
@@ -44,7 +48,10 @@ void TrackTable::step(const Block& block, int step, std::vector<Slot>& ended) {
       continue;
     }
     if (point < run.points) {
-      add_wrapping(state.step, block.accelerations[run.first_acceleration + point]);
+      TrackPoint acceleration = run.is_predicted ? state.filter.predict() : TrackPoint(0);
+      add_wrapping(acceleration, block.accelerations[run.first_acceleration + point]);
+      state.filter.update(acceleration);
+      add_wrapping(state.step, acceleration);
       add_wrapping(state.point, state.step);
       track.share_of_turn = static_cast<float>(point + 1) / static_cast<float>(run.points);
     } else {
@@ -83,11 +90,21 @@ void TrackTable::guess(int steps, const Block* after, Block& guessed) const {
       continue;
     }
 
+    guessed.runs.push_back({.slot = static_cast<Slot>(slot),
+                            .points = steps,
+                            .first_acceleration = guessed.accelerations.size(),
+                            .is_predicted = track.is_predicted});
+    if (track.is_predicted) {
+      guessed.accelerations.insert(guessed.accelerations.end(), steps, TrackPoint(0));
+      continue;
+    }
+
     glm::vec3 acceleration = glm::vec3(track.state.step) - glm::vec3(track.step_before_block);
     if (after != nullptr) {
       const auto run =
           std::ranges::lower_bound(after->runs, static_cast<Slot>(slot), {}, &TrackRun::slot);
-      if (run != after->runs.end() && index_of(run->slot) == slot && run->points == steps) {
+      if (run != after->runs.end() && index_of(run->slot) == slot && run->points == steps &&
+          !run->is_predicted) {
         for (int i = 0; i < steps; i++) {
           acceleration += glm::vec3(after->accelerations[run->first_acceleration + i]);
         }
@@ -95,9 +112,6 @@ void TrackTable::guess(int steps, const Block* after, Block& guessed) const {
       }
     }
 
-    guessed.runs.push_back({.slot = static_cast<Slot>(slot),
-                            .points = steps,
-                            .first_acceleration = guessed.accelerations.size()});
     const auto gained_by = [&](int step) {
       return to_track(acceleration *
                       (static_cast<float>(step) / static_cast<float>(steps) / kTrackUnitsPerMetre));

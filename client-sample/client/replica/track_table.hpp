@@ -20,8 +20,8 @@ class TrackTable {
   /// guessed block, a track that is not here is passed over, and one that `block` lacks ends.
   void step(const Block& block, int step, std::vector<Slot>& ended);
 
-  /// Stands in for the next block, which is lost: every ship accelerates as it did before the gap
-  /// and, if `after` has come, as it does after it.
+  /// Stands in for the next block, which is lost: a gentle ship flies as predicted. Any other
+  /// accelerates as it did before the gap and, if `after` has come, as it does after it.
   void guess(int steps, const Block* after, Block& guessed) const;
 
   /// Null if the slot has no track.
@@ -37,7 +37,8 @@ class TrackTable {
   struct Track {
     TrackState state;  ///< Its attitude is that of the current block's end.
     TrackPoint step_before_block{0};
-    float share_of_turn = 1;  ///< How much of `state.turn` has been made by now.
+    bool is_predicted = false;  ///< Its last run was.
+    float share_of_turn = 1;    ///< How much of `state.turn` has been made by now.
 
     [[nodiscard]] bool is_live() const { return state.ship != ShipId::none; }
   };

@@ -80,7 +80,11 @@ TEST_P(FollowersOf, AClientKeepsTheArenasBitsAndEventsWhateverTheRulesCall) {
     log.block().checksum = stage.arena().missiles().checksum();
     BlockShape shape = log.shape();
     shape.layout = versions_needed(stage.arena().room()).layout;
-    write_block(log.block(), shape, bytes);
+    Block block = log.block();
+    if (shape.layout >= 2) {
+      predict_runs(block);
+    }
+    write_block(block, shape, bytes);
     ASSERT_TRUE(read_block(bytes, shape, replica.block()));
     while (replica.tick() < report.tick) {
       replica.step();

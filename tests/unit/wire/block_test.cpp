@@ -106,6 +106,38 @@ Block random_block_of_layout_2(std::mt19937& random) {
       block.ends[i] = {launch.id, 1, EventType::intercepted, Slot::none, point(), ShipId{70000}};
     }
   }
+
+  const auto unit = [&] { return static_cast<int>(random() % 3) - 1; };
+  for (TrackRun& run : block.runs) {
+    run.is_predicted = random() % 3 != 0;
+    run.before.filter.step_error.y = run.starts ? 300 * unit() : 0;
+    if (random() % 3 != 0) {
+      run.turn_change = Attitude(unit(), 0, 0, unit());
+      std::generate_n(block.accelerations.begin() + run.first_acceleration, run.points,
+                      [&] { return TrackPoint(unit(), 0, unit()); });
+    }
+  }
+
+  // Each launch becomes a few shots, of which some missiles are left out or differ.
+  const std::vector<BlockLaunch> seeds = std::exchange(block.launches, {});
+  MissileId id = seeds.empty() ? MissileId::none : seeds.front().id;
+  for (BlockLaunch launch : seeds) {
+    const int salvo = 1 + static_cast<int>(random() % 4);
+    if (random() % 3 != 0) {
+      launch = {.step = launch.step, .owner_slot = block.runs.front().slot, .weapon = 1};
+    }
+    for (int missile = 0; missile < 3 * salvo; missile++) {
+      launch.id = id = id + 1;
+      launch.salvo = {
+          missile % salvo == 0 ? Aim{static_cast<std::uint32_t>(random())} : launch.salvo->aim,
+          missile % salvo};
+      launch.aim = {};
+      launch.muzzle = random() % 8 == 0 ? point() : launch.muzzle;
+      if (random() % 8 != 0) {
+        block.launches.push_back(launch);
+      }
+    }
+  }
   return block;
 }
 
@@ -128,6 +160,34 @@ TEST(Block, OfLayout2ReadsBackAsItWasWrittenAndIsPinned) {
     }
   }
   EXPECT_EQ(hash, 129369061U);
+}
+
+TEST(Block, ForPartOfARoomIsTheSameFromCodedRuns) {
+  std::mt19937 random(5);
+  std::vector<std::uint8_t> expected;
+  std::vector<std::uint8_t> copied;
+  for (int i = 0; i < 400; i++) {
+    BlockShape shape = kShape;
+    shape.layout = 1 + i % 2;
+    Block whole = shape.layout == 1 ? random_block(random) : random_block_of_layout_2(random);
+    Block part = whole;
+    std::vector<RunPick> picks;
+    for (TrackRun& run : part.runs) {
+      picks.push_back({run.slot, run.starts ? RunPick::starts : RunPick::continues});
+      if (random() % 4 == 0) {
+        picks.back().form = RunPick::stops;
+        run = {.slot = run.slot};
+      }
+    }
+    write_block(part, shape, expected);
+
+    CodedRuns coded;
+    coded.reset(whole, shape);
+    for (int use = 0; use < 2; use++) {
+      coded.write_block(picks, part, copied);
+      ASSERT_EQ(copied, expected) << i;
+    }
+  }
 }
 
 TEST(Block, CutShortAnywhereIsRefused) {
