@@ -52,7 +52,7 @@ struct Host::ScheduledRoom : Room {
         opened_at(now),
         last_tick_at(now) {}
 
-  [[nodiscard]] Time due() const { return schedule.due(); }
+  [[nodiscard]] std::pair<Time, std::uint64_t> turn() const { return {schedule.due(), number}; }
   [[nodiscard]] RoomStatus status() const;
 
   TickSchedule schedule;
@@ -139,6 +139,7 @@ Host::ScheduledRoom& Host::open_room(const std::string& name, std::string_view m
   ScheduledRoom& room = *rooms_.emplace_back(
       std::make_unique<ScheduledRoom>(game, std::move(options), stats_, schedule, now));
   room.number = number;
+  by_due_[room.turn()] = &room;
   room.mode = mode;
   room.modes = options_.modes;
   if (name == kDefaultRoomName) {
@@ -177,7 +178,9 @@ void Host::restart(ScheduledRoom& room, std::shared_ptr<const Modes> modes,
   assert(mode != nullptr);
   const RoomSpec& spec = mode->game->room;
   if (spec.tick_rate != room.arena().room().tick_rate) {
+    by_due_.erase(room.turn());
     room.schedule = {first_tick_of(room.number, spec.snapshot_rate, epoch_, now), spec.tick_rate};
+    by_due_[room.turn()] = &room;
   }
   pass_on_result(room);
   room.restart(mode->game, options_for(room.name(), *mode, room.number), now);
@@ -320,20 +323,22 @@ void Host::expect_datagram(Bytes datagram) const {
 }
 
 Time Host::next_tick() const {
-  const auto first = std::ranges::min_element(rooms_, {}, &ScheduledRoom::due);
-  return std::min(default_room_opens_at_, first != rooms_.end() ? (*first)->due() : Time::max());
+  return std::min(default_room_opens_at_,
+                  by_due_.empty() ? Time::max() : by_due_.begin()->first.first);
 }
 
 bool Host::tick(Time now) {
   if (now >= default_room_opens_at_) {
     open_room(std::string(kDefaultRoomName), {}, now);
   }
-  const auto first = std::ranges::min_element(rooms_, {}, &ScheduledRoom::due);
-  if (first == rooms_.end() || (*first)->due() > now) {
+  if (by_due_.empty() || by_due_.begin()->first.first > now) {
     return false;
   }
-  ScheduledRoom& room = **first;
+  auto turn = by_due_.extract(by_due_.begin());
+  ScheduledRoom& room = *turn.mapped();
   const TickSchedule::Lateness lateness = room.schedule.take(now);
+  turn.key() = room.turn();
+  by_due_.insert(by_due_.end(), std::move(turn));  // Where it belongs, if rooms tick alike.
   stats_.ticks++;
   stats_.overruns += lateness.skipped + (lateness.overran ? 1 : 0);
   stats_.skipped_ticks += lateness.skipped;
@@ -391,6 +396,7 @@ void Host::forget(ScheduledRoom& room) {
     default_room_opens_at_ = room.opened_at + default_room_pause_;
   }
   output_.room_closed(room.name());
+  by_due_.erase(room.turn());
   std::erase_if(rooms_, [&](const auto& open) { return open.get() == &room; });
 }
 

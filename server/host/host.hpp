@@ -3,6 +3,7 @@
 #include <tsl/robin_map.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -133,6 +134,7 @@ class Host {
   std::unique_ptr<LinkBuffers> buffers_;
 
   std::vector<std::unique_ptr<ScheduledRoom>> rooms_;
+  std::map<std::pair<Time, std::uint64_t>, ScheduledRoom*> by_due_;  ///< And then by number.
   tsl::robin_map<SessionId, Seat> seats_;
   tsl::robin_map<const Session*, SessionId> ids_;
   Time epoch_;

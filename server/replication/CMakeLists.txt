@@ -13,5 +13,6 @@ homing_library(replication
   plain_snapshot.cpp
   property_news.cpp
   roster_feed.cpp
+  roster_news.cpp
   view.cpp)
 target_link_libraries(homing_replication PUBLIC homing_arena homing_compact)

@@ -30,6 +30,7 @@ bool Broadcast::record(const TickReport& report) {
   if (!log_.record(arena_, report)) {
     return false;
   }
+  roster_news_.record(arena_, log_);
   smooth(missile_events_,
          static_cast<double>(log_.block().launches.size() + log_.missile_ends().size() +
                              log_.derived_events().size()));
@@ -51,35 +52,27 @@ bool Broadcast::is_stale(Made& made) const {
   return true;
 }
 
-Parcels Broadcast::common_news() {
-  if (is_stale(common_news_)) {
-    changed_.clear();
-    removed_.clear();
-    for (const ShipId id : log_.roster_changes()) {
-      if (const Ship* ship = arena_.find(id)) {
-        changed_.push_back(&ship->entry);
-      } else {
-        removed_.push_back(id);
-      }
-    }
-    append(common_news_, packer_.pack_roster(arena_.tick(), false, changed_, removed_));
+Parcels Broadcast::common_news(bool with_standings) {
+  Made& made = common_news_[with_standings ? 1 : 0];
+  if (is_stale(made)) {
+    append(made, roster_news_.pack(packer_, arena_.tick(), with_standings));
 
     events_.clear();
     for (const Event& event : log_.ship_events()) {
       events_.push_back(to_wire(event));
     }
-    append(common_news_, packer_.pack(events_));
+    append(made, packer_.pack(events_));
   }
-  return common_news_.parcels;
+  return made.parcels;
 }
 
 Parcels Broadcast::whole_roster() {
   if (is_stale(whole_roster_)) {
-    changed_.clear();
+    entries_.clear();
     for (const Ship& ship : arena_.ships()) {
-      changed_.push_back(&ship.entry);
+      entries_.push_back(&ship.entry);
     }
-    append(whole_roster_, packer_.pack_roster(arena_.tick(), true, changed_, {}));
+    append(whole_roster_, packer_.pack_roster(arena_.tick(), true, entries_, {}));
   }
   return whole_roster_.parcels;
 }

@@ -4,6 +4,7 @@
 #include "replication/interval_log.hpp"
 #include "replication/missile_index.hpp"
 #include "replication/plain_snapshot.hpp"
+#include "replication/roster_news.hpp"
 
 namespace homing {
 
@@ -37,7 +38,7 @@ class Broadcast {
   [[nodiscard]] bool is_turn(int per_second) const;
 
   /// Changes to the roster, and what happened to ships. Every client gets these.
-  Parcels common_news();
+  Parcels common_news(bool with_standings);
   Parcels whole_roster();
   Parcels whole_missile_events(std::uint32_t protocol);
   const PlainSnapshot& whole_snapshot();
@@ -71,7 +72,8 @@ class Broadcast {
   MissileIndex index_;
   ChoiceQueue choice_queue_;
 
-  Made common_news_;
+  RosterNews roster_news_;
+  std::array<Made, 2> common_news_;  ///< Without standings, and with them.
   Made whole_roster_;
   std::array<WholeBlock, kLayoutVersion> whole_blocks_;      ///< By layout, from 1.
   std::array<Made, kProtocolVersion> whole_missile_events_;  ///< By protocol, from 1.
@@ -85,8 +87,7 @@ class Broadcast {
 
   std::vector<std::uint8_t> block_;
   std::vector<fb::Event> events_;
-  std::vector<const RosterEntry*> changed_;
-  std::vector<ShipId> removed_;
+  std::vector<const RosterEntry*> entries_;
   std::vector<Missile> missiles_;
 };
 

@@ -20,6 +20,7 @@ constexpr double kShareToRejoinBroadcast = 0.8;
 void Feed::set_versions(const Versions& versions) {
   assert(is_starting());
   versions_ = versions;
+  roster_.set_versions(versions);
   encoder_ = versions.is_compact() ? make_compact_encoder(versions.layout, packer_)
                                    : make_plain_encoder(versions.protocol, packer_);
 }

@@ -19,6 +19,7 @@ constexpr std::size_t kMaxRosterNameBytes = 512;
 /// The same for the fields that only an object has, and for a reason.
 constexpr std::size_t kTraitsOverheadBytes = 32;
 constexpr std::size_t kReasonOverheadBytes = 24;
+constexpr std::size_t kStandingsOverheadBytes = 16;
 
 std::size_t wire_bytes_of(const ShipTraits& traits) {
   return traits == ShipTraits{} ? 0 : kTraitsOverheadBytes + traits.kind.size();
@@ -56,7 +57,10 @@ flatbuffers::Offset<fb::Roster> write_roster(flatbuffers::FlatBufferBuilder& bui
   std::array<std::uint32_t, kMaxParcelPayloadBytes / sizeof(ShipId)> ids{};
   std::ranges::copy(parcel.bytes, reinterpret_cast<std::uint8_t*>(ids.data()));
   const auto removed = builder.CreateVector(ids.data(), parcel.bytes.size() / sizeof(ShipId));
-  return fb::CreateRoster(builder, count(parcel.tick), parcel.is_fresh, changed, removed);
+  const auto standings =
+      parcel.standings.empty() ? 0 : builder.CreateVectorOfStructs(parcel.standings);
+  return fb::CreateRoster(builder, count(parcel.tick), parcel.is_fresh, changed, removed,
+                          standings);
 }
 
 flatbuffers::Offset<fb::Properties> write_properties(flatbuffers::FlatBufferBuilder& builder,
@@ -168,9 +172,10 @@ Parcels ParcelPacker::pack_notice(std::string_view text) {
 
 Parcels ParcelPacker::pack_roster(Tick tick, bool fresh,
                                   std::span<const RosterEntry* const> changed,
-                                  std::span<const ShipId> removed) {
+                                  std::span<const ShipId> removed,
+                                  std::span<const fb::Standing> standings) {
   packed_.clear();
-  while (fresh || !changed.empty() || !removed.empty()) {
+  while (fresh || !changed.empty() || !removed.empty() || !standings.empty()) {
     const std::size_t removals = std::min(removed.size(), kMaxParcelPayloadBytes / sizeof(ShipId));
     auto parcel = make(Parcel::Kind::roster, raw_bytes(removed.first(removals)));
     removed = removed.subspan(removals);
@@ -187,6 +192,15 @@ Parcels ParcelPacker::pack_roster(Tick tick, bool fresh,
       parcel->wire_bytes = grown;
       parcel->roster.push_back(*changed.front());
       parcel->roster.back().name.resize(name_bytes);
+    }
+
+    const std::size_t spare = kMaxParcelPayloadBytes + kParcelOverheadBytes - parcel->wire_bytes;
+    if (!standings.empty() && spare >= kStandingsOverheadBytes + sizeof(fb::Standing)) {
+      const auto fitting = standings.first(
+          std::min(standings.size(), (spare - kStandingsOverheadBytes) / sizeof(fb::Standing)));
+      parcel->standings.assign(fitting.begin(), fitting.end());
+      parcel->wire_bytes += kStandingsOverheadBytes + fitting.size_bytes();
+      standings = standings.subspan(fitting.size());
     }
     packed_.push_back(std::move(parcel));
   }

@@ -45,6 +45,7 @@ struct Parcel {
   bool is_fresh = false;  ///< For a roster or properties, as on the wire.
   bool has_more = false;
   std::vector<RosterEntry> roster;
+  std::vector<fb::Standing> standings;
   std::vector<Property> properties;
   std::vector<MessagePiece> pieces;
   std::string reason;  ///< For answers.
@@ -71,7 +72,8 @@ class ParcelPacker {
   Parcels pack_properties(Tick tick, bool fresh, std::span<const Property> changed);
   Parcels pack_notice(std::string_view text);
   Parcels pack_roster(Tick tick, bool fresh, std::span<const RosterEntry* const> changed,
-                      std::span<const ShipId> removed);
+                      std::span<const ShipId> removed,
+                      std::span<const fb::Standing> standings = {});
 
   [[nodiscard]] std::pmr::memory_resource& memory() { return memory_; }
 

@@ -44,14 +44,15 @@ void RosterFeed::post(Broadcast& broadcast, ShipId own, bool afresh, double budg
 
 bool RosterFeed::post_shared(Broadcast& broadcast, bool afresh, Outbox& outbox) {
   const Parcels whole = afresh ? broadcast.whole_roster() : Parcels();
-  const double bytes = wire_bytes_of(whole) + wire_bytes_of(broadcast.common_news());
+  const Parcels news = broadcast.common_news(reads_standings_);
+  const double bytes = wire_bytes_of(whole) + wire_bytes_of(news);
   if (bytes > credit_) {
     return false;
   }
   credit_ -= bytes;
   owes_fresh_ = false;
   outbox.post(whole);
-  outbox.post(broadcast.common_news());
+  outbox.post(news);
   return true;
 }
 

@@ -12,6 +12,8 @@ class RosterFeed {
   /// `packer` must outlive it.
   explicit RosterFeed(ParcelPacker& packer) : packer_(packer) {}
 
+  void set_versions(const Versions& versions) { reads_standings_ = versions.layout >= 2; }
+
   /// `budget` is the client's bytes for one interval. With `afresh` the client has no roster yet.
   void post(Broadcast& broadcast, ShipId own, bool afresh, double budget, Outbox& outbox);
 
@@ -22,6 +24,7 @@ class RosterFeed {
   void post_own_events(const Broadcast& broadcast, ShipId own, Outbox& outbox);
 
   ParcelPacker& packer_;
+  bool reads_standings_ = false;
   double credit_ = 0;
   bool owes_fresh_ = false;
   std::vector<ShipId> changed_;  ///< And not yet sent, by id.

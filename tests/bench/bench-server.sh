@@ -14,6 +14,20 @@ clean_up() {
 trap clean_up EXIT
 trap 'exit 130' INT TERM
 
+# Sets server_core and bots_core.
+choose_cores() {
+  # shellcheck disable=SC2034  # The caller reads them.
+  read -r server_core bots_core _ < <(
+    awk -F '[\t,]' '/^Cpus_allowed_list/ {
+      for (i = 2; i <= NF; i++) { n = split($i, ends, "-"); for (c = ends[1]; c <= ends[n]; c++) printf "%d ", c }
+      print "" }' /proc/self/status
+  )
+  if [[ -z $bots_core ]]; then
+    echo "this benchmark needs two cores" >&2
+    exit 1
+  fi
+}
+
 # start_server COMMAND...: runs it on free loopback ports, and sets server_pid, port and admin_port.
 start_server() {
   : >"$scratch/server.log" # Or it could be read before the background job has made it.
@@ -45,10 +59,14 @@ metric() {
   awk -v name="$1" '$1 == name || index($1, name "{") == 1 { sum += $NF } END { printf "%.3f\n", sum }'
 }
 
+# cpu_nanoseconds PID: of all its threads.
+cpu_nanoseconds() {
+  awk '{ sum += $1 } END { printf "%.0f", sum }' "/proc/$1"/task/*/schedstat
+}
+
 # The time, the CPU time of all the server's threads, and the bytes that it has sent.
 reading() {
-  echo "$(date +%s.%N)" \
-    "$(awk '{ sum += $1 } END { printf "%.0f", sum }' "/proc/$server_pid"/task/*/schedstat)" \
+  echo "$(date +%s.%N)" "$(cpu_nanoseconds "$server_pid")" \
     "$(scrape | metric homing_sent_bytes_total)"
 }
 

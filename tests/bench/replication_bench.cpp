@@ -36,6 +36,7 @@ std::vector<Case> cases() {
       {"swarm", swarm},
       {"dogfight", workload("dogfight")},
       {"fast", workload("fast")},
+      {"brawl", workload("brawl")},
       {"arsenal", workload("arsenal")},
       {"swarm, half the missiles", changed(swarm, [](auto& g) { g.drones[0].fire_rate /= 2; })},
       {"swarm, jinking every tick", swarm, with_jinking_drones()},

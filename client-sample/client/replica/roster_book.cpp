@@ -38,6 +38,11 @@ RosterChange read_roster(const fb::Roster& roster) {
       change.removed.push_back(ShipId{id});
     }
   }
+  if (roster.standings() != nullptr) {
+    for (const fb::Standing* s : *roster.standings()) {
+      change.standings.push_back({ShipId{s->id()}, s->health(), s->score(), s->alive()});
+    }
+  }
   return change;
 }
 
@@ -69,6 +74,13 @@ void RosterBook::apply_oldest() {
       *place = std::move(entry);
     } else if (entries_.size() < kMaxRosterEntries) {
       entries_.insert(place, std::move(entry));
+    }
+  }
+  for (const Standing& standing : change.standings) {
+    if (RosterEntry* entry = find_by_id(std::span(entries_), standing.id)) {
+      entry->health = standing.health;
+      entry->score = standing.score;
+      entry->alive = standing.alive;
     }
   }
   waiting_.pop_front();

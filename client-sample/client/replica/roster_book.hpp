@@ -9,11 +9,19 @@
 
 namespace homing {
 
+struct Standing {
+  ShipId id = ShipId::none;
+  float health = 0;
+  std::int32_t score = 0;
+  bool alive = false;
+};
+
 struct RosterChange {
   Tick tick{};
   bool fresh = false;
   std::vector<RosterEntry> changed;
   std::vector<ShipId> removed;
+  std::vector<Standing> standings{};
 };
 
 RosterChange read_roster(const fb::Roster& roster);
