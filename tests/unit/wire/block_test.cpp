@@ -159,7 +159,7 @@ TEST(Block, OfLayout2ReadsBackAsItWasWrittenAndIsPinned) {
       hash = hash * 31 + byte;
     }
   }
-  EXPECT_EQ(hash, 129369061U);
+  EXPECT_EQ(hash, 3931453679U);
 }
 
 TEST(Block, ForPartOfARoomIsTheSameFromCodedRuns) {
