@@ -72,6 +72,9 @@ struct BlockLaunch {
   MissileId target_missile = MissileId::none;
   std::optional<SalvoPlace> salvo{};  ///< Sent in place of `aim`, which follows from it.
 
+  /// With an `owner_slot`, sent in place of the salvo's aim: that less PathFilter::predict_aim.
+  std::optional<glm::ivec2> aim_error{};
+
   bool operator==(const BlockLaunch&) const = default;
 };
 

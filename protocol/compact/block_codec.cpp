@@ -33,9 +33,10 @@ MissileId id_after(MissileId id, std::uint64_t gap) {
 bool is_same_shot(const BlockLaunch& first, const BlockLaunch& later, std::size_t gap) {
   return later.id == id_after(first.id, gap) &&
          later.salvo == SalvoPlace{first.salvo->aim, first.salvo->index + static_cast<int>(gap)} &&
-         later.step == first.step && later.weapon == first.weapon &&
-         later.owner_slot == first.owner_slot && later.owner == first.owner &&
-         later.origin == first.origin && later.owner_step == first.owner_step;
+         later.aim_error == first.aim_error && later.step == first.step &&
+         later.weapon == first.weapon && later.owner_slot == first.owner_slot &&
+         later.owner == first.owner && later.origin == first.origin &&
+         later.owner_step == first.owner_step;
 }
 
 /// How many of `launches` differ from the first only in their place in its salvo.
@@ -61,10 +62,8 @@ class MissileLayout {
 
   void missiles() {
     by_id(block_.evictions, [](MissileId&) {});
-    by_id(block_.retargets, [&](BlockRetarget& retarget) {
-      fields_.below(retarget.step, shape_.steps);
-      optional_slot(retarget.target);
-    });
+    by_id(block_.retargets,
+          [&](BlockRetarget& retarget) { step_and_ship(retarget.step, retarget.target); });
     ends();
     shape_.layout >= 2 ? salvos() : launches();
     by_id(block_.full_states, [&](Missile& missile) { full_state(missile); });
@@ -96,8 +95,7 @@ class MissileLayout {
     const int offset_order = fields_.order(Fields::order_for(sum, 3 * hits));
 
     by_id(block_.ends, [&](BlockEnd& end) {
-      fields_.below(end.step, shape_.steps);
-      optional_slot(end.ship);
+      step_and_ship(end.step, end.ship);
       if (end.ship != Slot::none) {
         fields_.vector(end.place, offset_order);
         return;
@@ -142,14 +140,15 @@ class MissileLayout {
     Group last{.first = {.id = Bits::kReads ? MissileId::none : launches.front().id,
                          .salvo = SalvoPlace{}}};
     bits_.natural(last.first.id, kAbsoluteOrder);
-    const int owner_order = fields_.order(best_owner_order());
+    owner_order_ = fields_.order(best_owner_order());
+    aim_order_ = fields_.order(best_aim_order());
 
     for (std::size_t done = 0; done < total; done += last.count) {
       Group group{.first = {.salvo = SalvoPlace{}}};
       if constexpr (!Bits::kReads) {
         group = {launches[done], count_alike(std::span(launches).subspan(done))};
       }
-      salvo(group, last, owner_order);
+      salvo(group, last);
       last = group;
 
       if constexpr (Bits::kReads) {
@@ -170,7 +169,7 @@ class MissileLayout {
     std::size_t count = 0;
   };
 
-  void salvo(Group& group, const Group& last, int owner_order) {
+  void salvo(Group& group, const Group& last) {
     BlockLaunch& launch = group.first;
     const MissileId next_id = id_after(last.first.id, last.count);
     const bool is_tracked = launch.owner_slot != Slot::none;
@@ -183,8 +182,8 @@ class MissileLayout {
       launch.step = last.first.step;
       launch.weapon = last.first.weapon;
       group.count = last.count;
-      tracked_owner(launch, last, owner_order);
-      bits_.fixed(launch.salvo->aim, 32);
+      tracked_owner(launch, last);
+      shot_aim(launch);
       optional_slot(launch.target);
       return;
     }
@@ -205,8 +204,8 @@ class MissileLayout {
       later_step(launch.step, last.first.step);
       fields_.below(launch.weapon, shape_.weapons);
       bits_.natural(launch.salvo->index, 0);
-      fields_.flag(is_tracked) ? tracked_owner(launch, last, owner_order) : untracked_owner(launch);
-      bits_.fixed(launch.salvo->aim, 32);
+      fields_.flag(is_tracked) ? tracked_owner(launch, last) : untracked_owner(launch);
+      shot_aim(launch);
     }
 
     std::uint64_t more = group.count - 1;
@@ -247,11 +246,31 @@ class MissileLayout {
     return Fields::order_for(sum, shots);
   }
 
-  void tracked_owner(BlockLaunch& launch, const Group& last, int code_order) {
+  void tracked_owner(BlockLaunch& launch, const Group& last) {
     std::uint64_t gap = slots_between(last.first.owner_slot, launch.owner_slot);
-    bits_.natural(gap, code_order);
+    bits_.natural(gap, owner_order_);
     if (fields_.expect(gap < slots_)) {
       launch.owner_slot = static_cast<Slot>((index_of(last.first.owner_slot) + 1 + gap) % slots_);
+    }
+  }
+
+  [[nodiscard]] int best_aim_order() const {
+    std::uint64_t sum = 0;
+    std::size_t codes = 0;
+    for (const BlockLaunch& launch : block_.launches) {
+      sum += launch.aim_error ? Fields::code_sum(*launch.aim_error) : 0;
+      codes += launch.aim_error ? 2 : 0;
+    }
+    return Fields::order_for(sum / 2, codes);  // Most errors are well below the mean.
+  }
+
+  void shot_aim(BlockLaunch& launch) {
+    if (launch.owner_slot != Slot::none && fields_.flag(launch.aim_error.has_value())) {
+      glm::ivec2 error = launch.aim_error.value_or(glm::ivec2(0));
+      fields_.vector(error, aim_order_);
+      launch.aim_error = error;
+    } else {
+      bits_.fixed(launch.salvo->aim, 32);
     }
   }
 
@@ -373,6 +392,19 @@ class MissileLayout {
     }
   }
 
+  /// A salvo's missiles often turn on one ship, or hit it, together. Layout 2 says so in a bit.
+  void step_and_ship(int& step, Slot& ship) {
+    if (shape_.layout >= 2 && fields_.flag(step == last_step_ && ship == last_ship_)) {
+      step = last_step_;
+      ship = last_ship_;
+      return;
+    }
+    fields_.below(step, shape_.steps);
+    optional_slot(ship);
+    last_step_ = step;
+    last_ship_ = ship;
+  }
+
   /// None, or a slot up to that of the block's last run.
   void optional_slot(Slot& slot) {
     int number = static_cast<int>(slot) + 1;
@@ -385,6 +417,10 @@ class MissileLayout {
   const BlockShape& shape_;
   Block& block_;
   std::uint64_t slots_;
+  int owner_order_ = 0;
+  int aim_order_ = 0;
+  int last_step_ = 0;
+  Slot last_ship_ = Slot::none;
 };
 
 }  // namespace

@@ -56,7 +56,7 @@ class TrackLayout {
 
     // In layout 2 most runs are whole, and every number is within 1 of its prediction.
     if (shape_.layout >= 2 &&
-        fields_.flag(is_ordinary && run.is_predicted && size_of(accelerations(run)) != Size::any &&
+        fields_.flag(is_ordinary && run.is_predicted && size_of(accelerations(run)) == Size::unit &&
                      size_of(turn_change) != Size::any)) {
       run.points = shape_.steps;
       run.is_predicted = true;

@@ -42,6 +42,24 @@ void PathFilter::update(TrackPoint actual) {
   acceleration += shift_rounding(surprise * kAccelerationGain, kGainBits);
 }
 
+Aim PathFilter::predict_aim(TrackPoint step) const {
+  const glm::vec3 course = glm::vec3(step) * float{1 << kFractionBits} + glm::vec3(step_error);
+  return course != glm::vec3(0) ? to_aim(course) : Aim{};
+}
+
+glm::ivec2 aim_difference(Aim aim, Aim from) {
+  const auto one = static_cast<std::uint32_t>(aim);
+  const auto other = static_cast<std::uint32_t>(from);
+  return {static_cast<std::int16_t>((one >> 16U) - (other >> 16U)),
+          static_cast<std::int16_t>(one - other)};
+}
+
+Aim aim_sum(Aim from, glm::ivec2 difference) {
+  const auto bits = static_cast<std::uint32_t>(from);
+  return Aim{((bits >> 16U) + static_cast<std::uint32_t>(difference.x)) << 16U |
+             ((bits + static_cast<std::uint32_t>(difference.y)) & 0xFFFFU)};
+}
+
 Attitude predict_turn_change(Attitude attitude, Attitude turn) {
   constexpr int kUnitBits = 11;
   constexpr int kUnit = 1 << kUnitBits;

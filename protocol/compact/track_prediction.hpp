@@ -6,6 +6,8 @@
 // line, and for a slow ship that jitter is most of the bits. Both ends therefore estimate the path
 // before rounding, in whole numbers, and expect the next point to lie on it.
 
+#include <glm/ext/vector_int2.hpp>
+
 #include "world/track.hpp"
 
 namespace homing {
@@ -30,7 +32,14 @@ struct PathFilter {
   /// The track's next acceleration.
   [[nodiscard]] TrackPoint predict() const;
   void update(TrackPoint actual);
+
+  /// Most shots go along the nose, and most ships do too. `step` is the track's last.
+  [[nodiscard]] Aim predict_aim(TrackPoint step) const;
 };
+
+/// Each half of one aim less that of another, and back again.
+glm::ivec2 aim_difference(Aim aim, Aim from);
+Aim aim_sum(Aim from, glm::ivec2 difference);
 
 /// A steady turn carries a rotation round a circle, which bends each turn back toward the centre.
 Attitude predict_turn_change(Attitude attitude, Attitude turn);

@@ -107,7 +107,8 @@ void IntervalLog::record_missiles(const Arena& arena, const TickReport& report, 
     }
     block_.launches.push_back({launch.id, step, launch.owner_slot, launch.owner, launch.origin,
                                launch.target, launch.weapon, launch.aim, launch.muzzle,
-                               launch.launcher_step, launch.target_missile, launch.salvo});
+                               launch.launcher_step, launch.target_missile, launch.salvo,
+                               aim_error_of(launch)});
     if (launch.target_missile != MissileId::none) {
       pursuits_.push_back({launch.id, launch.target_missile});
     }
@@ -145,6 +146,20 @@ void IntervalLog::list_pursuits(const Swarm& missiles) {
       });
     }
   }
+}
+
+/// Only for a gentle ship, whose course a client guesses well while a block is lost.
+std::optional<glm::ivec2> IntervalLog::aim_error_of(const Launch& launch) const {
+  constexpr int kLargestWorthSending = 1 << 12;
+  if (launch.owner_slot == Slot::none) {
+    return std::nullopt;
+  }
+  const OpenTrack& track = tracks_[index_of(launch.owner_slot)];
+  const glm::ivec2 error =
+      aim_difference(launch.salvo.aim, track.now.filter.predict_aim(track.now.step));
+  const bool is_small = std::max(std::abs(error.x), std::abs(error.y)) <= kLargestWorthSending;
+  return is_small && PathFilter::is_gentle(track.accelerations.back()) ? std::optional(error)
+                                                                       : std::nullopt;
 }
 
 /// Views take the launches of the tracks that they follow. A ship that fired and was then destroyed

@@ -82,6 +82,7 @@ class IntervalLog {
   void record_splits_and_relocks(const Arena& arena, const TickReport& report, int step);
   void close();
   void list_pursuits(const Swarm& missiles);
+  [[nodiscard]] std::optional<glm::ivec2> aim_error_of(const Launch& launch) const;
   [[nodiscard]] Slot track_of_owner(const Arena& arena, const Launch& launch, int step) const;
 
   BlockShape shape_;

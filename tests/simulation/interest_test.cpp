@@ -115,7 +115,7 @@ TEST_P(ClientView, NothingStarvesForEver) {
   Settings settings;
   settings.game.drones = {{.count = 150, .speed = 0}};
   settings.game.room.weapons[0] = {.lifetime = 120, .on_target_lost = OnTargetLost::hover};
-  settings.limits.bytes_per_second = GetParam() == Encoding::compact ? 10000 : 80000;
+  settings.limits.bytes_per_second = GetParam() == Encoding::compact ? 6000 : 80000;
   Simulation simulation(settings, 1, with_script([](Game& game) {
                           for (const ShipStatus& ship : game.ships()) {
                             if (game.tick() == Tick{5}) {

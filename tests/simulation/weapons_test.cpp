@@ -307,12 +307,12 @@ struct Told {
 
 constexpr VersionRange kRelease1{kFirstVersions, kFirstVersions};
 
-TEST(WeaponVersions, ARoomThatClientsFlyAsInRelease1ServesEveryoneLayout1) {
+TEST(WeaponVersions, ARoomThatClientsFlyAsInRelease1ServesThemLayout1) {
   Settings settings = shooting_range();
   settings.game.room.weapons = {
       {.arming_seconds = 1, .passes_teammates = true, .blast_falloff = 1}};
   EXPECT_EQ(Told(RawSession(settings, kRelease1)).layout, 1U);
-  EXPECT_EQ(Told(RawSession(settings, kThisBuild)).layout, 1U);
+  EXPECT_EQ(Told(RawSession(settings, kThisBuild)).layout, 2U);
 
   settings.game.room.weapons = {{.speed = 9, .acceleration = 1, .top_speed = 8}};
   EXPECT_EQ(Told(RawSession(settings, kRelease1)).layout, 0U);

@@ -3,6 +3,19 @@
 #include "world/planted_fault.hpp"
 
 namespace homing {
+namespace {
+
+Aim aim_of(const BlockLaunch& launch, const TrackState* owner, const WeaponSpec& weapon) {
+  if (!launch.salvo) {
+    return launch.aim;
+  }
+  const Aim shot = launch.aim_error && owner != nullptr
+                       ? aim_sum(owner->filter.predict_aim(owner->step), *launch.aim_error)
+                       : launch.salvo->aim;
+  return salvo_aim(weapon, shot, launch.salvo->index);
+}
+
+}  // namespace
 
 Replica::Replica(const RoomSpec& room)
     : room_(&room), steps_(room.tick_rate / room.snapshot_rate), stepper_(room) {}
@@ -96,9 +109,7 @@ void Replica::launch_missiles(int step) {
                         .owner = owner != nullptr ? owner->ship : sent.owner,
                         .target = if_tracked(sent.target),
                         .origin = owner != nullptr ? owner->point : sent.origin,
-                        .aim = sent.salvo ? salvo_aim(room_->weapons[sent.weapon], sent.salvo->aim,
-                                                      sent.salvo->index)
-                                          : sent.aim,
+                        .aim = aim_of(sent, owner, room_->weapons[sent.weapon]),
                         .weapon = sent.weapon,
                         .muzzle = sent.muzzle,
                         .launcher_step = owner != nullptr ? owner->step : sent.owner_step,

@@ -132,6 +132,10 @@ Block random_block_of_layout_2(std::mt19937& random) {
           missile % salvo == 0 ? Aim{static_cast<std::uint32_t>(random())} : launch.salvo->aim,
           missile % salvo};
       launch.aim = {};
+      if (missile % salvo == 0 && launch.owner_slot != Slot::none) {
+        launch.aim_error = random() % 2 == 0 ? std::optional(glm::ivec2(point())) : std::nullopt;
+        launch.salvo->aim = launch.aim_error ? Aim{} : launch.salvo->aim;
+      }
       launch.muzzle = random() % 8 == 0 ? point() : launch.muzzle;
       if (random() % 8 != 0) {
         block.launches.push_back(launch);
