@@ -86,8 +86,6 @@ class TrackLayout {
  private:
   enum class Size : std::uint8_t { zero, unit, any };
 
-  static constexpr int kFilterOrder = 5;
-
   template <typename Run>
   static std::uint64_t count_following(std::span<Run> runs) {
     std::size_t count = 1;
@@ -116,18 +114,24 @@ class TrackLayout {
     bits_.natural(before.ship, Fields::kShipIdOrder);
     bits_.natural(before.life, 0);
     fields_.vector(before.point, Fields::kAbsoluteOrder);
-    fields_.vector(before.step, Fields::kAbsoluteOrder / 2);
+    rate(before.step);
     fields_.vector(before.attitude, Fields::kAbsoluteOrder - 3);
-    fields_.vector(before.turn, Fields::kAbsoluteOrder / 2);
+    rate(before.turn);
     fields_.expect(before.ship != ShipId::none);
 
     if (shape_.layout >= 2) {
       PathFilter& filter = before.filter;
       for (TrackPoint* part : {&filter.point_error, &filter.step_error, &filter.acceleration}) {
-        fields_.vector(*part, kFilterOrder);
+        rate(*part);
         fields_.expect(Fields::code_sum(*part) <= PathFilter::kLargestState);
       }
     }
+  }
+
+  template <typename Vector>
+  void rate(Vector& value) {
+    shape_.layout >= 2 ? vectors(std::span(&value, 1))
+                       : fields_.vector(value, Fields::kAbsoluteOrder / 2);
   }
 
   std::span<TrackPoint> accelerations(const TrackRun& run) {

@@ -43,7 +43,9 @@ void PathFilter::update(TrackPoint actual) {
 }
 
 Aim PathFilter::predict_aim(TrackPoint step) const {
-  const glm::vec3 course = glm::vec3(step) * float{1 << kFractionBits} + glm::vec3(step_error);
+  // A shot is aimed before its tick's step, so the step before that is the better guide.
+  const glm::vec3 course =
+      glm::vec3(step) * float{1 << kFractionBits} + glm::vec3(step_error - acceleration);
   return course != glm::vec3(0) ? to_aim(course) : Aim{};
 }
 

@@ -52,11 +52,15 @@ flatbuffers::Offset<fb::Roster> write_roster(flatbuffers::FlatBufferBuilder& bui
         e.is_player, e.radius, e.full_health, e.health, e.score, e.alive, kind, e.traits.lockable,
         e.traits.solid, e.traits.listed, e.ship_class);
   }
-  const auto changed = builder.CreateVector(entries.data(), written);
+  const bool omits_empty = !parcel.standings.empty();
+  const auto changed =
+      written == 0 && omits_empty ? 0 : builder.CreateVector(entries.data(), written);
 
   std::array<std::uint32_t, kMaxParcelPayloadBytes / sizeof(ShipId)> ids{};
   std::ranges::copy(parcel.bytes, reinterpret_cast<std::uint8_t*>(ids.data()));
-  const auto removed = builder.CreateVector(ids.data(), parcel.bytes.size() / sizeof(ShipId));
+  const auto removed = parcel.bytes.empty() && omits_empty
+                           ? 0
+                           : builder.CreateVector(ids.data(), parcel.bytes.size() / sizeof(ShipId));
   const auto standings =
       parcel.standings.empty() ? 0 : builder.CreateVectorOfStructs(parcel.standings);
   return fb::CreateRoster(builder, count(parcel.tick), parcel.is_fresh, changed, removed,

@@ -163,7 +163,7 @@ TEST(Block, OfLayout2ReadsBackAsItWasWrittenAndIsPinned) {
       hash = hash * 31 + byte;
     }
   }
-  EXPECT_EQ(hash, 737977872U);
+  EXPECT_EQ(hash, 1812113527U);
 }
 
 TEST(Block, ForPartOfARoomIsTheSameFromCodedRuns) {
