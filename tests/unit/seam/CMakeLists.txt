@@ -16,7 +16,8 @@ require_only_inner_libraries(homing_room)
 require_only_inner_libraries(homing_client_core)
 
 set(c_api ${PROJECT_SOURCE_DIR}/client-sample/client/c-api)
-add_library(c_api_without_exceptions STATIC ${c_api}/c_api.cpp ${c_api}/c_structs.cpp)
+add_library(c_api_without_exceptions STATIC ${c_api}/c_api.cpp ${c_api}/c_structs.cpp
+            ${c_api}/transforms.cpp)
 set_target_properties(c_api_without_exceptions PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_compile_options(c_api_without_exceptions PRIVATE -fno-exceptions -O0)
 target_link_libraries(c_api_without_exceptions PUBLIC homing_client_core)
