@@ -36,7 +36,11 @@ struct WeaponCounts {
 
   /// As the report names them.
   [[nodiscard]] std::array<std::pair<const char*, std::int64_t>, 5> named() const {
-    return {{{"sent", sent}, {"accepted", accepted}, {"hit", hit}, {"missiles", missiles}, {"missile_hits", missile_hits}}};
+    return {{{"sent", sent},
+             {"accepted", accepted},
+             {"hit", hit},
+             {"missiles", missiles},
+             {"missile_hits", missile_hits}}};
   }
 };
 
