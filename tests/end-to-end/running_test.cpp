@@ -193,7 +193,8 @@ TEST(Starting, AnOrchestratorsProbesAndVariablesGoUnnoticed) {
 
   EXPECT_EQ(RawClient(server.port()).join({.name = "a"}), "welcome");
   ASSERT_TRUE(server.wait_for_log("joined"));
-  EXPECT_EQ(occurrences(server.log(), "127.0.0.1:"), 2U)
+  const std::string since_listening = server.log().substr(server.log().find("listening on"));
+  EXPECT_EQ(occurrences(since_listening, "127.0.0.1:"), 2U)
       << server.log();  // Ours, and the joiner's.
   EXPECT_EQ(server.metric("homing_refusals_total"), 0);
 }
