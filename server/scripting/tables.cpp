@@ -114,6 +114,7 @@ void set_fields(lua_State* lua, const ShipSpec& spec) {
 
 void set_fields(lua_State* lua, const ShipClass& ship_class) {
   std::vector<int> weapons;
+  weapons.reserve(ship_class.weapons.size());
   for (const WeaponIndex weapon : ship_class.weapons) {
     weapons.push_back(weapon + 1);
   }

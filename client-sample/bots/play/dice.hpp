@@ -8,7 +8,6 @@ namespace homing::bots {
 /// One bot's random numbers: small, and the same for a seed with every standard library.
 class Dice {
  public:
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): the body seeds it.
   explicit Dice(std::uint64_t seed, std::uint64_t stream = 0) {
     std::seed_seq mixed{seed, seed >> 32U, stream};
     engine_.seed(mixed);

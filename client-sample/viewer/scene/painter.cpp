@@ -63,7 +63,7 @@ void Painter::ring(const Pose& pose, float radius, float width, Colour colour) {
 
 glm::vec3 scattered_direction(std::size_t number) {
   static const auto directions = [] {
-    std::mt19937 random;  // NOLINT(bugprone-random-generator-seed): the stars stay where they are.
+    std::mt19937 random;  // With its default seed, so that the stars stay where they are.
     std::normal_distribution<float> normal;
     std::vector<glm::vec3> all(3001);
     for (glm::vec3& direction : all) {

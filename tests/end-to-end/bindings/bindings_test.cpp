@@ -54,7 +54,7 @@ TEST(CApi, AProgramInCTalksToAGamesRulesAndFollowsARestart) {
 TEST(CApi, AProgramInCFollowsALevelsDownloadAndFindsItInItsCache) {
   // Rubble, which packs badly.
   constexpr int kTriangles = 8000;
-  std::minstd_rand random(1);  // NOLINT(bugprone-random-generator-seed)
+  std::minstd_rand random(1);
   std::uniform_real_distribution<float> metres(10, 20);
   std::ostringstream obj;
   for (int corner = 1; corner <= 3 * kTriangles; ++corner) {

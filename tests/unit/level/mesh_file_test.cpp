@@ -47,6 +47,7 @@ Points points_of(const LevelMesh& mesh) {
 /// Each as long as its triangle's area.
 std::vector<glm::vec3> normals_of(const LevelMesh& mesh) {
   std::vector<glm::vec3> normals;
+  normals.reserve(mesh.triangles.size());
   const std::vector<glm::vec3>& at = mesh.vertices;
   for (const auto& [a, b, c] : mesh.triangles) {
     normals.push_back(glm::cross(at[b] - at[a], at[c] - at[a]) / 2.0F);
@@ -201,7 +202,7 @@ struct Gltf {
          {"buffers", R"([{"uri": "a+b%20c.bin"}])"}});
     std::string text;
     for (const auto& [key, value] : keys) {
-      text += (text.empty() ? "{\"" : ",\r\n\"") + key + "\": " + value;
+      text.append(text.empty() ? "{\"" : ",\r\n\"").append(key).append("\": ").append(value);
     }
     return text + "}";
   }

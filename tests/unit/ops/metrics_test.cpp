@@ -94,6 +94,7 @@ TEST(Metrics, PassPromtool) {
   StagedMonitor monitor;
   stage_a_busy_server(monitor);
 
+  // NOLINTNEXTLINE(bugprone-command-processor)
   FILE* promtool = popen("'" HOMING_PROMTOOL "' check metrics", "w");
   ASSERT_NE(promtool, nullptr);
   std::fputs(metrics_text(monitor).c_str(), promtool);

@@ -144,9 +144,9 @@ TEST_F(ScriptLimits, MashingButtonsCostsTheMashersPressesAndNotTheRoom) {
   start(R"(function on_press(game, ship, button)
     for _ = 1, 20000 do end
     if ship.name == "ada" then print("heard") end end)");
-  std::vector<ShipId> mashers;
-  for (int count = 0; count < 4; ++count) {
-    mashers.push_back(match->join("masher", 0));
+  std::vector<ShipId> mashers(4);
+  for (ShipId& masher : mashers) {
+    masher = match->join("masher", 0);
   }
   ada = match->join("ada", 0);
   for (int tick = 0; tick < 300; ++tick) {
