@@ -9,6 +9,10 @@ target_compile_definitions(tick_bench PRIVATE HOMING_TESTS_DIR="${PROJECT_SOURCE
 target_link_libraries(tick_bench PRIVATE homing_host homing_client_seal homing_settings
                       homing_slerp_reference Threads::Threads)
 
+add_executable(growth_bench growth_bench.cpp)
+target_include_directories(growth_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(growth_bench PRIVATE homing_host)
+
 find_package(embree REQUIRED)
 add_executable(sweep_bench sweep_bench.cpp)
 target_include_directories(sweep_bench PRIVATE ${PROJECT_SOURCE_DIR}/tests)
