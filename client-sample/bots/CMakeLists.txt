@@ -32,4 +32,4 @@ target_link_libraries(homing_bots PUBLIC homing_bots_results homing_client homin
 target_link_libraries(homing_bots PRIVATE homing_bots_websocket)
 
 add_executable(homing-bots main.cpp)
-target_link_libraries(homing-bots PRIVATE homing_bots)
+target_link_libraries(homing-bots PRIVATE homing_bots homing_allocator)

@@ -47,43 +47,49 @@ class BitWriter {
   explicit BitWriter(std::vector<std::uint8_t>& bytes) : bytes_(bytes) {}
 
   template <typename Value>
-  void fixed(const Value& value, int bits) {
-    if (written_ + sizeof pending_ > bytes_.size()) {
-      bytes_.resize(2 * bytes_.size() + 256);
+  [[gnu::always_inline]] void fixed(const Value& value, int bits) {
+    if (written_ + sizeof pending_ > bytes_.size()) [[unlikely]] {
+      grow();
     }
 
     // The whole word is stored each time, and its unfinished byte is stored again by the next call.
     const std::uint64_t word = pending_ | low_bits(static_cast<std::uint64_t>(value), bits)
                                               << pending_bits_;
-    const int word_bits = pending_bits_ + bits;
-    if constexpr (std::endian::native == std::endian::little) {
-      std::memcpy(bytes_.data() + written_, &word, sizeof word);
-    } else {
-      store_little_endian(word, std::span(bytes_).subspan(written_));
-    }
+    const unsigned word_bits = pending_bits_ + bits;
+    std::uint8_t* const place = bytes_.data() + written_;
     written_ += word_bits / 8;
     pending_ = word >> (word_bits / 8 * 8);
     pending_bits_ = word_bits % 8;
+    if constexpr (std::endian::native == std::endian::little) {
+      std::memcpy(place, &word, sizeof word);
+    } else {
+      store_little_endian(word, std::span(place, sizeof word));
+    }
   }
 
   template <typename Value>
   void natural(const Value& value, int order) {
     const std::uint64_t shifted = static_cast<std::uint64_t>(value) + (std::uint64_t{1} << order);
     const int bits = bit_width(shifted) - 1;
-    fixed(std::uint64_t{1} << (bits - order), bits - order + 1);
-    fixed(shifted, bits);
+    const int prefix = bits - order + 1;
+    if (prefix + bits <= kMaxFieldBits) {
+      fixed((shifted << 1U | 1U) << (prefix - 1), prefix + bits);
+    } else {
+      fixed(std::uint64_t{1} << (prefix - 1), prefix);
+      fixed(shifted, bits);
+    }
   }
 
   void integer(std::int32_t value, int order) { natural(zigzag(value), order); }
 
   void unit(std::int32_t value) { fixed(value & 3, 1 + (value & 1)); }
 
-  /// Appends what another writer wrote. A whole word must be readable at each of its bytes.
-  void copy(const std::uint8_t* from, std::size_t bits) {
-    for (; bits > 0; from += kMaxFieldBits / 8) {
-      const auto taken = static_cast<int>(std::min<std::size_t>(bits, kMaxFieldBits));
-      fixed(load_little_endian<std::uint64_t>(Bytes(from, sizeof(std::uint64_t))), taken);
-      bits -= taken;
+  /// Appends the bits from `begin` to `end` of what another writer wrote. A whole word must be
+  /// readable at each of their bytes.
+  void copy(Bytes from, std::size_t begin, std::size_t end) {
+    for (; begin < end; begin += kMaxFieldBits) {
+      fixed(load_little_endian<std::uint64_t>(from.subspan(begin / 8)) >> begin % 8,
+            static_cast<int>(std::min<std::size_t>(end - begin, kMaxFieldBits)));
     }
   }
 
@@ -99,10 +105,12 @@ class BitWriter {
   [[nodiscard]] std::size_t bits_written() const { return written_ * 8 + pending_bits_; }
 
  private:
+  [[gnu::noinline]] void grow() { bytes_.resize(2 * bytes_.size() + 256); }
+
   std::vector<std::uint8_t>& bytes_;
   std::size_t written_ = 0;
   std::uint64_t pending_ = 0;
-  int pending_bits_ = 0;
+  unsigned pending_bits_ = 0;
 };
 
 /// Reads zeros once it has failed, so a layout checks failed() only at its end.

@@ -26,6 +26,8 @@
 
 namespace homing {
 
+class BitWriter;
+
 /// Enough to predict a ship's next point and next attitude: each is expected to change as it last
 /// did, and only the difference from that is sent.
 struct TrackState {
@@ -148,33 +150,51 @@ void predict_runs(Block& block);
 /// Replaces `bytes`, and returns how many of them the tracks took. `block` is not changed.
 std::size_t write_block(Block& block, const BlockShape& shape, std::vector<std::uint8_t>& bytes);
 
-/// How a block for part of a room carries one of the room's tracks.
+/// How a block for part of a room carries some of the room's tracks.
 struct RunPick {
-  enum Form : std::uint8_t { continues, starts, stops };
+  enum Form : std::uint8_t { as_it_is, starts, stops };
 
   Slot slot = Slot::none;
-  Form form = continues;
+  Form form = as_it_is;
+  std::uint8_t count = 1;  ///< Slots in a row. More than one only `as_it_is`.
 };
 
-/// One interval's runs, each encoded once however many blocks carry it. A run's bits depend on
-/// nothing else in its block, so they are only copied.
-class CodedRuns {
+/// Some of a block's launches, in a row, that differ only in their place in one salvo.
+struct LaunchPick {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+  bool has_owner = true;  ///< False if the client lacks the owner's track.
+};
+
+/// Replaces `salvos` with as few as cover `launches`.
+void list_salvos(std::span<const BlockLaunch> launches, std::vector<LaunchPick>& salvos);
+
+/// What a block for part of a room takes from the room's.
+struct BlockPicks {
+  std::vector<RunPick> runs;         ///< By rising slot.
+  std::vector<LaunchPick> launches;  ///< By rising id.
+};
+
+/// Writes blocks for parts of a room. A run's bits depend on nothing else in its block, so each is
+/// encoded once and then only copied.
+class BlockCutter {
  public:
   /// `whole` is not changed, and must stay as it is until the next reset.
   void reset(Block& whole, const BlockShape& shape);
   [[nodiscard]] const BlockShape& shape() const { return shape_; }
 
-  /// As the free write_block, with `picks`, by rising slot, in place of the runs of `rest`.
-  /// Neither is changed.
-  void write_block(std::vector<RunPick>& picks, Block& rest, std::vector<std::uint8_t>& bytes);
+  /// As the free write_block, with `picks` in place of the runs and launches of `rest`.
+  void write_block(BlockPicks& picks, Block& rest, std::vector<std::uint8_t>& bytes);
 
  private:
+  /// Where a run lies in `pool_`, in bits.
   struct Coded {
-    std::uint32_t first_byte = 0;
-    std::uint32_t bits = 0;  ///< 0 until it is needed.
+    std::uint32_t begin = 0;
+    std::uint32_t end = 0;  ///< 0 until it is needed.
   };
 
-  Coded encode(RunPick pick);
+  void add_to_pool(BitWriter& bits);
+  Coded find_or_encode(RunPick pick);
 
   Block* whole_ = nullptr;
   BlockShape shape_;

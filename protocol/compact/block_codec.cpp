@@ -43,7 +43,7 @@ bool is_same_shot(const BlockLaunch& first, const BlockLaunch& later, std::size_
 std::size_t count_alike(std::span<const BlockLaunch> launches) {
   const BlockLaunch& first = launches.front();
   std::size_t count = 1;
-  while (count < launches.size() && is_same_shot(first, launches[count], count) &&
+  while (first.salvo && count < launches.size() && is_same_shot(first, launches[count], count) &&
          launches[count].target == first.target && launches[count].muzzle == first.muzzle &&
          launches[count].target_missile == first.target_missile) {
     count++;
@@ -56,9 +56,16 @@ class MissileLayout {
  public:
   using Fields = FieldLayout<Bits>;
 
-  /// Every slot is below `slots`.
-  MissileLayout(Bits& bits, const BlockShape& shape, Block& block, std::uint64_t slots)
-      : fields_(bits, shape), bits_(bits), shape_(shape), block_(block), slots_(slots) {}
+  /// Every slot is below `slots`. Layout 2 writes `picks` of `launches`, in place of the block's.
+  MissileLayout(Bits& bits, const BlockShape& shape, Block& block, std::uint64_t slots,
+                std::span<const BlockLaunch> launches = {}, std::span<const LaunchPick> picks = {})
+      : fields_(bits, shape),
+        bits_(bits),
+        shape_(shape),
+        block_(block),
+        slots_(slots),
+        launches_(launches),
+        picks_(picks) {}
 
   void missiles() {
     by_id(block_.evictions, [](MissileId&) {});
@@ -128,26 +135,38 @@ class MissileLayout {
     });
   }
 
+  struct Group {
+    BlockLaunch first;
+    std::size_t count = 0;
+  };
+
+  [[nodiscard]] Group group_of(LaunchPick pick) const {
+    Group group{launches_[pick.first], pick.count};
+    group.first.owner_slot = pick.has_owner ? group.first.owner_slot : Slot::none;
+    return group;
+  }
+
   /// Layout 2 sends launches that are alike as one, and each such group as it differs from the
   /// last.
   void salvos() {
-    std::vector<BlockLaunch>& launches = block_.launches;
-    std::uint64_t total = launches.size();
+    std::uint64_t total = 0;
+    for (const LaunchPick pick : picks_) {
+      total += pick.count;
+    }
     bits_.natural(total, 0);
     if (total == 0 || !fields_.expect(total <= kMaxListBytes / sizeof(BlockLaunch))) {
       return;
     }
-    Group last{.first = {.id = Bits::kReads ? MissileId::none : launches.front().id,
+    Group last{.first = {.id = Bits::kReads ? MissileId::none : launches_[picks_[0].first].id,
                          .salvo = SalvoPlace{}}};
     bits_.natural(last.first.id, kAbsoluteOrder);
+    first_launched_ = last.first.id;
     owner_order_ = fields_.order(best_owner_order());
     aim_order_ = fields_.order(best_aim_order());
 
-    for (std::size_t done = 0; done < total; done += last.count) {
-      Group group{.first = {.salvo = SalvoPlace{}}};
-      if constexpr (!Bits::kReads) {
-        group = {launches[done], count_alike(std::span(launches).subspan(done))};
-      }
+    for (std::size_t done = 0, groups = 0; done < total; done += last.count) {
+      Group group =
+          Bits::kReads ? Group{.first = {.salvo = SalvoPlace{}}} : group_of(picks_[groups++]);
       salvo(group, last);
       last = group;
 
@@ -156,18 +175,13 @@ class MissileLayout {
           return;
         }
         for (std::size_t index = 0; index < group.count; index++) {
-          launches.push_back(group.first);
+          block_.launches.push_back(group.first);
           group.first.id = group.first.id + 1;
           group.first.salvo->index++;
         }
       }
     }
   }
-
-  struct Group {
-    BlockLaunch first;
-    std::size_t count = 0;
-  };
 
   void salvo(Group& group, const Group& last) {
     BlockLaunch& launch = group.first;
@@ -237,8 +251,9 @@ class MissileLayout {
     std::uint64_t sum = 0;
     std::size_t shots = 0;
     Slot last = Slot::none;
-    for (const BlockLaunch& launch : block_.launches) {
-      if (launch.owner_slot != Slot::none && launch.salvo->index == 0) {
+    for (const LaunchPick pick : picks_) {
+      const BlockLaunch& launch = launches_[pick.first];
+      if (pick.has_owner && launch.owner_slot != Slot::none && launch.salvo->index == 0) {
         sum += slots_between(std::exchange(last, launch.owner_slot), launch.owner_slot);
         shots++;
       }
@@ -257,9 +272,11 @@ class MissileLayout {
   [[nodiscard]] int best_aim_order() const {
     std::uint64_t sum = 0;
     std::size_t codes = 0;
-    for (const BlockLaunch& launch : block_.launches) {
-      sum += launch.aim_error ? Fields::code_sum(*launch.aim_error) : 0;
-      codes += launch.aim_error ? 2 : 0;
+    for (const LaunchPick pick : picks_) {
+      if (const auto& error = launches_[pick.first].aim_error) {
+        sum += pick.count * Fields::code_sum(*error);
+        codes += std::size_t{2} * pick.count;
+      }
     }
     return Fields::order_for(sum / 2, codes);  // Most errors are well below the mean.
   }
@@ -282,7 +299,7 @@ class MissileLayout {
 
   void splits() {
     // Children are numbered as they are made, so those of one block are near each other.
-    MissileId near = block_.launches.empty() ? MissileId::none : block_.launches.front().id;
+    MissileId near = first_launched_;
     by_id(block_.splits, [&](BlockSplit& split) {
       fields_.below(split.step, shape_.steps);
       id_near(split.first_child, near, 4);
@@ -417,6 +434,9 @@ class MissileLayout {
   const BlockShape& shape_;
   Block& block_;
   std::uint64_t slots_;
+  std::span<const BlockLaunch> launches_;
+  std::span<const LaunchPick> picks_;
+  MissileId first_launched_ = MissileId::none;
   int owner_order_ = 0;
   int aim_order_ = 0;
   int last_step_ = 0;
@@ -458,51 +478,84 @@ void predict_runs(Block& block) {
   }
 }
 
+void list_salvos(std::span<const BlockLaunch> launches, std::vector<LaunchPick>& salvos) {
+  salvos.clear();
+  for (std::uint32_t first = 0; first < launches.size(); first += salvos.back().count) {
+    salvos.push_back({first, static_cast<std::uint32_t>(count_alike(launches.subspan(first)))});
+  }
+}
+
 std::size_t write_block(Block& block, const BlockShape& shape, std::vector<std::uint8_t>& bytes) {
+  std::vector<LaunchPick> salvos;
+  if (shape.layout >= 2) {
+    list_salvos(block.launches, salvos);
+  }
   BitWriter bits(bytes);
   const std::uint64_t slots = TrackLayout(bits, shape, block).tracks();
   const std::size_t track_bytes = bits.bytes_written();
-  MissileLayout(bits, shape, block, slots).missiles();
+  MissileLayout(bits, shape, block, slots, block.launches, salvos).missiles();
   bits.finish();
   return track_bytes;
 }
 
-void CodedRuns::reset(Block& whole, const BlockShape& shape) {
+void BlockCutter::reset(Block& whole, const BlockShape& shape) {
   whole_ = &whole;
   shape_ = shape;
   coded_.assign(whole.runs.empty() ? 0 : index_of(whole.runs.back().slot) + 1, {});
   pool_.clear();
+
+  // Runs of slots in a row lie here as they will in any block, with whatever is between them.
+  BitWriter bits(scratch_);
+  TrackLayout layout(bits, shape, whole);
+  layout.tracks(whole.runs, [&](TrackRun& run) {
+    Coded& coded = coded_[index_of(run.slot)][RunPick::as_it_is];
+    coded.begin = static_cast<std::uint32_t>(bits.bits_written());
+    layout.run(run);
+    coded.end = static_cast<std::uint32_t>(bits.bits_written());
+  });
+  add_to_pool(bits);
 }
 
-CodedRuns::Coded CodedRuns::encode(RunPick pick) {
-  TrackRun run;  // One without points ends the track.
-  if (pick.form != RunPick::stops) {
-    run = *std::ranges::lower_bound(whole_->runs, pick.slot, {}, &TrackRun::slot);
-    run.starts = pick.form == RunPick::starts;
-  }
-  BitWriter bits(scratch_);
-  TrackLayout(bits, shape_, *whole_).run(run);
-
-  const Coded coded{static_cast<std::uint32_t>(pool_.size()),
-                    static_cast<std::uint32_t>(bits.bits_written())};
+void BlockCutter::add_to_pool(BitWriter& bits) {
   bits.finish();
   pool_.insert(pool_.end(), scratch_.begin(), scratch_.end());
   pool_.resize(pool_.size() + sizeof(std::uint64_t));
-  return coded;
 }
 
-void CodedRuns::write_block(std::vector<RunPick>& picks, Block& rest,
-                            std::vector<std::uint8_t>& bytes) {
+BlockCutter::Coded BlockCutter::find_or_encode(RunPick pick) {
+  Coded& coded = coded_[index_of(pick.slot)][pick.form];
+  if (coded.end == 0) {
+    TrackRun run;  // One without points ends the track.
+    if (pick.form == RunPick::starts) {
+      run = *std::ranges::lower_bound(whole_->runs, pick.slot, {}, &TrackRun::slot);
+      run.starts = true;
+    }
+    BitWriter bits(scratch_);
+    TrackLayout(bits, shape_, *whole_).run(run);
+    coded.begin = static_cast<std::uint32_t>(8 * pool_.size());
+    coded.end = coded.begin + static_cast<std::uint32_t>(bits.bits_written());
+    add_to_pool(bits);
+  }
+  return {coded.begin, coded_[index_of(pick.slot) + pick.count - 1][pick.form].end};
+}
+
+void BlockCutter::write_block(BlockPicks& picks, Block& rest, std::vector<std::uint8_t>& bytes) {
   assert(rest.anchors == whole_->anchors);
   BitWriter bits(bytes);
-  const std::uint64_t slots = TrackLayout(bits, shape_, rest).tracks(picks, [&](RunPick pick) {
-    Coded& coded = coded_[index_of(pick.slot)][pick.form];
-    if (coded.bits == 0) {
-      coded = encode(pick);
-    }
-    bits.copy(&pool_[coded.first_byte], coded.bits);
+  const std::uint64_t slots = TrackLayout(bits, shape_, rest).tracks(picks.runs, [&](RunPick pick) {
+    const Coded coded = find_or_encode(pick);
+    bits.copy(pool_, coded.begin, coded.end);
   });
-  MissileLayout(bits, shape_, rest, slots).missiles();
+
+  // Layout 1 sends each launch apart.
+  rest.launches.clear();
+  for (const LaunchPick pick : shape_.layout == 1 ? picks.launches : std::span<LaunchPick>()) {
+    for (BlockLaunch launch : std::span(whole_->launches).subspan(pick.first, pick.count)) {
+      launch.owner_slot = pick.has_owner ? launch.owner_slot : Slot::none;
+      rest.launches.push_back(launch);
+    }
+  }
+  MissileLayout(bits, shape_, rest, slots, whole_->launches, picks.launches).missiles();
   bits.finish();
 }
 

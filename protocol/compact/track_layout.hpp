@@ -20,28 +20,38 @@ class TrackLayout {
   std::uint64_t tracks(std::vector<Run>& runs, Rest rest) {
     bits_.fixed(block_.restarts, 1);
     bits_.fixed(block_.anchors, 1);
-    bits_.length(runs);
+    if constexpr (Bits::kReads) {
+      bits_.length(runs);
+    } else {
+      std::uint64_t total = 0;
+      for (const Run& run : runs) {
+        total += slots_of(run);
+      }
+      bits_.natural(total, 0);
+    }
 
     std::uint64_t next_slot = 0;
-    std::uint64_t following = 0;
+    std::uint64_t in_a_row = 0;
     for (std::size_t index = 0; index < runs.size(); index++) {
-      // Layout 2 says how many slots follow without a gap.
-      if (following > 0) {
-        following--;
-      } else {
+      if (in_a_row == 0) {
         std::uint64_t gap = index_of(runs[index].slot) - next_slot;
         bits_.natural(gap, 0);
         next_slot += gap;
+
+        // Layout 2 says how many slots follow without a gap.
         if (shape_.layout >= 2) {
-          following = Bits::kReads ? 0 : count_following(std::span(runs).subspan(index));
-          bits_.natural(following, 0);
+          in_a_row = Bits::kReads ? 0 : count_in_a_row(std::span(runs).subspan(index)) - 1;
+          bits_.natural(in_a_row, 0);
+          in_a_row++;
         }
       }
       if (!fields_.expect(next_slot < kMaxSlots)) {
         return 0;
       }
-      runs[index].slot = static_cast<Slot>(next_slot++);
+      runs[index].slot = static_cast<Slot>(next_slot);
       rest(runs[index]);
+      next_slot += slots_of(runs[index]);
+      in_a_row -= std::min(in_a_row, slots_of(runs[index]));
     }
     return next_slot;
   }
@@ -86,13 +96,19 @@ class TrackLayout {
  private:
   enum class Size : std::uint8_t { zero, unit, any };
 
+  static std::uint64_t slots_of(const TrackRun& /*run*/) { return 1; }
+  static std::uint64_t slots_of(const RunPick& pick) { return pick.count; }
+
   template <typename Run>
-  static std::uint64_t count_following(std::span<Run> runs) {
-    std::size_t count = 1;
-    while (count < runs.size() && index_of(runs[count].slot) == index_of(runs[0].slot) + count) {
-      count++;
+  static std::uint64_t count_in_a_row(std::span<Run> runs) {
+    std::uint64_t count = 0;
+    for (const Run& run : runs) {
+      if (index_of(run.slot) != index_of(runs[0].slot) + count) {
+        break;
+      }
+      count += slots_of(run);
     }
-    return count - 1;
+    return count;
   }
 
   template <typename Vector>

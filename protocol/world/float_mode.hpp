@@ -2,7 +2,7 @@
 
 #include <cfenv>
 
-#ifdef __MINGW64__
+#ifdef __x86_64__
 #include <xmmintrin.h>
 #endif
 
@@ -28,20 +28,28 @@ class DefaultFloatMode {
   }
 
  private:
-#ifdef __MINGW64__
-  // MinGW's fesetenv sets only the x87 unit, and not the one that floats are computed on.
+#ifdef __x86_64__
+  // Floats are computed on the SSE unit, and MinGW's fesetenv sets only the x87 one. That call is
+  // also slow, so it is left out for the usual caller, whose mode is the default already.
   void enter() {
     callers_sse_ = _mm_getcsr();
-    std::fegetenv(&callers_);
-    std::fesetenv(FE_DFL_ENV);
-    _mm_setcsr(_MM_MASK_MASK);
+    is_unusual_ =
+        (callers_sse_ & ~_MM_EXCEPT_MASK) != _MM_MASK_MASK || std::fegetround() != FE_TONEAREST;
+    if (is_unusual_) {
+      std::fegetenv(&callers_);
+      std::fesetenv(FE_DFL_ENV);
+      _mm_setcsr(_MM_MASK_MASK);
+    }
   }
   void leave() const {
-    std::fesetenv(&callers_);
+    if (is_unusual_) {
+      std::fesetenv(&callers_);
+    }
     _mm_setcsr(callers_sse_);
   }
 
   unsigned callers_sse_ = 0;
+  bool is_unusual_ = false;
 #else
   void enter() {
     std::fegetenv(&callers_);

@@ -91,7 +91,8 @@ Host::Host(const Settings& settings, HostOptions options, HostOutput& output, Ti
       options_(std::move(options)),
       output_(output),
       buffers_(std::make_unique<LinkBuffers>()),
-      epoch_(now) {
+      epoch_(now),
+      governor_(now) {
   if (!options_.modes) {
     options_.modes = only_mode(settings, *options_.obstacles);
   }
@@ -344,10 +345,15 @@ bool Host::tick(Time now) {
   stats_.skipped_ticks += lateness.skipped;
 
   room.last_tick_at = now;
-  room.tick(now, lateness.overran);
+  room.tick(now, {.is_late = lateness.overran, .pressure = stats_.pressure});
   change_mode_if_asked(room, now);
   settle(room, now);
   return true;
+}
+
+void Host::on_work(Time start, Time now) {
+  governor_.on_work(start, now);
+  stats_.pressure = governor_.pressure();
 }
 
 void Host::remove_ended_sessions(ScheduledRoom& room) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "arena/match.hpp"
+#include "host/governor.hpp"
 #include "host/host_output.hpp"
 #include "host/host_stats.hpp"
 #include "host/ticket.hpp"
@@ -83,6 +84,9 @@ class Host {
   /// Runs one tick of the room that is most overdue, if any is due, and says whether one was.
   bool tick(Time now);
 
+  /// Its thread has worked from `start` until `now`. When it hardly rests, clients get less detail.
+  void on_work(Time start, Time now);
+
   /// Tells every client, present and dropped, that the server stops in `remaining`. Play goes on.
   void begin_drain(Duration remaining, Time now);
 
@@ -138,6 +142,7 @@ class Host {
   tsl::robin_map<SessionId, Seat> seats_;
   tsl::robin_map<const Session*, SessionId> ids_;
   Time epoch_;
+  Governor governor_;
   std::uint64_t rooms_opened_ = 0;
   std::optional<Time> stops_at_;
 

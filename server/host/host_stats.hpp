@@ -32,6 +32,7 @@ struct HostStats : RoomCounters {
   std::uint64_t ticks = 0;
   std::uint64_t overruns = 0;  ///< Ticks that began a whole tick late or were skipped.
   std::uint64_t skipped_ticks = 0;
+  double pressure = 0;  ///< Now, and no total. See Strain.
   ByTransport sent_bytes;
   ByTransport received_bytes;
   DropCounts dropped;

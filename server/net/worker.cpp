@@ -41,6 +41,7 @@ void Worker::run() {
 void Worker::serve() {
   while (!stopping_) {
     inbox_.take(input_, std::min(host_.next_tick(), next_report_));
+    const Time start = Time::clock::now();
     for (const mail::ToWorker& letter : input_.letters) {
       if (const auto* datagram = std::get_if<mail::Datagram>(&letter)) {
         host_.expect_datagram(input_.read(datagram->bytes));
@@ -52,7 +53,9 @@ void Worker::serve() {
     tick_if_due();
     flush();
 
-    if (const Time now = Time::clock::now(); now >= next_report_) {
+    const Time now = Time::clock::now();
+    host_.on_work(start, now);
+    if (now >= next_report_) {
       report(now);
     }
   }

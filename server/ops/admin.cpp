@@ -10,6 +10,7 @@
 #include "ops/http_client.hpp"
 #include "ops/log.hpp"
 #include "ops/metrics.hpp"
+#include "room/strain.hpp"
 #include "world/value_json.hpp"
 
 namespace homing {
@@ -101,7 +102,12 @@ std::string_view why_unready(const Monitor& monitor) {
   if (monitor.draining()) {
     return "draining";
   }
-  return monitor.lobby().full ? "full" : why_unhealthy(monitor);
+  if (monitor.lobby().full) {
+    return "full";
+  }
+  const std::string_view illness = why_unhealthy(monitor);
+  const bool is_overloaded = Strain{.pressure = monitor.pressure()}.is_overloaded();
+  return illness.empty() && is_overloaded ? "overloaded" : illness;
 }
 
 HttpResponse answer_probe(std::string_view problem) {

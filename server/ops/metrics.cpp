@@ -117,6 +117,8 @@ void add_room_metrics(Scrape& s) {
         s.over_hosts(&HostStats::skipped_ticks));
   s.add_histogram("homing_tick_duration_seconds", "The time that one tick of one room takes.",
                   &WorkerMonitor::tick_durations);
+  s.add("homing_overload_ratio", "From 0 to 1: how much detail the busiest worker has given up.",
+        s.monitor.pressure());
   s.add("homing_workers", "Worker threads.", s.monitor.workers().size());
   s.add("homing_rooms", "Open rooms.", s.over_rooms([](const RoomStatus&) { return 1; }));
   s.add("homing_ships", "Ships, drones included.", s.over_rooms(&RoomStatus::ships));

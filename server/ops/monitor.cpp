@@ -57,6 +57,14 @@ bool Monitor::ticking(Time now) const {
   return recent(lobby_reported_at_) && std::ranges::all_of(workers_, alive);
 }
 
+double Monitor::pressure() const {
+  double highest = 0;
+  for (const WorkerMonitor& worker : workers_) {
+    highest = std::max(highest, worker.latest().stats.pressure);
+  }
+  return highest;
+}
+
 std::vector<RoomStatus> Monitor::rooms() const {
   std::vector<RoomStatus> all;
   for (const WorkerMonitor& worker : workers_) {

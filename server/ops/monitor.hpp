@@ -130,6 +130,9 @@ class Monitor {
   /// Whether every thread and every room has moved within kStallLimit. False until all reported.
   [[nodiscard]] bool ticking(Time now) const;
 
+  /// That of the hardest pressed worker. See Strain.
+  [[nodiscard]] double pressure() const;
+
   /// Of all workers, by name.
   [[nodiscard]] std::vector<RoomStatus> rooms() const;
 

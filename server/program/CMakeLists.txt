@@ -11,11 +11,4 @@ target_link_libraries(homing_server
           CLI11::CLI11 spdlog::spdlog)
 
 add_executable(homing-server main.cpp)
-target_link_libraries(homing-server PRIVATE homing_server)
-
-# The sanitizers bring an allocator of their own.
-pkg_check_modules(JEMALLOC IMPORTED_TARGET jemalloc)
-if(JEMALLOC_FOUND AND NOT HOMING_SANITIZERS)
-  target_sources(homing-server PRIVATE allocator.cpp)
-  target_link_libraries(homing-server PRIVATE PkgConfig::JEMALLOC)
-endif()
+target_link_libraries(homing-server PRIVATE homing_server homing_allocator)

@@ -24,7 +24,7 @@ Broadcast::Broadcast(const Arena& arena, ParcelPacker& packer, std::uint64_t roo
       log_(arena.room()),
       turn_offset_(static_cast<int>(room_number % room().snapshot_rate) *
                    (room().tick_rate / room().snapshot_rate)),
-      choice_queue_(room().tick_rate) {}
+      choice_queue_(room().tick_rate, log_.shape().steps) {}
 
 bool Broadcast::record(const TickReport& report) {
   if (!log_.record(arena_, report)) {
@@ -109,7 +109,7 @@ const Broadcast::WholeBlock& Broadcast::whole_block(std::uint32_t layout) {
     Block& block = block_in(layout);
     block.checksum = checksum();
     const std::size_t track_bytes = write_block(block, shape_in(layout), block_);
-    append(whole, packer_.pack_block(arena_.tick(), block_));
+    append(whole, packer_.pack_block(arena_.tick(), block_, layout));
 
     smooth(whole.bytes, static_cast<double>(block_.size()));
     smooth(whole.bytes_per_track,
@@ -118,13 +118,13 @@ const Broadcast::WholeBlock& Broadcast::whole_block(std::uint32_t layout) {
   return whole;
 }
 
-CodedRuns& Broadcast::coded_runs(std::uint32_t layout) {
-  assert(layout >= 1 && layout <= coded_runs_.size());
-  CodedRuns& coded = coded_runs_[layout - 1];
-  if (coded.shape().last_tick != arena_.tick()) {
-    coded.reset(block_in(layout), shape_in(layout));
+BlockCutter& Broadcast::cutter(std::uint32_t layout) {
+  assert(layout >= 1 && layout <= cutters_.size());
+  BlockCutter& cutter = cutters_[layout - 1];
+  if (cutter.shape().last_tick != arena_.tick()) {
+    cutter.reset(block_in(layout), shape_in(layout));
   }
-  return coded;
+  return cutter;
 }
 
 Parcels Broadcast::whole_missile_events(std::uint32_t protocol) {

@@ -47,8 +47,8 @@ class Broadcast {
   /// Made once for each layout that some client reads.
   const WholeBlock& whole_block(std::uint32_t layout);
 
-  /// The interval's tracks, for the blocks of views.
-  CodedRuns& coded_runs(std::uint32_t layout);
+  /// Writes the blocks of views.
+  BlockCutter& cutter(std::uint32_t layout);
 
   [[nodiscard]] ChoiceQueue& choice_queue() { return choice_queue_; }
 
@@ -79,7 +79,7 @@ class Broadcast {
   std::array<Made, kProtocolVersion> whole_missile_events_;  ///< By protocol, from 1.
   Made predicted_made_;
   Block predicted_;  ///< The log's block, for layout 2.
-  std::array<CodedRuns, kLayoutVersion> coded_runs_;
+  std::array<BlockCutter, kLayoutVersion> cutters_;
   Made snapshot_made_;
   PlainSnapshot snapshot_;
 

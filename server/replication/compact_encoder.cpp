@@ -9,7 +9,9 @@ namespace homing {
 namespace {
 
 // Estimates, each with a part of the missile's end. The pacer holds the real limit.
+constexpr double kTrackStartBytes = 28;
 constexpr double kLaunchBytes = 10;
+constexpr double kLaunchInSalvoBytes = 3;  ///< In layout 2.
 constexpr double kFullStateBytes = 35;
 
 /// Even without a budget a view fills no faster than this, to spare the client's socket buffer.
@@ -43,11 +45,16 @@ class CompactEncoder final : public Encoder {
     const double for_missiles =
         std::min(payload - tracks, whole.bytes * 2 + kMaxFillBytesPerSecond / snapshot_rate);
     const double intervals_per_choice = std::ceil(snapshot_rate / kChoicesPerSecond);
+    const double per_launch = layout_ >= 2 ? kLaunchInSalvoBytes : kLaunchBytes;
     return {.capacity = {.ships = ships,
                          .missiles = kUnlimitedMissiles,
                          .newcomers =
                              how_many(for_missiles * intervals_per_choice, kFullStateBytes, 2)},
-            .allowance = {for_missiles - backlog / 2, kLaunchBytes, kFullStateBytes},
+            .allowance = {.bytes = for_missiles - backlog / 2,
+                          .per_ship = kTrackStartBytes,
+                          .per_salvo = kLaunchBytes - per_launch,
+                          .per_launch = per_launch,
+                          .per_full_state = kFullStateBytes},
             .whole_room_share = whole_share};
   }
 
@@ -62,8 +69,8 @@ class CompactEncoder final : public Encoder {
                                  Outbox& outbox) override {
     ViewNews& news = scratch.news;
     news.block.checksum = checksum_of(view, broadcast);
-    broadcast.coded_runs(layout_).write_block(news.runs, news.block, scratch.bytes);
-    outbox.post(packer_.pack_block(broadcast.arena().tick(), scratch.bytes));
+    broadcast.cutter(layout_).write_block(news.picks, news.block, scratch.bytes);
+    outbox.post(packer_.pack_block(broadcast.arena().tick(), scratch.bytes, layout_));
     return nullptr;
   }
 

@@ -42,8 +42,4 @@ class Encoder {
 std::unique_ptr<Encoder> make_compact_encoder(std::uint32_t layout, ParcelPacker& packer);
 std::unique_ptr<Encoder> make_plain_encoder(std::uint32_t protocol, ParcelPacker& packer);
 
-inline std::size_t how_many(double bytes, double bytes_each, std::size_t at_least) {
-  return std::max(static_cast<std::size_t>(std::max(bytes / bytes_each, 0.0)), at_least);
-}
-
 }  // namespace homing

@@ -25,39 +25,66 @@ void Feed::set_versions(const Versions& versions) {
                                    : make_plain_encoder(versions.protocol, packer_);
 }
 
-const PlainSnapshot* Feed::post(Broadcast& broadcast, double bytes_per_second, ViewScratch& scratch,
+const PlainSnapshot* Feed::post(Broadcast& broadcast, const Ration& ration, ViewScratch& scratch,
                                 Outbox& outbox) {
   const Arena& arena = broadcast.arena();
-  const double budget = bytes_per_second / broadcast.room().snapshot_rate;
-  const double payload =
-      std::max((budget - kBytesPerUpdate) * kPayloadShare, budget * kLeastPayloadShare);
-  const auto backlog = static_cast<double>(outbox.waiting_bytes());
-  const Plan plan = encoder_->plan(broadcast, view_, payload, backlog);
+  const Plan plan = make_plan(broadcast, ration);
 
   const bool starts = mode_ == Mode::starting;
   if (starts) {
-    started_ = arena.tick();
-    view_.reset();
     const bool fits = view_radius_ == 0 && plan.whole_room_share <= 1;
-    mode_ = fits && !encoder_->is_incremental() ? Mode::whole : Mode::view;
-    if (mode_ == Mode::view) {
-      owes_rotation_ = true;
-      book_choice(broadcast);
+    if (fits && !encoder_->is_incremental()) {
+      mode_ = Mode::whole;
+    } else {
+      begin_view(broadcast);
       choose_if_due(broadcast, plan, scratch);
     }
   }
-  roster_.post(broadcast, ship_, starts, budget, outbox);
+  roster_.post(broadcast, ship_, starts, ration.bytes_per_second / broadcast.room().snapshot_rate,
+               outbox);
 
+  const bool restarts = std::exchange(owes_restart_, false);
+  if (starts || restarts) {
+    started_ = arena.tick();
+  }
   const PlainSnapshot* snapshot = nullptr;
-  if (mode_ == Mode::whole) {
+  // The room's checksum is of no use to a client that is still catching up.
+  const bool may_share = encoder_->is_incremental() && view_radius_ == 0 &&
+                         plan.whole_room_share <= 1 && !restarts && !broadcast.is_turn(1);
+  if (mode_ == Mode::whole || (may_share && view_.follow_whole_block(broadcast.log(), scratch))) {
     snapshot = encoder_->post_whole(broadcast, outbox);
   } else {
     view_.follow(arena, broadcast.log(), viewpoint(arena), plan.capacity, plan.allowance, scratch);
-    scratch.news.block.restarts = starts;
+    scratch.news.block.restarts = restarts;
     snapshot = encoder_->post_view(broadcast, view_, scratch, outbox);
   }
   prepare_next(broadcast, plan, scratch);
   return snapshot;
+}
+
+Plan Feed::make_plan(Broadcast& broadcast, const Ration& ration) {
+  const double budget = ration.bytes_per_second / broadcast.room().snapshot_rate;
+  const double payload =
+      std::max((budget - kBytesPerUpdate) * kPayloadShare, budget * kLeastPayloadShare);
+  const Plan plan = encoder_->plan(broadcast, view_, payload, ration.backlog_bytes);
+  // Sharing the Broadcast costs the server less than even a small view does.
+  if (!ration.view_share || (view_radius_ == 0 && plan.whole_room_share <= 1)) {
+    return plan;
+  }
+
+  // Less than one datagram would save the server nothing.
+  const double cut = std::max(std::min(plan.whole_room_share, 1.0) * payload * *ration.view_share,
+                              double{kMaxParcelPayloadBytes});
+  return encoder_->plan(broadcast, view_, std::min(cut, payload), ration.backlog_bytes);
+}
+
+void Feed::begin_view(Broadcast& broadcast) {
+  mode_ = Mode::view;
+  view_.reset();
+  view_.look_for_ships();
+  owes_restart_ = true;
+  owes_rotation_ = true;
+  book_choice(broadcast);
 }
 
 Viewpoint Feed::viewpoint(const Arena& arena) const {
@@ -104,6 +131,14 @@ void Feed::prepare_next(Broadcast& broadcast, const Plan& plan, ViewScratch& scr
     book_choice(broadcast);
   }
   choose_if_due(broadcast, plan, scratch);
+
+  // In a crowd the choice may be seconds away. A view that is far too large cannot wait for it.
+  const bool waits = choice_due_ && *choice_due_ - arena.tick() > broadcast.room().tick_rate / 2;
+  if (waits && view_.ships().size() > 2 * plan.capacity.ships) {
+    begin_view(broadcast);
+  } else if (choice_due_ && chooses) {
+    view_.look_for_ships();
+  }
 }
 
 // A choice is taken to cost what the last one did.
@@ -112,7 +147,8 @@ void Feed::book_choice(Broadcast& broadcast) {
     const Arena& arena = broadcast.arena();
     const std::size_t last = view_.looks_of_last_choice();
     choice_due_ = broadcast.choice_queue().book(
-        arena.tick(), last > 0 ? last : arena.ships().size() + arena.missiles().size() / 4);
+        arena.tick(), last > 0 ? last : arena.ships().size() + arena.missiles().size() / 4,
+        arena.missiles().size());
   }
 }
 

@@ -5,6 +5,15 @@
 
 namespace homing {
 
+/// What a client may be sent.
+struct Ration {
+  double bytes_per_second = 0;
+  double backlog_bytes = 0;  ///< Waiting because that rate is too low.
+
+  /// Of the bytes that a view could take, if the server cannot afford them all.
+  std::optional<double> view_share;
+};
+
 /// Decides what one client is told of its room at each snapshot tick.
 ///
 /// A client starts with an empty View, which fills as fast as its budget allows, threats first.
@@ -32,13 +41,15 @@ class Feed {
 
   /// Posts the interval's news. Returns the plain snapshot to send, if any, which stays valid until
   /// the next snapshot tick.
-  const PlainSnapshot* post(Broadcast& broadcast, double bytes_per_second, ViewScratch& scratch,
+  const PlainSnapshot* post(Broadcast& broadcast, const Ration& ration, ViewScratch& scratch,
                             Outbox& outbox);
 
  private:
   enum class Mode : std::uint8_t { starting, view, whole };
 
   [[nodiscard]] Viewpoint viewpoint(const Arena& arena) const;
+  Plan make_plan(Broadcast& broadcast, const Ration& ration);
+  void begin_view(Broadcast& broadcast);
   void prepare_next(Broadcast& broadcast, const Plan& plan, ViewScratch& scratch);
   void book_choice(Broadcast& broadcast);
   void choose_if_due(Broadcast& broadcast, const Plan& plan, ViewScratch& scratch);
@@ -54,6 +65,7 @@ class Feed {
   View view_;
   std::optional<Tick> choice_due_;  ///< The turn that it has booked.
   bool owes_rotation_ = false;
+  bool owes_restart_ = false;  ///< The view is empty, and the client has yet to forget its own.
 };
 
 }  // namespace homing

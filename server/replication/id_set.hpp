@@ -26,7 +26,7 @@ class IdSet {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool contains(MissileId id) const;
 
-  /// By rising number. None is empty.
+  /// By rising number. After a subtraction a few may be empty.
   [[nodiscard]] std::span<const Word> words() const { return words_; }
 
   /// Calls `visit(MissileId)` in rising order.
@@ -39,8 +39,8 @@ class IdSet {
     }
   }
 
-  /// Cheapest in rising order.
-  void insert(MissileId id);
+  /// Inserts `count` ids in a row. Cheapest in rising order.
+  void insert(MissileId first, std::uint64_t count = 1);
 
   /// Removes those of `others`, and replaces `removed` with the ones that it had.
   void subtract(const IdSet& others, IdSet& removed);
@@ -48,8 +48,11 @@ class IdSet {
   void clear();
 
  private:
+  void insert(Word added);
+
   std::vector<Word> words_;
   std::size_t size_ = 0;
+  std::size_t emptied_words_ = 0;  ///< Since they were last cleared out.
 };
 
 }  // namespace homing

@@ -13,8 +13,20 @@ constexpr std::size_t kMissilesPerRotated = 8;
 constexpr std::size_t kLooksPerRotated = 64;
 
 // What these cost, beside one look at a missile.
+constexpr std::size_t kLooksPerSought = 3;
 constexpr std::size_t kLooksPerSorted = 12;
 constexpr std::size_t kLooksPerNewcomer = 50;  ///< With finding, encoding and sending it.
+
+/// Once a view has all the ships that fit, most missiles chase some other. The search then ends
+/// after this many looks for each newcomer that it could take.
+constexpr std::size_t kLooksPerPlace = 16;
+
+template <typename Item>
+void sort_least(std::vector<Item>& items, std::size_t count) {
+  const auto end = items.begin() + static_cast<std::ptrdiff_t>(count);
+  std::ranges::nth_element(items, end);
+  std::sort(items.begin(), end);
+}
 
 }  // namespace
 
@@ -33,7 +45,6 @@ class Interest::Chooser {
         scratch_(scratch),
         choice_(choice) {
     choice_.ships.clear();
-    choice_.near_ships.clear();
     choice_.evictions.clear();
     choice_.newcomers.clear();
     choice_.looks = index.ids().words().size();
@@ -50,9 +61,14 @@ class Interest::Chooser {
         ranked.emplace_back(squared, ship.slot);
       }
     }
-    std::ranges::sort(ranked);
     choice_.ships.insert(viewpoint_.slot);
-    choice_.looks += arena.ships().size() + ranked.size() * kLooksPerSorted;
+    choice_.looks += arena.ships().size() + ranked.size();
+
+    // The order matters only if some may be left out.
+    if (ranked.size() > capacity_.ships_before_missiles()) {
+      sort_least(ranked, ships_to_rank());
+      choice_.looks += ships_to_rank() * kLooksPerSorted;
+    }
   }
 
   void rotate_ships(bool rotates) {
@@ -70,7 +86,7 @@ class Interest::Chooser {
     for (const auto& [distance, slot] : ranked) {
       by_turn.push_back((index_of(slot) + kMaxSlots - turn) % kMaxSlots);
     }
-    std::ranges::sort(by_turn);
+    sort_least(by_turn, rotated);
     for (std::size_t i = 0; i < rotated; i++) {
       const std::size_t slot = (by_turn[i] + turn) % kMaxSlots;
       choice_.ships.insert(static_cast<Slot>(slot));
@@ -79,11 +95,9 @@ class Interest::Chooser {
   }
 
   void take_near_ships(std::size_t limit) {
-    choice_.near_ships.clear();
-    for (const auto& [distance, slot] : scratch_.ships_by_distance) {
-      if (choice_.ships.insert(slot, limit)) {
-        choice_.near_ships.push_back(slot);
-      }
+    for (const auto& [distance, slot] :
+         std::span(scratch_.ships_by_distance).first(ships_to_rank())) {
+      choice_.ships.insert(slot, limit);
     }
   }
 
@@ -107,6 +121,7 @@ class Interest::Chooser {
   }
 
   void take_near_missiles() {
+    const std::size_t enough_looks = choice_.looks + capacity_.newcomers * kLooksPerPlace;
     const auto take_cell = [&](std::span<const Spot> spots) {
       choice_.looks += spots.size();
       for (const Spot& spot : spots) {
@@ -114,7 +129,8 @@ class Interest::Chooser {
           take(spot, Share::ordinary);
         }
       }
-      return has_space(Share::ordinary, false);
+      return has_space(Share::ordinary, false) &&
+             (choice_.ships.size() < capacity_.ships || choice_.looks < enough_looks);
     };
     index_.visit_outward(viewpoint_.position, viewpoint_.radius * kHysteresis, take_cell);
   }
@@ -151,6 +167,10 @@ class Interest::Chooser {
  private:
   enum class Share : std::uint8_t { ordinary, rotating };
 
+  [[nodiscard]] std::size_t ships_to_rank() const {
+    return std::min(scratch_.ships_by_distance.size(), capacity_.ships);
+  }
+
   static std::size_t rotating_share(std::size_t places) {
     return std::max<std::size_t>(places / kMissilesPerRotated, 1);
   }
@@ -183,11 +203,10 @@ class Interest::Chooser {
   }
 
   void take_if_of_interest(std::size_t position) {
-    const Spot spot = index_.spot_at(position);
-    choice_.looks++;
+    const Spot& spot = index_.spot_at(position);
+    choice_.looks += kLooksPerSought;
     if ((spot.target == viewpoint_.slot && spot.target != Slot::none) ||
-        index_.missiles()[position].owner == viewpoint_.ship ||
-        squared_distance_to(spot) <= squared_radius_) {
+        spot.owner == viewpoint_.ship || squared_distance_to(spot) <= squared_radius_) {
       take(spot, Share::rotating);
     }
   }
@@ -244,7 +263,7 @@ void Interest::choose(const Arena& arena, const MissileIndex& index, const Viewp
   Chooser chooser(*this, index, viewpoint, capacity, missiles, scratch, choice);
   chooser.rank_ships(arena, ships);
   chooser.rotate_ships(rotates);
-  chooser.take_near_ships(capacity.ships * 2 / 3);
+  chooser.take_near_ships(capacity.ships_before_missiles());
   chooser.take_threats();
   chooser.take_own_missiles();
   chooser.take_near_ships(capacity.ships);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <glm/geometric.hpp>
 #include <limits>
 #include <span>
 #include <vector>
@@ -15,6 +16,10 @@ struct Viewpoint {
   Slot slot = Slot::none;
   glm::vec3 position{0};
   float radius = std::numeric_limits<float>::infinity();
+
+  [[nodiscard]] float distance_to(TrackPoint point) const {
+    return glm::distance(to_metres(point), position);
+  }
 };
 
 /// How much a client's byte budget carries.
@@ -22,11 +27,13 @@ struct Capacity {
   std::size_t ships = 0;
   std::size_t missiles = 0;
   std::size_t newcomers = 0;  ///< Missiles that it can be told of before the next choice.
+
+  /// The rest is kept for the targets of missiles that concern the client.
+  [[nodiscard]] std::size_t ships_before_missiles() const { return ships * 2 / 3; }
 };
 
 struct Choice {
   SlotSet ships;
-  std::vector<Slot> near_ships;  ///< The chosen ones within the radius, nearest first.
   IdSet evictions;
   std::vector<MissileId> newcomers;  ///< Most urgent first.
   std::size_t looks = 0;             ///< The work that it took. See ChoiceQueue.

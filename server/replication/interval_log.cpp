@@ -40,7 +40,9 @@ bool IntervalLog::record(const Arena& arena, const TickReport& report) {
 
 void IntervalLog::open() {
   block_.clear();
+  all_tracks_.clear();
   started_tracks_.clear();
+  lasting_tracks_.clear();
   missile_ends_.clear();
   ended_missiles_.clear();
   ship_events_.clear();
@@ -52,8 +54,6 @@ void IntervalLog::open() {
     track.in_use = track.in_use && track.run.first_step + track.run.points == shape_.steps;
     track.run = {.slot = track.run.slot, .before = track.now};
     track.accelerations.clear();
-    track.launches_from.clear();
-    track.launches_at.clear();
   }
 }
 
@@ -64,7 +64,7 @@ void IntervalLog::record_ship(const Ship& ship, int step) {
 
   if (!track.in_use) {
     track.in_use = true;
-    started_tracks_.push_back(ship.slot);
+    started_tracks_.insert(ship.slot);
     track.now = {.ship = ship.entry.id,
                  .life = ship.life,
                  .point = ship.point - ship.step,
@@ -98,13 +98,6 @@ void IntervalLog::record_missiles(const Arena& arena, const TickReport& report, 
   }
 
   for (const Launch& launch : report.launches) {
-    const auto position = static_cast<std::uint32_t>(block_.launches.size());
-    if (const Slot owner = track_of_owner(arena, launch, step); owner != Slot::none) {
-      tracks_[index_of(owner)].launches_from.push_back(position);
-    }
-    if (launch.target != Slot::none) {
-      tracks_[index_of(launch.target)].launches_at.push_back(position);
-    }
     block_.launches.push_back({launch.id, step, launch.owner_slot, launch.owner, launch.origin,
                                launch.target, launch.weapon, launch.aim, launch.muzzle,
                                launch.launcher_step, launch.target_missile, launch.salvo,
@@ -162,25 +155,6 @@ std::optional<glm::ivec2> IntervalLog::aim_error_of(const Launch& launch) const 
                                                                        : std::nullopt;
 }
 
-/// Views take the launches of the tracks that they follow. A ship that fired and was then destroyed
-/// or teleported was last seen on the track that ended in this step.
-Slot IntervalLog::track_of_owner(const Arena& arena, const Launch& launch, int step) const {
-  if (launch.owner_slot != Slot::none) {
-    return launch.owner_slot;
-  }
-  const Ship* owner = arena.find(launch.owner);
-  const Slot present = owner != nullptr ? owner->slot : Slot::none;
-  if (present != Slot::none && owner->born != arena.tick()) {
-    return present;
-  }
-
-  const auto ended = std::ranges::find_if(tracks_, [&](const OpenTrack& track) {
-    return track.in_use && track.now.ship == launch.owner &&
-           track.run.first_step + track.run.points == step;
-  });
-  return ended != tracks_.end() ? ended->run.slot : present;
-}
-
 void IntervalLog::close() {
   block_.anchors = count(shape_.last_tick) % anchor_ticks_ == 0;
   for (OpenTrack& track : tracks_) {
@@ -191,8 +165,13 @@ void IntervalLog::close() {
       block_.accelerations.insert(block_.accelerations.end(), track.accelerations.begin(),
                                   track.accelerations.end());
       block_.runs.push_back(track.run);
+      all_tracks_.insert(track.run.slot);
+      if (track.run.first_step + track.run.points == shape_.steps) {
+        lasting_tracks_.insert(track.run.slot);
+      }
     }
   }
+  list_salvos(block_.launches, salvos_);
 
   const auto id_then_step = [](const BlockRetarget& retarget) {
     return std::tuple(retarget.id, retarget.step);

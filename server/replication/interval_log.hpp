@@ -6,6 +6,7 @@
 #include "arena/arena.hpp"
 #include "compact/block.hpp"
 #include "replication/id_set.hpp"
+#include "replication/slot_set.hpp"
 
 namespace homing {
 
@@ -36,8 +37,11 @@ class IntervalLog {
     return exists ? &tracks_[index_of(slot)].run : nullptr;
   }
 
-  /// The tracks that began in this interval.
-  [[nodiscard]] std::span<const Slot> started_tracks() const { return started_tracks_; }
+  /// The slots that have a run, those whose track began in this interval, and those whose track
+  /// goes on after it.
+  [[nodiscard]] const SlotSet& all_tracks() const { return all_tracks_; }
+  [[nodiscard]] const SlotSet& started_tracks() const { return started_tracks_; }
+  [[nodiscard]] const SlotSet& lasting_tracks() const { return lasting_tracks_; }
 
   /// Expired ones too, by missile id.
   [[nodiscard]] std::span<const Event> missile_ends() const { return missile_ends_; }
@@ -54,26 +58,17 @@ class IntervalLog {
   /// By id, each once.
   [[nodiscard]] std::span<const ShipId> roster_changes() const { return roster_changes_; }
 
-  // Positions in block().launches.
-  [[nodiscard]] std::span<const std::uint32_t> launches_from(Slot owner) const {
-    return run_in(owner) != nullptr ? tracks_[index_of(owner)].launches_from : Positions();
-  }
-  [[nodiscard]] std::span<const std::uint32_t> launches_at(Slot target) const {
-    return run_in(target) != nullptr ? tracks_[index_of(target)].launches_at : Positions();
-  }
+  /// All of block().launches.
+  [[nodiscard]] std::span<const LaunchPick> salvos() const { return salvos_; }
 
   [[nodiscard]] Event event_of(const BlockLaunch& launch) const;
 
  private:
-  using Positions = std::span<const std::uint32_t>;
-
   struct OpenTrack {
     bool in_use = false;
     TrackRun run;
     TrackState now;
     std::vector<TrackPoint> accelerations;
-    std::vector<std::uint32_t> launches_from;
-    std::vector<std::uint32_t> launches_at;
   };
 
   void open();
@@ -83,13 +78,15 @@ class IntervalLog {
   void close();
   void list_pursuits(const Swarm& missiles);
   [[nodiscard]] std::optional<glm::ivec2> aim_error_of(const Launch& launch) const;
-  [[nodiscard]] Slot track_of_owner(const Arena& arena, const Launch& launch, int step) const;
 
   BlockShape shape_;
   std::int64_t anchor_ticks_;
   Block block_;
   std::vector<OpenTrack> tracks_;  ///< By slot.
-  std::vector<Slot> started_tracks_;
+  SlotSet all_tracks_;
+  SlotSet started_tracks_;
+  SlotSet lasting_tracks_;
+  std::vector<LaunchPick> salvos_;
   std::vector<Event> missile_ends_;
   IdSet ended_missiles_;
   std::vector<Event> ship_events_;

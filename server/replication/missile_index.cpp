@@ -64,15 +64,17 @@ void MissileIndex::build(const Arena& arena, float arena_size) {
 void MissileIndex::number_missiles() {
   ids_.clear();
   first_positions_.clear();
-  entries_.resize(missiles_.size());
+  spots_.resize(missiles_.size());
   for (std::uint32_t position = 0; position < missiles_.size(); position++) {
     ids_.insert(missiles_[position].id);
     if (first_positions_.size() < ids_.words().size()) {
       first_positions_.push_back(position);
     }
-    entries_[position] =
+    const Missile& missile = missiles_[position];
+    const auto entry =
         static_cast<Entry>((first_positions_.size() - 1) * IdSet::kWordBits +
-                           static_cast<std::uint64_t>(missiles_[position].id) % IdSet::kWordBits);
+                           static_cast<std::uint64_t>(missile.id) % IdSet::kWordBits);
+    spots_[position] = {missile.pose.position, missile.target, entry, missile.owner};
   }
 }
 

@@ -35,6 +35,7 @@ class MissileIndex {
     glm::vec3 position{0};
     Slot target = Slot::none;
     Entry entry = 0;
+    ShipId owner = ShipId::none;
   };
 
   void build(const Arena& arena, float arena_size);
@@ -46,9 +47,7 @@ class MissileIndex {
   [[nodiscard]] std::span<const Missile> missiles() const { return missiles_; }
 
   /// For the missile at `position` in missiles().
-  [[nodiscard]] Spot spot_at(std::size_t position) const {
-    return {missiles_[position].pose.position, missiles_[position].target, entries_[position]};
-  }
+  [[nodiscard]] const Spot& spot_at(std::size_t position) const { return spots_[position]; }
 
   /// In missiles(). For a bit that no missile has, that of the next one.
   [[nodiscard]] std::size_t position_of(Entry entry) const;
@@ -112,7 +111,7 @@ class MissileIndex {
   float cell_size_ = 1;
   std::vector<Missile> missiles_;
   IdSet ids_;
-  std::vector<Entry> entries_;                  ///< By position.
+  std::vector<Spot> spots_;                     ///< By position.
   std::vector<std::uint32_t> first_positions_;  ///< By word of `ids_`.
   std::vector<ShipId> owners_;
   Groups<Spot> by_cell_;

@@ -119,14 +119,16 @@ void ParcelPacker::fill(Parcel& parcel, std::vector<Item> Parcel::* list,
   }
 }
 
-Parcels ParcelPacker::pack_block(Tick tick, Bytes block) {
+// The first fragment leaves space for a status. In layout 2 the others fill their datagrams.
+Parcels ParcelPacker::pack_block(Tick tick, Bytes block, std::uint32_t layout) {
   packed_.clear();
-  const std::size_t fragments =
-      (block.size() + kMaxParcelPayloadBytes - 1) / kMaxParcelPayloadBytes;
+  const std::size_t gain = layout >= 2 ? kStatusBytes : 0;
+  const std::size_t later_bytes = kMaxParcelPayloadBytes + gain;
+  const std::size_t fragments = (block.size() + gain + later_bytes - 1) / later_bytes;
   for (std::size_t i = 0; i < fragments; i++) {
-    const Bytes rest = block.subspan(i * kMaxParcelPayloadBytes);
-    auto parcel =
-        make(Parcel::Kind::fragment, rest.first(std::min(rest.size(), kMaxParcelPayloadBytes)));
+    const std::size_t bytes = std::min(block.size(), i == 0 ? kMaxParcelPayloadBytes : later_bytes);
+    auto parcel = make(Parcel::Kind::fragment, block.first(bytes));
+    block = block.subspan(bytes);
     parcel->tick = tick;
     parcel->fragment = static_cast<std::uint16_t>(i);
     parcel->fragments = static_cast<std::uint16_t>(fragments);

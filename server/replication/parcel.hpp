@@ -15,6 +15,7 @@ namespace homing {
 
 // Upper bounds on what FlatBuffers adds, with tables, vtables and padding.
 constexpr std::size_t kUpdateOverheadBytes = 152;
+constexpr std::size_t kStatusBytes = 72;  ///< Of those, what an Update without a status saves.
 constexpr std::size_t kParcelOverheadBytes = 88;
 
 /// So that any parcel fits in a datagram.
@@ -64,7 +65,7 @@ using Parcels = std::span<const SharedParcel>;
 class ParcelPacker {
  public:
   // Each result is valid until the next call, and is empty for no news.
-  Parcels pack_block(Tick tick, Bytes block);
+  Parcels pack_block(Tick tick, Bytes block, std::uint32_t layout = 1);
   Parcels pack(std::span<const fb::Event> events);
   Parcels pack(std::span<const fb::ShotAnswer> answers, std::string_view reason = {});
   Parcels pack(std::span<const fb::ShotEnd> ends);

@@ -37,7 +37,10 @@ class PlainEncoder final : public Encoder {
     const std::size_t missiles = how_many(for_missiles * (1 - kEventsShare), per_missile, 2);
     const double unspent = for_missiles - static_cast<double>(view.missiles().size()) * per_missile;
     return {.capacity = {.ships = ships, .missiles = missiles, .newcomers = missiles},
-            .allowance = {unspent - backlog / 2, 2 * kPerEvent, kPerEvent},
+            .allowance = {.bytes = unspent - backlog / 2,
+                          .per_ship = kPerShip,
+                          .per_launch = 2 * kPerEvent,
+                          .per_full_state = kPerEvent},
             .whole_room_share = whole_share};
   }
 
@@ -65,8 +68,10 @@ class PlainEncoder final : public Encoder {
       events_.push_back(
           to_wire(Event{.type = EventType::left_view, .tick = first_tick, .missile = id}));
     }
-    for (const BlockLaunch& launch : news.block.launches) {
-      events_.push_back(to_wire(log.event_of(launch)));
+    for (const LaunchPick pick : news.picks.launches) {
+      for (const auto& launch : std::span(log.block().launches).subspan(pick.first, pick.count)) {
+        events_.push_back(to_wire(log.event_of(launch)));
+      }
     }
     for (const Event& event : log.derived_events()) {
       if (view.missiles().contains(event.missile) || news.ended.contains(event.missile)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "world/track.hpp"
@@ -31,36 +32,28 @@ class SlotSet {
     return true;
   }
 
-  void erase(Slot slot) {
-    if (contains(slot)) {
-      words_[index_of(slot) / kWordBits] &= ~bit_of(slot);
-      size_--;
-    }
-  }
-
   void clear() {
     words_.clear();
     size_ = 0;
   }
 
-  /// Calls `visit(Slot)` in rising order. It may insert or erase that slot.
-  template <typename Visit>
-  friend void for_each_in_either(const SlotSet& one, const SlotSet& other, Visit visit) {
-    for (std::size_t number = 0; number < std::max(one.words_.size(), other.words_.size());
-         ++number) {
-      for (auto bits = one.word(number) | other.word(number); bits != 0; bits &= bits - 1) {
-        visit(static_cast<Slot>(number * kWordBits + std::countr_zero(bits)));
-      }
-    }
-  }
-
- private:
+  // Sets are compared 64 slots at a time. Words past the last are 0.
   static constexpr std::size_t kWordBits = 64;
-
-  static std::uint64_t bit_of(Slot slot) { return std::uint64_t{1} << index_of(slot) % kWordBits; }
+  [[nodiscard]] std::size_t word_count() const { return words_.size(); }
   [[nodiscard]] std::uint64_t word(std::size_t number) const {
     return number < words_.size() ? words_[number] : 0;
   }
+  void set_word(std::size_t number, std::uint64_t bits) {
+    words_.resize(std::max(words_.size(), number + 1));
+    size_ += std::popcount(bits);
+    size_ -= std::popcount(std::exchange(words_[number], bits));
+  }
+  static Slot slot_at(std::size_t number, int bit) {
+    return static_cast<Slot>(number * kWordBits + bit);
+  }
+
+ private:
+  static std::uint64_t bit_of(Slot slot) { return std::uint64_t{1} << index_of(slot) % kWordBits; }
 
   std::vector<std::uint64_t> words_;
   std::size_t size_ = 0;

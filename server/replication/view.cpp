@@ -8,15 +8,35 @@ namespace {
 /// Launches may not spend this share of an allowance while missiles in flight await their turn.
 constexpr double kNewcomersShare = 1.0 / 8;
 
+/// A view takes in this many ships in an interval, however short its allowance is.
+constexpr std::size_t kLeastNewShips = 4;
+
 /// How far what cannot wait for the next choice may take a view past its capacity.
 std::size_t slack_of(const Capacity& capacity) {
   return capacity.missiles / 8 + 2;
 }
 
+/// Those aimed at the client, then its own, and then those within its radius by their distance.
+void rank_salvos(const IntervalLog& log, const Viewpoint& viewpoint,
+                 std::vector<std::pair<float, std::uint32_t>>& ranked) {
+  ranked.clear();
+  for (std::uint32_t number = 0; number < log.salvos().size(); number++) {
+    const BlockLaunch& launch = log.block().launches[log.salvos()[number].first];
+    if (launch.target == viewpoint.slot && launch.target != Slot::none) {
+      ranked.emplace_back(-2.0F, number);
+    } else if (launch.owner == viewpoint.ship && launch.owner != ShipId::none) {
+      ranked.emplace_back(-1.0F, number);
+    } else if (const float distance = viewpoint.distance_to(launch.origin);
+               distance <= viewpoint.radius) {
+      ranked.emplace_back(distance, number);
+    }
+  }
+  std::ranges::sort(ranked);
+}
+
 }  // namespace
 
 void View::reset() {
-  choice_.near_ships.clear();
   choice_.newcomers.clear();
   choice_.looks = 0;
   ships_.clear();
@@ -51,71 +71,105 @@ void View::follow(const Arena& arena, const IntervalLog& log, const Viewpoint& v
   evictions_.for_each([&](MissileId id) { block.evictions.push_back(id); });
   evictions_.clear();
 
-  take_spawned_ships(log, viewpoint, capacity);
+  // A launch that is missed costs a full state later, so new ships are paid for after launches.
+  const double for_ships = take_near_ships(log, viewpoint, capacity, allowance, scratch);
   take_launches(log, viewpoint, capacity, allowance, scratch);
+  allowance.bytes -= for_ships;
   take_children(log, capacity, block);
   find_strays(log, block);
   follow_missiles(log, scratch.news);
   take_newcomers(arena, capacity, allowance, block);
   mend_pursuits(arena, allowance.per_full_state, block);
-  cut_tracks(log, scratch.news);
+  cut_tracks(log, scratch.news.picks);
 }
 
-void View::take_spawned_ships(const IntervalLog& log, const Viewpoint& viewpoint,
-                              const Capacity& capacity) {
+bool View::follow_whole_block(const IntervalLog& log, ViewScratch& scratch) {
+  const bool has_every_track =
+      ships_sent_.size() + log.started_tracks().size() == log.all_tracks().size();
+  const bool has_own_news = evictions_.size() > 0 || next_newcomer_ < choice_.newcomers.size();
+  if (!has_every_track || has_own_news || !log.pursuits().empty() || !log.block().splits.empty()) {
+    return false;
+  }
+  for (const LaunchPick salvo : log.salvos()) {
+    missiles_.insert(log.block().launches[salvo.first].id, salvo.count);
+  }
+  missiles_.subtract(log.ended_missiles(), scratch.news.ended);
+  ships_ = log.lasting_tracks();
+  ships_sent_ = ships_;
+  return true;
+}
+
+/// Returns the bytes that they cost.
+double View::take_near_ships(const IntervalLog& log, const Viewpoint& viewpoint,
+                             const Capacity& capacity, const Allowance& allowance,
+                             ViewScratch& scratch) {
   ships_.insert(viewpoint.slot);
-  for (const Slot slot : log.started_tracks()) {
-    const glm::vec3 start = to_metres(log.run_in(slot)->before.point);
-    if (glm::distance(start, viewpoint.position) <= viewpoint.radius &&
-        std::ranges::count(choice_.near_ships, slot) == 0 && ships_.insert(slot, capacity.ships)) {
-      choice_.near_ships.push_back(slot);
+  const SlotSet& offered =
+      std::exchange(looks_for_ships_, false) ? log.all_tracks() : log.started_tracks();
+  const std::size_t limit = capacity.ships_before_missiles();
+  if (ships_.size() >= limit) {
+    return 0;
+  }
+
+  auto& near = scratch.ranked;
+  near.clear();
+  for (std::size_t word = 0; word < offered.word_count(); word++) {
+    for (auto bits = offered.word(word) & ~ships_.word(word); bits != 0; bits &= bits - 1) {
+      const Slot slot = SlotSet::slot_at(word, std::countr_zero(bits));
+      const float distance = viewpoint.distance_to(log.run_in(slot)->before.point);
+      if (distance <= viewpoint.radius) {
+        near.emplace_back(distance, index_of(slot));
+      }
     }
   }
+
+  const std::size_t affordable = how_many(allowance.bytes, allowance.per_ship, kLeastNewShips);
+  const std::size_t taken = std::min({near.size(), limit - ships_.size(), affordable});
+  std::ranges::nth_element(near, near.begin() + static_cast<std::ptrdiff_t>(taken));
+  for (const auto& [distance, slot] : std::span(near).first(taken)) {
+    ships_.insert(static_cast<Slot>(slot));
+  }
+  looks_for_ships_ = taken < near.size() && taken == affordable;
+  return static_cast<double>(taken) * allowance.per_ship;
 }
 
 void View::take_launches(const IntervalLog& log, const Viewpoint& viewpoint,
                          const Capacity& capacity, Allowance& allowance, ViewScratch& scratch) {
-  const std::vector<BlockLaunch>& all = log.block().launches;
-  scratch.is_launch_taken.assign(all.size(), 0);
-  std::size_t held = missiles_.size();
+  const std::vector<BlockLaunch>& launches = log.block().launches;
+  rank_salvos(log, viewpoint, scratch.ranked);
 
   const double reserve =
       next_newcomer_ < choice_.newcomers.size() ? allowance.bytes * kNewcomersShare : 0;
   allowance.bytes -= reserve;
 
-  // What concerns the client goes past its allowance and capacity by a little, so that it need not
-  // wait for the next choice. The allowances that follow pay for it.
-  const auto take = [&](std::span<const std::uint32_t> launches, bool urgent, bool skip_threats) {
-    const std::size_t slack = urgent ? slack_of(capacity) : 0;
-    for (const std::uint32_t position : launches) {
-      const BlockLaunch& launch = all[position];
-      if (allowance.bytes + (urgent ? 2 * allowance.per_launch : 0) < allowance.per_launch ||
-          held >= capacity.missiles + slack) {
-        return;
-      }
-      const bool is_threat = launch.target == viewpoint.slot && launch.target != Slot::none;
-      if (!(is_threat && skip_threats) && ships_.insert(launch.target, capacity.ships)) {
-        allowance.bytes -= allowance.per_launch;
-        scratch.is_launch_taken[position] = 1;
-        held++;
-      }
-    }
-  };
+  std::vector<LaunchPick>& picks = scratch.news.picks.launches;
+  picks.clear();
+  std::size_t held = missiles_.size();
+  for (const auto& [rank, number] : scratch.ranked) {
+    // What concerns the client goes past its allowance and capacity by a little, so that it need
+    // not wait for the next choice. The allowances that follow pay for it.
+    const bool is_urgent = rank < 0;
+    const double credit = is_urgent ? 2 * (allowance.per_salvo + allowance.per_launch) : 0;
+    const std::size_t most = capacity.missiles + (is_urgent ? slack_of(capacity) : 0);
 
-  take(log.launches_at(viewpoint.slot), true, false);
-  take(log.launches_from(viewpoint.slot), true, true);
-  for (const Slot owner : choice_.near_ships) {
-    if (owner != viewpoint.slot) {
-      take(log.launches_from(owner), false, true);
+    LaunchPick pick = log.salvos()[number];
+    pick.count = static_cast<std::uint32_t>(std::min<std::size_t>(
+        {pick.count, most - std::min(held, most),
+         how_many(allowance.bytes + credit - allowance.per_salvo, allowance.per_launch, 0)}));
+    if (pick.count == 0) {
+      break;
+    }
+    if (ships_.insert(launches[pick.first].target, capacity.ships)) {
+      allowance.bytes -= allowance.per_salvo + pick.count * allowance.per_launch;
+      held += pick.count;
+      picks.push_back(pick);
     }
   }
   allowance.bytes += reserve;
 
-  for (std::size_t position = 0; position < all.size(); ++position) {
-    if (scratch.is_launch_taken[position] != 0) {
-      scratch.news.block.launches.push_back(all[position]);
-      missiles_.insert(all[position].id);
-    }
+  std::ranges::sort(picks, {}, &LaunchPick::first);
+  for (const LaunchPick pick : picks) {
+    missiles_.insert(launches[pick.first].id, pick.count);
   }
 }
 
@@ -221,40 +275,34 @@ void View::mend_pursuits(const Arena& arena, double bytes_each, Block& block) {
   std::ranges::sort(states, {}, &Missile::id);
 }
 
-void View::cut_tracks(const IntervalLog& log, ViewNews& news) {
-  for (BlockLaunch& launch : news.block.launches) {
-    if (!ships_.contains(launch.owner_slot)) {
-      launch.owner_slot = Slot::none;
-    }
+void View::cut_tracks(const IntervalLog& log, BlockPicks& picks) {
+  for (LaunchPick& pick : picks.launches) {
+    pick.has_owner = ships_.contains(log.block().launches[pick.first].owner_slot);
   }
 
-  news.runs.clear();
-  for_each_in_either(ships_, ships_sent_, [&](Slot slot) {
-    const TrackRun* run = log.run_in(slot);
-    if (run == nullptr) {
-      return;
-    }
-    if (!ships_.contains(slot)) {
-      news.runs.push_back({slot, RunPick::stops});
-      ships_sent_.erase(slot);
-      return;
-    }
+  picks.runs.clear();
+  for (std::size_t word = 0; word < log.all_tracks().word_count(); word++) {
+    const std::uint64_t wanted = ships_.word(word) & log.all_tracks().word(word);
+    const std::uint64_t sent = ships_sent_.word(word) & log.all_tracks().word(word);
+    const std::uint64_t as_it_is = wanted & (sent | log.started_tracks().word(word));
 
-    news.runs.push_back({slot, ships_sent_.contains(slot) ? RunPick::continues : RunPick::starts});
-    ships_sent_.insert(slot);
-    if (run->first_step + run->points < log.shape().steps) {
-      ships_.erase(slot);
-      ships_sent_.erase(slot);
-      std::erase(choice_.near_ships, slot);
+    for (std::uint64_t left = wanted | sent; left != 0;) {
+      const int bit = std::countr_zero(left);
+      const int in_a_row = std::countr_one(as_it_is >> bit);
+      const int count = std::max(in_a_row, 1);
+      const RunPick::Form other = (wanted >> bit & 1U) != 0 ? RunPick::starts : RunPick::stops;
+      picks.runs.push_back({SlotSet::slot_at(word, bit), in_a_row > 0 ? RunPick::as_it_is : other,
+                            static_cast<std::uint8_t>(count)});
+      left &= ~std::uint64_t{1} << (bit + count - 1);
     }
-  });
+    ships_.set_word(word, wanted & log.lasting_tracks().word(word));
+  }
+  ships_sent_ = ships_;
 }
 
 bool View::has_everything(const Arena& arena, const IntervalLog& log) const {
   return missiles_.size() == arena.missiles().size() &&
-         std::ranges::all_of(log.block().runs, [&](const TrackRun& run) {
-           return ships_sent_.contains(run.slot) || run.first_step + run.points < log.shape().steps;
-         });
+         ships_sent_.size() == log.lasting_tracks().size();
 }
 
 }  // namespace homing

@@ -30,7 +30,8 @@ class Pacer {
   /// Call every tick, before sending. True if the rate has just been cut.
   bool begin_tick(Tick tick, bool is_server_late, Time now);
 
-  [[nodiscard]] bool is_due() const { return bytes_.tokens() > 0; }
+  /// Whether it may send now, and would after `bytes` more.
+  [[nodiscard]] bool is_due(double bytes = 0) const { return bytes_.tokens() > bytes; }
   [[nodiscard]] bool is_window_open() const;
   void on_sent(std::size_t bytes);
 

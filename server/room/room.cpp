@@ -36,6 +36,23 @@ bool has_basic_ships(const RoomSpec& room) {
          });
 }
 
+/// The range of sessions that may begin to send in this tick. Sending to a whole crowd would take
+/// longer than a tick, so it is spread over the ticks between two updates.
+std::pair<std::size_t, std::size_t> turns_to_send(const Arena& arena, std::size_t sessions,
+                                                  const Strain& strain) {
+  constexpr std::size_t kSessionsThatFitInATick = 256;
+  const RoomSpec& room = arena.room();
+  const int intervals =
+      std::max(strain.milliseconds_between_updates() * room.snapshot_rate / 1000, 1);
+  if (intervals == 1 && sessions <= kSessionsThatFitInATick) {
+    return {0, sessions};
+  }
+  const std::size_t ticks = intervals * room.tick_rate / room.snapshot_rate;
+  const std::size_t each = std::max((sessions + ticks - 1) / ticks, kSessionsThatFitInATick / 4);
+  const std::size_t first = count(arena.tick()) % ticks * each;
+  return {first, first + each};
+}
+
 void refuse(Session& session, Link& link, const Goodbye& why) {
   send_handshake(link, why);
   link.close();
@@ -62,7 +79,7 @@ Room::Room(std::shared_ptr<const GameSettings> game, RoomOptions options, RoomCo
       counters_(counters),
       live_(std::make_unique<LiveMatch>(std::move(game), std::move(options), packer_)) {}
 
-void Room::tick(Time now, bool is_server_late) {
+void Room::tick(Time now, const Strain& strain) {
   LiveMatch& live = *live_;
   for (const auto& session : sessions_) {
     session->prefetch();
@@ -89,12 +106,15 @@ void Room::tick(Time now, bool is_server_late) {
   if (is_snapshot_tick) {
     post_messages();
   }
-  for (const auto& session : sessions_) {
+  live.broadcast.choice_queue().set_share(strain.choice_share());
+  const auto [first_to_send, last_to_send] = turns_to_send(arena(), sessions_.size(), strain);
+  for (std::size_t index = 0; index < sessions_.size(); index++) {
+    Session& session = *sessions_[index];
     if (is_snapshot_tick) {
-      session->post_snapshot(live.broadcast, live.properties, view_scratch_);
+      session.post_snapshot(live.broadcast, live.properties, strain, view_scratch_);
     }
-    session->send(live.match, writer_, is_server_late, now);
-    session->check_timeouts(now);
+    session.send(live.match, writer_, strain, index >= first_to_send && index < last_to_send, now);
+    session.check_timeouts(now);
   }
   obey_rules(is_snapshot_tick);
 }

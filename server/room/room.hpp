@@ -62,8 +62,8 @@ class Room {
   /// Forgets a session from attach(), whether or not it has ended, and tells its client nothing.
   void detach(const Session& session);
 
-  /// Call it `tick_rate` times a second. While the server is late, no client is blamed for delays.
-  void tick(Time now, bool is_server_late = false);
+  /// Call it `tick_rate` times a second.
+  void tick(Time now, const Strain& strain = {});
 
   /// Begins a new match. The clients stay connected, players keep their ships' ids, and ticks and
   /// ids count on. So `options.name` and `options.first` are not used.

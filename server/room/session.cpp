@@ -121,7 +121,7 @@ void Session::send_last_news(UpdateWriter& writer) {
   }
   outbox_.resend_all();
   for (std::size_t sent = 0; outbox_.peek() && sent < kMaxLastNewsBytes;) {
-    writer.begin();
+    writer.begin(false);
     writer.add_parcels(outbox_, Lane::stream, connection_->heard_at);
     sent += connection_->link->send(writer.finish(arena_->tick(), std::nullopt), Lane::stream);
   }
@@ -256,7 +256,8 @@ void Session::post_messages(Parcels parcels) {
   }
 }
 
-void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, ViewScratch& scratch) {
+void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, const Strain& strain,
+                            ViewScratch& scratch) {
   if (!has_level()) {
     return;
   }
@@ -286,13 +287,15 @@ void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, View
   if (speaks_game_protocol()) {
     properties.post(ship_, property_reader_, starts, outbox_);
   }
-  parts_.replace(feed_.post(broadcast, rate, scratch, outbox_));
+  const double backlog = is_drained_ ? 0 : static_cast<double>(outbox_.waiting_bytes());
+  parts_.replace(feed_.post(broadcast, {rate, backlog, strain.view_share()}, scratch, outbox_));
   if (starts || outbox_.waiting_bytes() < backlog_at_start_) {
     backlog_at_start_ = outbox_.waiting_bytes();
   }
 }
 
-void Session::send(const Match& match, UpdateWriter& writer, bool is_server_late, Time now) {
+void Session::send(const Match& match, UpdateWriter& writer, const Strain& strain, bool is_its_turn,
+                   Time now) {
   if (!connection_) {
     return;
   }
@@ -304,17 +307,20 @@ void Session::send(const Match& match, UpdateWriter& writer, bool is_server_late
     shots_.post_answers(outbox_);
   }
   Pacer& pacer = connection_->pacer;
-  counters_.back_offs += pacer.begin_tick(arena_->tick(), is_server_late, now) ? 1 : 0;
+  counters_.back_offs += pacer.begin_tick(arena_->tick(), strain.is_late, now) ? 1 : 0;
+  if (is_drained_ && !is_its_turn) {
+    return;
+  }
   outbox_.find_losses(now, pacer.round_trip());
 
   // The status goes even when the window is shut, to draw the acknowledgement that opens it.
   while (pacer.is_due()) {
     const bool with_news = (!parts_.empty() || outbox_.peek()) && pacer.is_window_open();
     if (!with_news && !owes_status_) {
-      return;
+      break;
     }
     const Lane by = lane();
-    writer.begin();
+    writer.begin(owes_status_);
     if (owes_status_ && speaks_game_protocol() && !connection_->download) {
       writer.add_cockpit(match, ship_, shots_.judged());
     }
@@ -325,8 +331,11 @@ void Session::send(const Match& match, UpdateWriter& writer, bool is_server_late
     const Bytes update = writer.finish(arena_->tick(), std::exchange(owes_status_, false)
                                                            ? std::optional(status(now))
                                                            : std::nullopt);
-    pacer.on_sent(connection_->link->send(update, by));
+    const bool is_in_train = by == Lane::datagram && with_news &&
+                             (!parts_.empty() || outbox_.peek()) && pacer.is_due(kMaxDatagramBytes);
+    pacer.on_sent(connection_->link->send(is_in_train ? writer.pad(update) : update, by));
   }
+  is_drained_ = !owes_status_ && parts_.empty() && outbox_.waiting_bytes() == 0;
 }
 
 UpdateWriter::Status Session::status(Time now) const {

@@ -12,6 +12,7 @@
 #include "room/message_intake.hpp"
 #include "room/pacer.hpp"
 #include "room/shot_ledger.hpp"
+#include "room/strain.hpp"
 #include "room/update_writer.hpp"
 #include "wire/handshake.hpp"
 
@@ -80,8 +81,12 @@ class Session {
   void steer_and_fire(Match& match, Time now);
   ShotLedger& shots() { return shots_; }
   void post_messages(Parcels parcels);
-  void post_snapshot(Broadcast& broadcast, PropertyNews& properties, ViewScratch& scratch);
-  void send(const Match& match, UpdateWriter& writer, bool is_server_late, Time now);
+  void post_snapshot(Broadcast& broadcast, PropertyNews& properties, const Strain& strain,
+                     ViewScratch& scratch);
+
+  /// It begins to send only in its turn, and then goes on until nothing is waiting.
+  void send(const Match& match, UpdateWriter& writer, const Strain& strain, bool is_its_turn,
+            Time now);
   void check_timeouts(Time now);
 
   [[nodiscard]] ShipId ship() const { return ship_; }
@@ -144,6 +149,7 @@ class Session {
   std::size_t backlog_at_start_ = 0;
   bool was_told_versions_ = false;
   bool owes_status_ = false;
+  bool is_drained_ = false;  ///< All that is waiting came after its last turn to send.
   UnsentParts parts_;
 
   // Large, and so after all that `prefetch` covers.

@@ -18,6 +18,10 @@ constexpr std::size_t kMostWarnings = 8;
 /// What pointing to a cockpit adds to an Update, with padding.
 constexpr std::size_t kCockpitFieldBytes = 16;
 
+// Whole words, as a message is, since readers align one by its end.
+constexpr std::size_t kPaddedBytes = kMaxPacketBytes / 8 * 8;
+constexpr std::size_t kMostPadding = 96;
+
 template <typename Narrow>
 Narrow saturated(std::int64_t ticks) {
   return static_cast<Narrow>(std::min<std::int64_t>(ticks, std::numeric_limits<Narrow>::max()));
@@ -37,9 +41,10 @@ flatbuffers::Offset<flatbuffers::Vector<const fb::Lock*>> write_locks(
 
 }  // namespace
 
-void UpdateWriter::begin() {
+void UpdateWriter::begin(bool with_status) {
   builder_.Clear();
-  spare_bytes_ = kMaxPacketBytes - kUpdateOverheadBytes;
+  builder_.Pad(kMostPadding);  // A builder writes backward, so this lies behind the message.
+  spare_bytes_ = kMaxPacketBytes - kUpdateOverheadBytes + (with_status ? 0 : kStatusBytes);
   parcels_ = {};
   snapshot_ = {};
   cockpit_ = {};
@@ -82,7 +87,7 @@ void UpdateWriter::add_cockpit(const Match& match, ShipId id, ShotId judged) {
   cockpit_ = fb::CreateCockpit(builder_, static_cast<std::uint64_t>(judged), written_magazines,
                                written_locks, written_warnings, fields,
                                is_plain_ship ? nullptr : &velocity, ship->momentum.boost);
-  spare_bytes_ -= builder_.GetSize() + kCockpitFieldBytes;
+  spare_bytes_ -= builder_.GetSize() - kMostPadding + kCockpitFieldBytes;
 }
 
 std::size_t UpdateWriter::add_parcels(Outbox& outbox, Lane lane, Time now) {
@@ -122,9 +127,16 @@ Bytes UpdateWriter::finish(Tick tick, const std::optional<Status>& status) {
   update.add_parcels(parcels_);
   update.add_snapshot(snapshot_);
   update.add_cockpit(cockpit_);
-  const Bytes message = finish_server_message(builder_, update.Finish());
+  const Bytes padded = finish_server_message(builder_, update.Finish());
+  const Bytes message = padded.first(padded.size() - kMostPadding);
   assert(message.size() <= kMaxPacketBytes);
   return message;
+}
+
+Bytes UpdateWriter::pad(Bytes message) const {
+  return message.size() + kMostPadding >= kPaddedBytes
+             ? Bytes(builder_.GetBufferPointer(), kPaddedBytes)
+             : message;
 }
 
 fb::OwnShip to_own_ship(const Ship* ship) {

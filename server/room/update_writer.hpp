@@ -20,7 +20,7 @@ class UpdateWriter {
     std::optional<fb::OwnShip> own;
   };
 
-  void begin();
+  void begin(bool with_status);
 
   /// Adds what the ship's instruments show, if anything. Call it first, and finish with a Status.
   void add_cockpit(const Match& match, ShipId id, ShotId judged);
@@ -33,6 +33,10 @@ class UpdateWriter {
 
   /// The message is valid until the next begin().
   Bytes finish(Tick tick, const std::optional<Status>& status);
+
+  /// Fills up the message from finish(), if it is nearly of full size. A client's datagrams cross
+  /// the kernel as one if all but the last are of one size, which costs far less than sending each.
+  [[nodiscard]] Bytes pad(Bytes message) const;
 
  private:
   flatbuffers::FlatBufferBuilder builder_;

@@ -9,7 +9,7 @@ target_link_libraries(chaos PRIVATE simulation)
 add_test(NAME Chaos.TwoHundredSeedsKeepEveryRule COMMAND chaos 200)
 
 homing_test(simulation
-  SOURCES cockpit_test.cpp compact_test.cpp download_test.cpp game_test.cpp interest_test.cpp
+  SOURCES cockpit_test.cpp compact_test.cpp crowd_test.cpp download_test.cpp game_test.cpp interest_test.cpp
           joining_test.cpp network_test.cpp raw_session_test.cpp restart_test.cpp sight_test.cpp
           take_over_test.cpp embedding_test.cpp
           weapons_test.cpp

@@ -97,7 +97,7 @@ void ClientSockets::send_sealed(Bytes datagram) {
 void ClientSockets::start_tls(asio::ip::tcp::socket socket,
                               const asio::ip::tcp::endpoint& reached) {
   datagrams_.emplace(loop_, asio::ip::udp::endpoint(reached.address(), reached.port()),
-                     [this](Bytes datagram) { receive_datagram(datagram); });
+                     [this](std::span<const Bytes> train) { receive_datagrams(train); });
   layer_ = make_layer_ ? make_layer_(to_text(server_)) : nullptr;
   TcpStream::Handlers handlers{
       .opened =
@@ -131,20 +131,17 @@ void ClientSockets::start_tls(asio::ip::tcp::socket socket,
   }
 }
 
-void ClientSockets::receive_datagram(Bytes datagram) {
+void ClientSockets::receive_datagrams(std::span<const Bytes> datagrams) {
   const Time now = Time::clock::now();
-  if (bad_network_) {
-    bad_network_->datagrams_in.send(datagram, now);
-    set_alarm();
-  } else {
-    deliver_datagram(datagram, now);
+  for (const Bytes datagram : datagrams) {
+    bad_network_ ? bad_network_->datagrams_in.send(datagram, now) : deliver_datagram(datagram, now);
   }
+  bad_network_ ? set_alarm() : update(now);
 }
 
 void ClientSockets::deliver_datagram(Bytes datagram, Time now) {
   DatagramBuffer buffer;
   core_.handle_datagram(open(datagram, buffer), now);
-  update(now);
 }
 
 void ClientSockets::receive_through_layer(Bytes bytes) {
@@ -203,6 +200,7 @@ void ClientSockets::release_delayed(Time now) {
   send_delayed(now);
   while (const auto datagram = bad_network_->datagrams_in.receive(now)) {
     deliver_datagram(*datagram, now);
+    update(now);
   }
   while (const auto bytes = bad_network_->stream_in.receive(now)) {
     if (bytes->empty()) {

@@ -45,7 +45,7 @@ class ClientSockets : private SealingOutput {
   void keep_mesh(const std::shared_ptr<const LevelMesh>& mesh) override { levels_.keep(mesh); }
 
   void start_tls(asio::ip::tcp::socket socket, const asio::ip::tcp::endpoint& reached);
-  void receive_datagram(Bytes datagram);
+  void receive_datagrams(std::span<const Bytes> datagrams);
   void deliver_datagram(Bytes datagram, Time now);
   void write_stream(Bytes frame);
   void receive_through_layer(Bytes bytes);

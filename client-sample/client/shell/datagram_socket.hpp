@@ -16,9 +16,11 @@ namespace homing {
 /// address. So when sending fails it is replaced, and the new one takes the address of the day.
 class DatagramSocket {
  public:
+  /// Datagrams that arrived together are handed over together.
+  using Receiver = std::function<void(std::span<const Bytes>)>;
+
   /// `received` is called from the loop, and may destroy the socket.
-  DatagramSocket(EventLoop& loop, asio::ip::udp::endpoint server,
-                 std::function<void(Bytes)> received);
+  DatagramSocket(EventLoop& loop, asio::ip::udp::endpoint server, Receiver received);
   ~DatagramSocket();
   DatagramSocket(const DatagramSocket&) = delete;
   DatagramSocket& operator=(const DatagramSocket&) = delete;
@@ -31,9 +33,9 @@ class DatagramSocket {
   static void receive(std::shared_ptr<Open> open);
   bool reopen();
 
-  asio::io_context& io_;
+  EventLoop& loop_;
   asio::ip::udp::endpoint server_;
-  std::function<void(Bytes)> received_;
+  Receiver received_;
   std::shared_ptr<Open> open_;
   Time next_reopen_{};
 };

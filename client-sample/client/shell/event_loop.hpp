@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <vector>
 
 #include "world/time.hpp"
 
@@ -40,6 +41,11 @@ class EventLoop {
   void poll(Duration wait);
 
   asio::io_context& io() { return io_; }
+
+  /// Holds whatever one read of a UDP socket gives. It is lent to one handler at a time.
+  [[nodiscard]] std::shared_ptr<std::vector<std::uint8_t>> read_buffer() const {
+    return read_buffer_;
+  }
   [[nodiscard]] std::shared_ptr<LoopMailbox> mailbox() const { return mailbox_; }
 
  private:
@@ -52,6 +58,8 @@ class EventLoop {
   asio::executor_work_guard<asio::io_context::executor_type> keep_running_;
   std::shared_ptr<LoopMailbox> mailbox_;
   Alarms alarms_;
+  std::shared_ptr<std::vector<std::uint8_t>> read_buffer_ =
+      std::make_shared<std::vector<std::uint8_t>>(1 << 16);
 };
 
 class EventLoop::Alarm {

@@ -8,7 +8,7 @@
 #include "client/replica/replica.hpp"
 #include "recording/chunk.hpp"
 #include "recording/replay.hpp"
-#include "replication/interval_log.hpp"
+#include "replication/view.hpp"
 #include "unit/arena/stage.hpp"
 #include "wire/negotiation.hpp"
 #include "world/event_order.hpp"
@@ -99,19 +99,22 @@ TEST_P(FollowersOf, AClientKeepsTheArenasBitsAndEventsWhateverTheRulesCall) {
   EXPECT_GT(launches_off_track, 20);
 }
 
-TEST(Followers, AViewFindsAShipsLastLaunchOnTheTrackThatItLeft) {
+TEST(Followers, AViewTakesTheLastLaunchOfAShipThatLeftItsTrack) {
   for (const bool teleports : {false, true}) {
     Stage stage;
     IntervalLog log(stage.arena().room());
     const ShipId ship = stage.match.join("player", 0);
     log.record(stage.arena(), stage.step());
-    const Slot slot = stage.ship(ship).slot;
+    const Viewpoint beside{.position = stage.ship(ship).pose.position, .radius = 5};
 
     stage.game().launch({ship, 0, kForward});
     teleports ? stage.game().spawn(ship, {}) : stage.game().destroy(ship, ShipId::none);
     while (!log.record(stage.arena(), stage.step())) {
     }
-    EXPECT_EQ(log.launches_from(slot).size(), 1);
+    View view;
+    ViewScratch scratch;
+    view.follow(stage.arena(), log, beside, {9, 9, 9}, {1000, 1, 1, 1, 1}, scratch);
+    EXPECT_EQ(view.missiles().size(), 1);
   }
 }
 

@@ -1,1 +1,1 @@
-homing_test(host SOURCES room_life_test.cpp LIBRARIES simulation)
+homing_test(host SOURCES governor_test.cpp room_life_test.cpp LIBRARIES simulation)

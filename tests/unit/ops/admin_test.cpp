@@ -81,6 +81,16 @@ TEST_F(AdminPort, FullOrDrainingServerIsHealthyButNotReady) {
   EXPECT_EQ(get("/healthz"), "200 ok\n");
 }
 
+TEST_F(AdminPort, OneOverloadedWorkerMakesItUnreadyUntilThatEnds) {
+  for (const double pressure : {0.2, 0.3, 0.0}) {
+    HostStats stats;
+    stats.pressure = pressure;
+    monitor.report(1, stats, {});
+    EXPECT_EQ(get("/readyz"), pressure == 0.3 ? "503 overloaded\n" : "200 ok\n");
+    EXPECT_EQ(get("/healthz"), "200 ok\n");
+  }
+}
+
 TEST_F(AdminPort, ListsRoomsOfAllWorkersWithTheirNamesAsText) {
   monitor.report(1, {}, {StagedMonitor::room("\"<b>部屋", 3)});
 

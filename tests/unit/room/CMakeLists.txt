@@ -1,1 +1,1 @@
-homing_test(room SOURCES congestion_test.cpp outbox_test.cpp LIBRARIES homing_room)
+homing_test(room SOURCES choice_queue_test.cpp congestion_test.cpp id_set_test.cpp outbox_test.cpp LIBRARIES homing_room)

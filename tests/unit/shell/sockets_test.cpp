@@ -1,4 +1,5 @@
 #include <gtest/gtest.h>
+#include <netinet/udp.h>
 
 #include "client/shell/datagram_socket.hpp"
 #include "client/shell/server_address.hpp"
@@ -42,7 +43,9 @@ TEST(DatagramSocket, SurvivesAClosedPortAndDropsOversizedDatagrams) {
   Udp::socket server(loop.io(), {asio::ip::address_v4::loopback(), 0});
   const Udp::endpoint address = server.local_endpoint();
   std::vector<std::size_t> sizes;
-  DatagramSocket client(loop, address, [&](Bytes bytes) { sizes.push_back(bytes.size()); });
+  DatagramSocket client(loop, address, [&](std::span<const Bytes> train) {
+    std::ranges::transform(train, std::back_inserter(sizes), &Bytes::size);
+  });
   const std::vector<std::uint8_t> bytes(2000);
 
   // A socket that is connected elsewhere keeps the port, and strangers get "port unreachable".
@@ -66,6 +69,31 @@ TEST(DatagramSocket, SurvivesAClosedPortAndDropsOversizedDatagrams) {
     return !sizes.empty();
   }));
   EXPECT_EQ(sizes, std::vector{kMaxDatagramBytes});
+}
+
+TEST(DatagramSocket, CutsATrainBackIntoItsDatagrams) {
+  EventLoop loop;
+  Udp::socket server(loop.io(), {asio::ip::address_v4::loopback(), 0});
+  std::vector<std::string> received;
+  DatagramSocket client(loop, server.local_endpoint(), [&](std::span<const Bytes> train) {
+    for (const Bytes datagram : train) {
+      received.emplace_back(datagram.begin(), datagram.end());
+    }
+  });
+  std::array<std::uint8_t, 1> knock{};
+  client.send(knock);
+  Udp::endpoint sender;
+  server.receive_from(asio::buffer(knock), sender);
+
+  const int bytes_each = 4;
+  ASSERT_EQ(setsockopt(server.native_handle(), SOL_UDP, UDP_SEGMENT, &bytes_each, sizeof(int)), 0);
+  server.send_to(asio::buffer(std::string("one two end")), sender);
+  server.send_to(asio::buffer(std::string("x")), sender);
+  ASSERT_TRUE(soon([&] {
+    loop.poll(kPollStep);
+    return received.size() >= 4;
+  }));
+  EXPECT_EQ(received, (std::vector<std::string>{"one ", "two ", "end", "x"}));
 }
 
 }  // namespace

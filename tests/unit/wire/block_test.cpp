@@ -166,32 +166,51 @@ TEST(Block, OfLayout2ReadsBackAsItWasWrittenAndIsPinned) {
   EXPECT_EQ(hash, 1812113527U);
 }
 
-TEST(Block, ForPartOfARoomIsTheSameFromCodedRuns) {
+TEST(Block, ForPartOfARoomIsTheSameFromACutter) {
   std::mt19937 random(5);
   std::vector<std::uint8_t> expected;
   std::vector<std::uint8_t> copied;
+  int rows = 0;
   for (int i = 0; i < 400; i++) {
     BlockShape shape = kShape;
     shape.layout = 1 + i % 2;
     Block whole = shape.layout == 1 ? random_block(random) : random_block_of_layout_2(random);
     Block part = whole;
-    std::vector<RunPick> picks;
+    BlockPicks picks;
     for (TrackRun& run : part.runs) {
-      picks.push_back({run.slot, run.starts ? RunPick::starts : RunPick::continues});
+      RunPick* last = picks.runs.empty() ? nullptr : &picks.runs.back();
       if (random() % 4 == 0) {
-        picks.back().form = RunPick::stops;
+        picks.runs.push_back({run.slot, RunPick::stops});
         run = {.slot = run.slot};
+      } else if (last != nullptr && last->form == RunPick::as_it_is && random() % 4 != 0 &&
+                 index_of(last->slot) + last->count == index_of(run.slot)) {
+        last->count++;
+        rows++;
+      } else {
+        picks.runs.push_back({run.slot, run.starts ? RunPick::starts : RunPick::as_it_is});
+      }
+    }
+
+    list_salvos(whole.launches, picks.launches);
+    std::erase_if(picks.launches, [&](LaunchPick) { return random() % 4 == 0; });
+    part.launches.clear();
+    for (LaunchPick& pick : picks.launches) {
+      pick = {pick.first, static_cast<std::uint32_t>(1 + random() % pick.count), random() % 2 == 0};
+      for (BlockLaunch launch : std::span(whole.launches).subspan(pick.first, pick.count)) {
+        launch.owner_slot = pick.has_owner ? launch.owner_slot : Slot::none;
+        part.launches.push_back(launch);
       }
     }
     write_block(part, shape, expected);
 
-    CodedRuns coded;
-    coded.reset(whole, shape);
+    BlockCutter cutter;
+    cutter.reset(whole, shape);
     for (int use = 0; use < 2; use++) {
-      coded.write_block(picks, part, copied);
+      cutter.write_block(picks, part, copied);
       ASSERT_EQ(copied, expected) << i;
     }
   }
+  EXPECT_GT(rows, 100);
 }
 
 TEST(Block, CutShortAnywhereIsRefused) {
