@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
-#include <cstring>
 
 #include "wire/message.hpp"
 
@@ -30,13 +29,12 @@ Bytes raw_bytes(std::span<const Item> items) {
   return {reinterpret_cast<const std::uint8_t*>(items.data()), items.size_bytes()};
 }
 
+// Not CreateUninitializedVectorOfStructs, which takes the struct's size for its alignment in
+// FlatBuffers 2.0, and so pads a message by up to twice that.
 template <typename Struct>
 auto write_structs(flatbuffers::FlatBufferBuilder& builder, Bytes bytes) {
-  Struct* structs = nullptr;
-  const auto vector =
-      builder.CreateUninitializedVectorOfStructs(bytes.size() / sizeof(Struct), &structs);
-  std::memcpy(static_cast<void*>(structs), bytes.data(), bytes.size());
-  return vector;
+  return builder.CreateVectorOfStructs(reinterpret_cast<const Struct*>(bytes.data()),
+                                       bytes.size() / sizeof(Struct));
 }
 
 flatbuffers::Offset<fb::Roster> write_roster(flatbuffers::FlatBufferBuilder& builder,

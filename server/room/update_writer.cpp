@@ -44,7 +44,8 @@ flatbuffers::Offset<flatbuffers::Vector<const fb::Lock*>> write_locks(
 void UpdateWriter::begin(bool with_status) {
   builder_.Clear();
   builder_.Pad(kMostPadding);  // A builder writes backward, so this lies behind the message.
-  spare_bytes_ = kMaxPacketBytes - kUpdateOverheadBytes + (with_status ? 0 : kStatusBytes);
+  spare_bytes_ = kMaxPacketBytes - kUpdateOverheadBytes;
+  has_status_ = with_status;
   parcels_ = {};
   snapshot_ = {};
   cockpit_ = {};
@@ -94,9 +95,12 @@ std::size_t UpdateWriter::add_parcels(Outbox& outbox, Lane lane, Time now) {
   std::array<flatbuffers::Offset<fb::Parcel>, kMaxPacketBytes / kParcelOverheadBytes> parcels;
   std::size_t written = 0;
   std::size_t resends = 0;
-  for (auto item = outbox.peek(); item && item->wire_bytes() <= spare_bytes_;
-       item = outbox.peek()) {
-    spare_bytes_ -= item->wire_bytes();
+  // A long fragment fits only alone, where there is no status.
+  const auto fits = [&](const Outbox::Item& item) {
+    return item.wire_bytes() <= spare_bytes_ || (written == 0 && !has_status_);
+  };
+  for (auto item = outbox.peek(); item && fits(*item); item = outbox.peek()) {
+    spare_bytes_ -= std::min(item->wire_bytes(), spare_bytes_);
     resends += item->sends > 0 ? 1 : 0;
     parcels[written++] = write_parcel(builder_, item->number, item->parcel);
     outbox.pop(now, lane);

@@ -41,6 +41,7 @@ class UpdateWriter {
  private:
   flatbuffers::FlatBufferBuilder builder_;
   std::size_t spare_bytes_ = 0;
+  bool has_status_ = false;
   flatbuffers::Offset<flatbuffers::Vector<flatbuffers::Offset<fb::Parcel>>> parcels_;
   flatbuffers::Offset<fb::Snapshot> snapshot_;
   flatbuffers::Offset<fb::Cockpit> cockpit_;

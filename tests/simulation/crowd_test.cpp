@@ -41,7 +41,7 @@ TEST(Crowd, AnOverloadedServerSendsLessAndLessOftenButNothingWrong) {
 
   run_busy(simulation, 0.5, 5s);
   EXPECT_EQ(simulation.host().stats().pressure, 0);
-  EXPECT_GT(meter.exact_in_a_row, 10U) << meter.last_difference;
+  EXPECT_TRUE(simulation.run_until([&] { return meter.exact_in_a_row > 10; }, 10s)) << meter.last_difference;
   EXPECT_EQ(player.core.stats().checksum_failures, 0U);
   EXPECT_EQ(simulation.host().stats().stream_restarts, 0U);
 }

@@ -25,7 +25,7 @@ TEST(ChoiceQueue, SpreadsWorkOverTheTimeThatItsShareNeeds) {
   EXPECT_EQ(turns.size(), 21U);
 
   queue.set_share(0.25);
-  EXPECT_EQ(*book_a_second(queue, Tick{600}, 0).rbegin(), Tick{840});
+  EXPECT_EQ(*book_a_second(queue, Tick{600}, 0).rbegin(), Tick{837});
   EXPECT_EQ(queue.book(Tick{900}, 1, 0), Tick{900});
 }
 

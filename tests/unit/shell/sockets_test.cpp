@@ -1,6 +1,8 @@
 #include <gtest/gtest.h>
 #include <netinet/udp.h>
 
+#include <algorithm>
+
 #include "client/shell/datagram_socket.hpp"
 #include "client/shell/server_address.hpp"
 #include "unit/shell/polling.hpp"

@@ -175,6 +175,12 @@ TEST(Block, ForPartOfARoomIsTheSameFromACutter) {
     BlockShape shape = kShape;
     shape.layout = 1 + i % 2;
     Block whole = shape.layout == 1 ? random_block(random) : random_block_of_layout_2(random);
+    // Most slots come in a row, as in a real room.
+    for (std::size_t run = whole.runs.size(); run-- > 1;) {
+      if (random() % 4 != 0) {
+        whole.runs[run - 1].slot = static_cast<Slot>(index_of(whole.runs[run].slot) - 1);
+      }
+    }
     Block part = whole;
     BlockPicks picks;
     for (TrackRun& run : part.runs) {
