@@ -20,7 +20,7 @@ constexpr int kRoundsThatNoResendTakes = 10;
 
 /// The rate over what was delivered, by how often a queue has been seen. A feed fills only about
 /// four fifths of its rate.
-constexpr auto kSlowStartGains = std::to_array({3.2, 1.8, 1.4});
+constexpr auto kSlowStartGains = std::to_array({2.8, 1.8, 1.4});
 
 /// Of what a full path delivers. The rest drains its queue.
 constexpr double kShareOfDelivered = 0.8;
