@@ -31,7 +31,7 @@ choose_cores() {
 # start_server COMMAND...: runs it on free loopback ports, and sets server_pid, port and admin_port.
 start_server() {
   : >"$scratch/server.log" # Or it could be read before the background job has made it.
-  "$@" --bind 127.0.0.1 --port 0 --admin-port 0 --threads 1 2>"$scratch/server.log" &
+  "$@" --bind "${bind_address:-127.0.0.1}" --port 0 --admin-port 0 --threads 1 2>"$scratch/server.log" &
   server_pid=$!
   for _ in $(seq 300); do
     port=$(sed -n 's/.*listening on [0-9.]*:\([0-9]*\).*/\1/p' "$scratch/server.log")
@@ -45,11 +45,12 @@ start_server() {
   exit 1
 }
 
-# Prints the server's metrics. It asks through bash itself, so that no curl is needed.
+# shellcheck disable=SC2120  # Most callers give no argument.
+# scrape [PATH]: prints the server's metrics, or another page. It asks through bash itself, so that no curl is needed.
 scrape() {
   local connection
   exec {connection}<>"/dev/tcp/127.0.0.1/$admin_port"
-  printf 'GET /metrics HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n' >&"$connection"
+  printf 'GET %s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n' "${1:-/metrics}" >&"$connection"
   cat <&"$connection"
   exec {connection}>&-
 }

@@ -52,6 +52,28 @@ struct DatagramSocket::Open {
     }
   }
 
+#ifdef __linux__
+  /// False if nothing was waiting.
+  bool read() {
+    iovec space{buffer->data(), buffer->size()};
+    alignas(cmsghdr) std::array<std::uint8_t, CMSG_SPACE(sizeof(int))> control{};
+    msghdr header{};
+    header.msg_iov = &space;
+    header.msg_iovlen = 1;
+    header.msg_control = control.data();
+    header.msg_controllen = control.size();
+    const auto bytes = static_cast<int>(recvmsg(socket.native_handle(), &header, 0));
+    const asio::error_code error(bytes < 0 ? errno : 0, asio::system_category());
+
+    int bytes_each = bytes;
+    if (cmsghdr* cut = CMSG_FIRSTHDR(&header); !error && cut != nullptr) {
+      std::memcpy(&bytes_each, CMSG_DATA(cut), sizeof bytes_each);
+    }
+    deliver(error, bytes, bytes_each);
+    return !error;
+  }
+#endif
+
   void close() {
     asio::error_code ignored;
     std::ignore = socket.close(ignored);
@@ -122,30 +144,15 @@ bool DatagramSocket::reopen() {
 // Asio cannot tell how a train is cut, so it only waits.
 void DatagramSocket::receive(std::shared_ptr<Open> open) {
   asio::ip::udp::socket& socket = open->socket;
-  socket.async_wait(
-      asio::socket_base::wait_read, [open = std::move(open)](asio::error_code) mutable {
-        if (!open->socket.is_open()) {
-          return;
-        }
-        iovec space{open->buffer->data(), open->buffer->size()};
-        alignas(cmsghdr) std::array<std::uint8_t, CMSG_SPACE(sizeof(int))> control{};
-        msghdr header{};
-        header.msg_iov = &space;
-        header.msg_iovlen = 1;
-        header.msg_control = control.data();
-        header.msg_controllen = control.size();
-        const auto bytes = static_cast<int>(recvmsg(open->socket.native_handle(), &header, 0));
-        const asio::error_code error(bytes < 0 ? errno : 0, asio::system_category());
-
-        int bytes_each = bytes;
-        if (cmsghdr* cut = CMSG_FIRSTHDR(&header); !error && cut != nullptr) {
-          std::memcpy(&bytes_each, CMSG_DATA(cut), sizeof bytes_each);
-        }
-        open->deliver(error, bytes, bytes_each);
-        if (open->socket.is_open()) {
-          receive(std::move(open));
-        }
-      });
+  socket.async_wait(asio::socket_base::wait_read, [open = std::move(open)](auto) mutable {
+    constexpr int kReadsInATurn = 16;
+    for (int reads = 0; reads < kReadsInATurn && open->socket.is_open() && open->read();) {
+      reads++;
+    }
+    if (open->socket.is_open()) {
+      receive(std::move(open));
+    }
+  });
 }
 
 #else
