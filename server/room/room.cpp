@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <limits>
 
 #include "motion/mesh_index.hpp"
 #include "world/message_limits.hpp"
@@ -107,11 +108,14 @@ void Room::tick(Time now, const Strain& strain) {
     post_messages();
   }
   live.broadcast.choice_queue().set_share(strain.choice_share());
+  const int starts_per_second =
+      strain.starts_per_second().value_or(std::numeric_limits<int>::max());
+  int starts_left = std::max(starts_per_second / arena().room().snapshot_rate, 1);
   const auto [first_to_send, last_to_send] = turns_to_send(arena(), sessions_.size(), strain);
   for (std::size_t index = 0; index < sessions_.size(); index++) {
     Session& session = *sessions_[index];
     if (is_snapshot_tick) {
-      session.post_snapshot(live.broadcast, live.properties, strain, view_scratch_);
+      session.post_snapshot(live.broadcast, live.properties, strain, starts_left, view_scratch_);
     }
     session.send(live.match, writer_, strain, index >= first_to_send && index < last_to_send, now);
     session.check_timeouts(now);

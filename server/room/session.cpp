@@ -257,7 +257,7 @@ void Session::post_messages(Parcels parcels) {
 }
 
 void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, const Strain& strain,
-                            ViewScratch& scratch) {
+                            int& starts_left, ViewScratch& scratch) {
   if (!has_level()) {
     return;
   }
@@ -281,9 +281,10 @@ void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, cons
   }
 
   const bool starts = feed_.is_starting();
-  if (starts && !connection_->pacer.is_window_open()) {
+  if (starts && (starts_left == 0 || !connection_->pacer.is_window_open())) {
     return;
   }
+  starts_left -= starts ? 1 : 0;
   if (speaks_game_protocol()) {
     properties.post(ship_, property_reader_, starts, outbox_);
   }

@@ -81,8 +81,10 @@ class Session {
   void steer_and_fire(Match& match, Time now);
   ShotLedger& shots() { return shots_; }
   void post_messages(Parcels parcels);
+
+  /// Telling the client everything afresh takes one of `starts_left`, and waits if there is none.
   void post_snapshot(Broadcast& broadcast, PropertyNews& properties, const Strain& strain,
-                     ViewScratch& scratch);
+                     int& starts_left, ViewScratch& scratch);
 
   /// It begins to send only in its turn, and then goes on until nothing is waiting.
   void send(const Match& match, UpdateWriter& writer, const Strain& strain, bool is_its_turn,

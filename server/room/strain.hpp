@@ -18,6 +18,11 @@ struct Strain {
   /// First, views choose less often.
   [[nodiscard]] double choice_share() const { return std::max(1 - 3.75 * pressure, 0.25); }
 
+  /// And a rush of joiners takes turns, since a client costs most in its first second.
+  [[nodiscard]] std::optional<int> starts_per_second() const {
+    return pressure > 0 ? std::optional(static_cast<int>(400 * choice_share())) : std::nullopt;
+  }
+
   /// Then several snapshots leave together, in fewer datagrams. 0 is as soon as they are made.
   [[nodiscard]] int milliseconds_between_updates() const {
     return !is_overloaded() ? 0 : (pressure < 0.4 ? 100 : 150);

@@ -41,9 +41,26 @@ TEST(Crowd, AnOverloadedServerSendsLessAndLessOftenButNothingWrong) {
 
   run_busy(simulation, 0.5, 5s);
   EXPECT_EQ(simulation.host().stats().pressure, 0);
-  EXPECT_TRUE(simulation.run_until([&] { return meter.exact_in_a_row > 10; }, 10s)) << meter.last_difference;
+  EXPECT_TRUE(simulation.run_until([&] { return meter.exact_in_a_row > 10; }, 10s))
+      << meter.last_difference;
   EXPECT_EQ(player.core.stats().checksum_failures, 0U);
   EXPECT_EQ(simulation.host().stats().stream_restarts, 0U);
+}
+
+TEST(Crowd, ARushOnAnOverloadedServerTakesTurnsAndNobodyIsLeftOut) {
+  Simulation simulation(workload("armada"));
+  run_busy(simulation, 1, 1s);
+  std::vector<Player*> players(100);
+  std::ranges::generate(players, [&] { return &simulation.add_player(); });
+  const auto seeing = [&] {
+    return std::ranges::count_if(players,
+                                 [](Player* one) { return !one->core.newest_ships().empty(); });
+  };
+  simulation.run_for(500ms);
+  EXPECT_GT(seeing(), 25);
+  EXPECT_LE(seeing(), 50);
+  simulation.run_for(1s);
+  EXPECT_EQ(seeing(), 100);
 }
 
 TEST(Crowd, ItsClientsAreSentToInTurnAndEachSeesEverything) {

@@ -38,6 +38,7 @@ BlockStore::Result BlockStore::add(const fb::Fragment& fragment) {
     return Result::incomplete;
   }
 
+  entry.bytes.reserve(entry.cost - sizeof entry - fragment.count() * sizeof(Bytes));
   for (const auto& piece : std::exchange(entry.fragments, {})) {
     entry.bytes.insert(entry.bytes.end(), piece.begin(), piece.end());
   }
