@@ -112,6 +112,17 @@ struct BlockEnd {
   bool operator==(const BlockEnd&) const = default;
 };
 
+/// Layout 2 spreads a crowded room's anchors over several blocks in a row, since one block with
+/// them all would hold up those behind it. The first of them has `Block::anchors`.
+struct AnchorSweep {
+  static constexpr int kMostBlocks = 256;
+
+  int blocks = 0;  ///< 0 if this block is in no sweep.
+  int place = 0;   ///< It anchors the slots that leave this remainder when divided by `blocks`.
+
+  bool operator==(const AnchorSweep&) const = default;
+};
+
 /// Runs are ordered by slot, and the other lists by missile id.
 struct Block {
   bool restarts = false;  ///< Forget every ship and missile first.
@@ -126,6 +137,7 @@ struct Block {
   std::optional<std::uint32_t> checksum;  ///< Of all the client's missiles, at the block's end.
 
   // Layout 2.
+  AnchorSweep sweep;
   std::vector<BlockSplit> splits;
   std::vector<BlockRetarget> relocks;  ///< Retargets at the end of their tick.
 
@@ -209,9 +221,10 @@ bool read_block(Bytes bytes, const BlockShape& shape, Block& block);
 struct BlockFlags {
   bool restarts = false;
   bool anchors = false;
+  AnchorSweep sweep;
 };
 
-BlockFlags read_block_flags(Bytes bytes);
+BlockFlags read_block_flags(Bytes bytes, const BlockShape& shape);
 
 /// Reads only the flags, `runs` and `accelerations`, which come first.
 bool read_block_tracks(Bytes bytes, const BlockShape& shape, Block& block);

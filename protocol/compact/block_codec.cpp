@@ -448,6 +448,7 @@ class MissileLayout {
 void Block::clear() {
   restarts = false;
   anchors = false;
+  sweep = {};
   runs.clear();
   accelerations.clear();
   evictions.clear();
@@ -540,7 +541,7 @@ BlockCutter::Coded BlockCutter::find_or_encode(RunPick pick) {
 }
 
 void BlockCutter::write_block(BlockPicks& picks, Block& rest, std::vector<std::uint8_t>& bytes) {
-  assert(rest.anchors == whole_->anchors);
+  assert(rest.anchors == whole_->anchors && rest.sweep == whole_->sweep);
   BitWriter bits(bytes);
   const std::uint64_t slots = TrackLayout(bits, shape_, rest).tracks(picks.runs, [&](RunPick pick) {
     const Coded coded = find_or_encode(pick);
@@ -567,12 +568,11 @@ bool read_block(Bytes bytes, const BlockShape& shape, Block& block) {
   return !bits.failed();
 }
 
-BlockFlags read_block_flags(Bytes bytes) {
-  BlockFlags flags;
+BlockFlags read_block_flags(Bytes bytes, const BlockShape& shape) {
+  Block block;
   BitReader bits(bytes);
-  bits.fixed(flags.restarts, 1);
-  bits.fixed(flags.anchors, 1);
-  return flags;
+  TrackLayout(bits, shape, block).flags();
+  return {block.restarts, block.anchors, block.sweep};
 }
 
 bool read_block_tracks(Bytes bytes, const BlockShape& shape, Block& block) {

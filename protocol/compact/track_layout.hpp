@@ -14,12 +14,20 @@ class TrackLayout {
   TrackLayout(Bits& bits, const BlockShape& shape, Block& block)
       : fields_(bits, shape), bits_(bits), shape_(shape), block_(block) {}
 
+  void flags() {
+    bits_.fixed(block_.restarts, 1);
+    bits_.fixed(block_.anchors, 1);
+    if (shape_.layout >= 2 && fields_.flag(block_.sweep.blocks > 0)) {
+      fields_.below(block_.sweep.blocks, AnchorSweep::kMostBlocks);
+      fields_.below(block_.sweep.place, block_.sweep.blocks);
+    }
+  }
+
   /// The flags, and each of `runs` as its slot and then `rest(run)`. Returns one more than the last
   /// slot.
   template <typename Run, typename Rest>
   std::uint64_t tracks(std::vector<Run>& runs, Rest rest) {
-    bits_.fixed(block_.restarts, 1);
-    bits_.fixed(block_.anchors, 1);
+    flags();
     if constexpr (Bits::kReads) {
       bits_.length(runs);
     } else {
@@ -123,7 +131,11 @@ class TrackLayout {
   }
 
   void state_before(TrackRun& run) {
-    if (!run.starts && !(block_.anchors && run.points > 0)) {
+    const AnchorSweep sweep = shape_.layout >= 2 ? block_.sweep : AnchorSweep{};
+    const bool is_anchored = sweep.blocks > 0
+                                 ? static_cast<int>(run.slot) % sweep.blocks == sweep.place
+                                 : block_.anchors;
+    if (!run.starts && !(is_anchored && run.points > 0)) {
       return;
     }
     TrackState& before = run.before;

@@ -155,8 +155,22 @@ std::optional<glm::ivec2> IntervalLog::aim_error_of(const Launch& launch) const 
                                                                        : std::nullopt;
 }
 
+void IntervalLog::place_anchors() {
+  constexpr std::size_t kAnchorsInABlock = 64;
+  const auto place = static_cast<int>(count(shape_.last_tick) % anchor_ticks_ / shape_.steps);
+  block_.anchors = place == 0;
+  if (block_.anchors) {
+    const auto most =
+        std::min<std::size_t>(anchor_ticks_ / shape_.steps / 2, AnchorSweep::kMostBlocks - 1);
+    sweep_blocks_ = static_cast<int>(std::min(tracks_.size() / kAnchorsInABlock, most));
+  }
+  if (sweep_blocks_ > 1 && place < sweep_blocks_) {
+    block_.sweep = {sweep_blocks_, place};
+  }
+}
+
 void IntervalLog::close() {
-  block_.anchors = count(shape_.last_tick) % anchor_ticks_ == 0;
+  place_anchors();
   for (OpenTrack& track : tracks_) {
     if (track.in_use) {
       track.now.turn = track.now.attitude - track.run.before.attitude;

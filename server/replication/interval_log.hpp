@@ -75,12 +75,14 @@ class IntervalLog {
   void record_ship(const Ship& ship, int step);
   void record_missiles(const Arena& arena, const TickReport& report, int step);
   void record_splits_and_relocks(const Arena& arena, const TickReport& report, int step);
+  void place_anchors();
   void close();
   void list_pursuits(const Swarm& missiles);
   [[nodiscard]] std::optional<glm::ivec2> aim_error_of(const Launch& launch) const;
 
   BlockShape shape_;
   std::int64_t anchor_ticks_;
+  int sweep_blocks_ = 0;
   Block block_;
   std::vector<OpenTrack> tracks_;  ///< By slot.
   SlotSet all_tracks_;

@@ -68,6 +68,7 @@ void View::follow(const Arena& arena, const IntervalLog& log, const Viewpoint& v
   Block& block = scratch.news.block;
   block.clear();
   block.anchors = log.block().anchors;
+  block.sweep = log.block().sweep;
   evictions_.for_each([&](MissileId id) { block.evictions.push_back(id); });
   evictions_.clear();
 

@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <ranges>
 #include <set>
 
 #include "simulation/scenes.hpp"
@@ -61,6 +62,34 @@ TEST(Crowd, ARushOnAnOverloadedServerTakesTurnsAndNobodyIsLeftOut) {
   EXPECT_LE(seeing(), 50);
   simulation.run_for(1s);
   EXPECT_EQ(seeing(), 100);
+}
+
+TEST(Crowd, AnchorsComeAFewAtATimeAndALateLookerCanStartFromThem) {
+  Settings settings = skirmish(640, 0.1F);
+  settings.game.room.level.size = 300;
+  settings.game.room.weapons[0].lifetime = 2;
+  Simulation simulation(settings);
+  Player& player = simulation.add_player(kWatcher);
+  player.draws = false;
+  simulation.run_for(3s);
+
+  std::map<std::int64_t, std::size_t> bytes;
+  simulation.on_datagram = [&](const Route&, Bytes datagram) {
+    bytes[count(simulation.arena().tick()) / 6] += datagram.size();
+  };
+  // Each look is at another moment of a sweep, or between two.
+  for (const Duration wait : {5100ms, 4200ms, 4300ms}) {
+    simulation.run_for(wait);
+    EXPECT_EQ(player.core.newest_ships().size(), 640U);
+  }
+  EXPECT_LT(std::ranges::max(bytes | std::views::values), 3 * bytes.at(70));
+
+  player.draws = true;
+  const ExactnessMeter meter(simulation, player);
+  simulation.run_for(3s);
+  EXPECT_GT(meter.snapshots, 40U);
+  EXPECT_EQ(meter.exact_snapshots, meter.snapshots) << meter.last_difference;
+  EXPECT_EQ(player.core.stats().checksum_failures, 0U);
 }
 
 TEST(Crowd, ItsClientsAreSentToInTurnAndEachSeesEverything) {

@@ -71,7 +71,7 @@ void CompactSource::on_block(Tick last_tick) {
     flight_->captured.reset();
   }
 
-  if (read_block_flags(blocks_.find(last_tick)).restarts) {
+  if (read_block_flags(blocks_.find(last_tick), shape_of(last_tick)).restarts) {
     restart_ = before;
     gapless_ = before;
     anchors_.clear();
@@ -83,8 +83,11 @@ void CompactSource::on_block(Tick last_tick) {
 
   for (Bytes next; !(next = blocks_.find(gapless_ + steps_)).empty();
        gapless_ = gapless_ + steps_) {
-    if (anchors_.empty() || read_block_flags(next).anchors) {
-      anchors_.push_back(gapless_);
+    if (anchors_.empty()) {
+      anchors_.push_back({gapless_, gapless_});
+    } else if (const auto flags = read_block_flags(next, shape_of(gapless_ + steps_));
+               flags.anchors) {
+      anchors_.push_back({gapless_, gapless_ + std::int64_t{flags.sweep.blocks} * steps_});
     }
   }
   forget_the_past();
@@ -96,12 +99,12 @@ void CompactSource::forget_the_past() {
   const Tick needed_from =
       std::max(gapless_ - longest_life_ - kLongestDelaySeconds * room_.tick_rate,
                flight_ ? flight_->confirmed.tick() - steps_ : Tick{});
-  while (anchors_.size() > 1 && anchors_[1] <= needed_from) {
+  while (anchors_.size() > 1 && anchors_[1].whole_at <= needed_from) {
     anchors_.pop_front();
   }
   // Until the render clock has reached a restart, it draws from the blocks before it.
   blocks_.forget_through(
-      std::min(anchors_.front(), gapless_ - kLongestDelaySeconds * room_.tick_rate));
+      std::min(anchors_.front().tick, gapless_ - kLongestDelaySeconds * room_.tick_rate));
 }
 
 TrackTable CompactSource::tracks_at(Tick anchor) {
@@ -114,14 +117,15 @@ TrackTable CompactSource::tracks_at(Tick anchor) {
 }
 
 void CompactSource::skip_to_start(Tick tick) {
-  if (anchors_.empty() || tick <= anchors_.front() ||
-      (flight_ && flight_->confirmed.tick() >= anchors_.front())) {
+  if (anchors_.empty() || tick <= anchors_.front().tick ||
+      (flight_ && flight_->confirmed.tick() >= anchors_.front().tick)) {
     return;
   }
 
-  const Tick start = anchors_.front();
-  flight_.emplace(Flight{.confirmed = Replica(room_),
-                         .verifiable_from = start == restart_ ? start : start + longest_life_});
+  const Tick start = anchors_.front().tick;
+  flight_.emplace(Flight{
+      .confirmed = Replica(room_),
+      .verifiable_from = start == restart_ ? start : anchors_.front().whole_at + longest_life_});
   flight_->confirmed.reset(tracks_at(start));
   std::erase_if(told_early_, [&](const auto& told) { return told.second <= start; });
 }
@@ -242,8 +246,9 @@ std::span<const ShipView> CompactSource::newest_ships() {
     return newest_ships_;
   }
 
-  if (head_.tick() <= anchors_.back()) {
-    head_ = tracks_at(anchors_.back());
+  const bool is_in_sweep = anchors_.size() > 1 && anchors_.back().whole_at > gapless_;
+  if (const Tick anchor = anchors_.end()[is_in_sweep ? -2 : -1].tick; head_.tick() <= anchor) {
+    head_ = tracks_at(anchor);
   }
   while (head_.tick() < gapless_) {
     const Tick next = head_.tick() + steps_;

@@ -34,6 +34,11 @@ class CompactSource final : public WorldSource {
   [[nodiscard]] ChecksumCounts checksums() const override { return checksums_; }
 
  private:
+  struct Anchor {
+    Tick tick{};
+    Tick whole_at{};  ///< When a reader that starts at `tick` has every track.
+  };
+
   /// The missiles in flight, once someone has looked.
   struct Flight {
     Replica confirmed;
@@ -65,7 +70,7 @@ class CompactSource final : public WorldSource {
 
   // Each of these is the tick before a block.
   std::optional<Tick> restart_;  ///< The newest that restarts.
-  std::deque<Tick> anchors_;     ///< Where a reader can start, from `restart_` on.
+  std::deque<Anchor> anchors_;   ///< Where a reader can start, from `restart_` on.
   Tick gapless_{};               ///< The first after `restart_` that has not come.
 
   TrackTable head_;

@@ -34,7 +34,8 @@ void TrackTable::step(const Block& block, int step, std::vector<Slot>& ended) {
     TrackState& state = track.state;
     const int point = step - run.first_step;
     if (point == 0) {
-      state = run.starts ? run.before : state;
+      // A reader that began in a sweep of anchors gets some tracks only now.
+      state = run.starts || !track.is_live() ? run.before : state;
       track.step_before_block = state.step;
       track.is_predicted = run.is_predicted;
       if (run.is_predicted) {

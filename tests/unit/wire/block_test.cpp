@@ -74,7 +74,7 @@ TEST(Block, ReadsBackAsItWasWritten) {
     Block read;
     ASSERT_TRUE(read_block(bytes, kShape, read)) << i;
     ASSERT_TRUE(read == original && written == original) << i;
-    ASSERT_EQ(read_block_flags(bytes).restarts, original.restarts);
+    ASSERT_EQ(read_block_flags(bytes, kShape).restarts, original.restarts);
   }
 }
 
@@ -163,7 +163,7 @@ TEST(Block, OfLayout2ReadsBackAsItWasWrittenAndIsPinned) {
       hash = hash * 31 + byte;
     }
   }
-  EXPECT_EQ(hash, 1812113527U);
+  EXPECT_EQ(hash, 2597751168U);
 }
 
 TEST(Block, ForPartOfARoomIsTheSameFromACutter) {
