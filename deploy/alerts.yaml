@@ -29,6 +29,11 @@ groups:
         annotations:
           summary: Over 1% of ticks are late. Add CPU, or carry fewer rooms or missiles.
 
+      - alert: HomingOverloaded
+        expr: avg_over_time(homing_overload_ratio[5m]) > 0.25
+        annotations:
+          summary: Players get less detail so that the tick can hold. Add CPU, or carry fewer rooms.
+
       - alert: HomingLosingInput
         expr: rate(homing_discarded_messages_total{reason=~"receive_buffer_full|worker_queue_full"}[5m]) > 1
         for: 5m

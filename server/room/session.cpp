@@ -265,7 +265,7 @@ void Session::post_snapshot(Broadcast& broadcast, PropertyNews& properties, cons
 
   // News would only go stale behind the level. A few Updates go, for a client that waits for one.
   if (connection_->download) {
-    owes_status_ = broadcast.is_turn(2);
+    owes_status_ = owes_status_ || broadcast.is_turn(2);
     return;
   }
   owes_status_ = true;
