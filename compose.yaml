@@ -1,4 +1,4 @@
-# docker compose up                   serves a game on port 7777, over TCP and UDP, and its page
+# docker compose up                   serves a game on port 7777, over TCP and UDP, and its page by https://
 # docker compose --profile bots up    adds bots
 name: homing
 
