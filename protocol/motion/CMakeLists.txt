@@ -1,6 +1,6 @@
 find_package(hwy REQUIRED)
 
-set(kernels guidance.cpp obstacle_grid_scan.cpp)
+set(kernels checksum.cpp guidance.cpp obstacle_grid_scan.cpp)
 if(NOT HOMING_WASM)
   list(APPEND kernels simd.cpp)  # WebAssembly has one instruction set, and nothing to choose.
 endif()

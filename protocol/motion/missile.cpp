@@ -97,7 +97,7 @@ MissileView view_of(const Missile& missile, ShipId target, const RoomSpec& room,
 std::uint32_t checksum(const Missile& missile) {
   std::uint64_t hash = 0;
   const auto mix = [&hash](std::uint64_t word) {
-    hash = (hash ^ word) * 0x9E3779B97F4A7C15U;
+    hash = (hash ^ word) * kChecksumMultiplier;
     hash ^= hash >> 32U;
   };
   const auto& [position, rotation] = missile.pose;

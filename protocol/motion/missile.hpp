@@ -94,6 +94,8 @@ float max_step(const WeaponSpec& weapon, int tick_rate);
 /// A missile at `tick`, as clients and replays show it.
 MissileView view_of(const Missile& missile, ShipId target, const RoomSpec& room, Tick tick);
 
+constexpr std::uint64_t kChecksumMultiplier = 0x9E3779B97F4A7C15U;
+
 /// Checksums add up with wrapping, so a set's checksum does not depend on its order.
 std::uint32_t checksum(const Missile& missile);
 

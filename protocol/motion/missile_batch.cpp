@@ -1,7 +1,9 @@
 #include "motion/missile_batch.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <utility>
 
 #include "motion/trig.hpp"
 
@@ -50,6 +52,10 @@ void MissileBatch::merge(std::span<const Missile> missiles) {
       static_cast<std::size_t>(std::ranges::count(missiles, weapon_, &Missile::weapon));
   if (added == 0) {
     return;
+  }
+
+  if (is_compacting() && missiles.front().id <= ids_[end_ - 1]) {
+    compact(end_);
   }
 
   // From the back, so that each old row moves once. A launch moves none.
@@ -102,28 +108,34 @@ std::optional<Missile> MissileBatch::remove(MissileId id) {
   }
   const Missile missile = rows(0, end_).at(*row);
   mark_removed(*row);
-  tidy();
+  tidy(1);
   return missile;
 }
 
 void MissileBatch::expire(Tick tick, std::vector<Missile>& expired) {
   const MissileRows all = rows(0, end_);
+  const std::size_t size_before = size_;
   for (std::size_t row = first_; row < end_; ++row) {
-    if (!has_flown(launched_[row], tick, lifetime_ticks_)) {
-      if (launches_rise_) {
-        break;
-      }
-    } else if (!all.removed(row)) {
+    if (all.removed(row)) {
+      continue;
+    }
+    if (has_flown(launched_[row], tick, lifetime_ticks_)) {
       expired.push_back(all.at(row));
       mark_removed(row);
+    } else if (launches_rise_) {
+      break;
     }
   }
-  tidy();
+  if (size_ < size_before) {
+    tidy(size_before - size_);
+  }
 }
 
 void MissileBatch::clear() {
   first_ = 0;
   size_ = 0;
+  hole_begin_ = 0;
+  hole_end_ = 0;
   launches_rise_ = true;
   resize(0);
 }
@@ -174,7 +186,8 @@ Targets::Entry MissileBatch::heading_for(std::size_t row, Tick tick) const {
 
 FlownRows MissileBatch::fly(std::size_t tile, Tick tick, const Targets& targets, TileVectors& from,
                             std::vector<MissileId>& blinded) {
-  const std::size_t begin = first_aligned() + tile * kTileRows;
+  std::size_t begin = first_aligned() + tile * kTileRows;
+  begin += begin >= hole_begin_ ? tiles_in_hole() * kTileRows : 0;
   const float longest_step = fly_tile(
       guidance_, tick, targets,
       {std::min(kTileRows, ids_.size() - begin), &x_[begin], &y_[begin], &z_[begin], &qx_[begin],
@@ -188,6 +201,14 @@ FlownRows MissileBatch::fly(std::size_t tile, Tick tick, const Targets& targets,
 std::optional<Missile> MissileBatch::find(MissileId id) const {
   const auto row = row_of(id);
   return row ? std::optional(rows(0, end_).at(*row)) : std::nullopt;
+}
+
+std::size_t MissileBatch::tiles_in_hole() const {
+  if (!is_compacting()) {
+    return 0;
+  }
+  const std::size_t begin = first_aligned() + tiles_before(hole_begin_) * kTileRows;
+  return begin < hole_end_ ? (hole_end_ - begin) / kTileRows : 0;
 }
 
 MissileRows MissileBatch::rows(std::size_t begin, std::size_t end) const {
@@ -211,13 +232,18 @@ MissileRows MissileBatch::rows(std::size_t begin, std::size_t end) const {
 }
 
 std::optional<std::size_t> MissileBatch::row_of(MissileId id) const {
-  if (size_ == 0 || id < ids_[first_] || id > ids_[end_ - 1]) {
+  if (size_ == 0 || id > ids_[end_ - 1]) {
+    return std::nullopt;
+  }
+  const bool is_before_hole = first_ < hole_begin_ && id <= ids_[hole_begin_ - 1];
+  std::size_t row = is_before_hole ? first_ : std::max(first_, hole_end_);
+  if (id < ids_[row]) {
     return std::nullopt;
   }
 
   // As std::lower_bound, which would mispredict every other step.
-  std::size_t row = first_;
-  for (std::size_t length = end_ - first_; length > 1; length -= length / 2) {
+  const std::size_t end = is_before_hole ? hole_begin_ : end_;
+  for (std::size_t length = end - row; length > 1; length -= length / 2) {
     row += length / 2 * static_cast<std::size_t>(ids_[row + length / 2 - 1] < id);
   }
   return ids_[row] == id && targets_[row] != kRemovedRow ? std::optional(row) : std::nullopt;
@@ -227,7 +253,14 @@ void MissileBatch::resize(std::size_t rows) {
   end_ = rows;
   const std::size_t padded = (rows + kRowPadding - 1) / kRowPadding * kRowPadding;
   if (padded != ids_.size()) {
-    for_each_column([padded](auto& column) { column.resize(padded); });
+    // Each column doubles from a size of its own, so that they are copied in different ticks.
+    std::size_t first_capacity = kRowPadding;
+    for_each_column([&](auto& column) {
+      column.reserve(first_capacity *
+                     std::bit_ceil((padded + first_capacity - 1) / first_capacity));
+      column.resize(padded);
+      ++first_capacity;
+    });
   }
   std::fill(targets_.data() + rows, targets_.data() + padded, kRemovedRow);
 }
@@ -282,30 +315,46 @@ void MissileBatch::mark_removed(std::size_t row) {
 }
 
 /// Gaps cost time in every tick, while rows before the first cost only memory.
-void MissileBatch::tidy() {
-  while (first_ < end_ && targets_[first_] == kRemovedRow) {
+void MissileBatch::tidy(std::size_t removed) {
+  // Enough to be done well before there are as many gaps again.
+  constexpr std::size_t kRowsPerRemoval = 32;
+
+  const std::size_t last = is_compacting() ? hole_begin_ : end_;
+  while (first_ < last && targets_[first_] == kRemovedRow) {
     ++first_;
   }
   const std::size_t gaps = end_ - first_ - size_;
-  if (gaps > size_ / 16 + kRowPadding || first_ > size_ / 2 + kRowPadding) {
-    compact();
+  if (is_compacting() || gaps > size_ / 16 + kRowPadding || first_ > size_ / 2 + kRowPadding) {
+    compact(removed * kRowsPerRemoval);
   }
 }
 
-void MissileBatch::compact() {
-  std::size_t kept = 0;
-  for (std::size_t row = first_; row < end_;) {
+/// Moves the living ones of the next `rows` rows from behind the hole to before it.
+void MissileBatch::compact(std::size_t rows) {
+  if (!is_compacting()) {
+    hole_end_ = std::exchange(first_, 0);
+  }
+  const std::size_t stop = std::min(hole_end_ + rows, end_);
+  for (std::size_t row = hole_end_; row < stop;) {
     const auto gap = static_cast<std::size_t>(
-        std::find(targets_.data() + row, targets_.data() + end_, kRemovedRow) - targets_.data());
+        std::find(targets_.data() + row, targets_.data() + stop, kRemovedRow) - targets_.data());
     if (gap > row) {
-      move_rows(row, gap, kept);
-      kept += gap - row;
+      move_rows(row, gap, hole_begin_);
+      hole_begin_ += gap - row;
     }
     row = gap + 1;
   }
-  first_ = 0;
-  resize(kept);
-  launches_rise_ = launches_rise_ || std::ranges::is_sorted(std::span(launched_).first(kept));
+
+  if (stop < end_) {
+    std::fill(targets_.data() + std::max(hole_begin_, hole_end_), targets_.data() + stop,
+              kRemovedRow);
+    hole_end_ = stop;
+    return;
+  }
+  hole_end_ = 0;
+  resize(std::exchange(hole_begin_, 0));
+  launches_rise_ =
+      launches_rise_ || std::is_sorted(launched_.data() + first_, launched_.data() + end_);
 }
 
 }  // namespace homing

@@ -12,7 +12,8 @@ namespace homing {
 
 /// The missiles of one weapon, as a column for each field, by rising id. Ids rise with time, so
 /// launches append, the oldest expire from the front, and a missile is found by binary search.
-/// Removing one only marks its row, until enough are marked to be worth closing the gaps.
+/// Removing one only marks its row, until enough are marked to be worth closing the gaps. Each
+/// later removal then moves a few rows, so that no one tick has to move them all.
 class MissileBatch {
  public:
   MissileBatch(const WeaponSpec& weapon, WeaponIndex index, int tick_rate);
@@ -36,7 +37,7 @@ class MissileBatch {
                 std::vector<MissileId>& blinded);
 
   [[nodiscard]] std::size_t tiles() const {
-    return size_ == 0 ? 0 : (end_ - first_aligned() + kTileRows - 1) / kTileRows;
+    return size_ == 0 ? 0 : tiles_before(end_) - tiles_in_hole();
   }
   [[nodiscard]] std::optional<Missile> find(MissileId id) const;
   [[nodiscard]] std::size_t size() const { return size_; }
@@ -69,6 +70,11 @@ class MissileBatch {
   void for_each_column(Visit visit);
 
   [[nodiscard]] std::size_t first_aligned() const { return first_ / kRowPadding * kRowPadding; }
+  [[nodiscard]] std::size_t tiles_before(std::size_t row) const {
+    return (row - first_aligned() + kTileRows - 1) / kTileRows;
+  }
+  [[nodiscard]] std::size_t tiles_in_hole() const;
+  [[nodiscard]] bool is_compacting() const { return hole_end_ > 0; }
   [[nodiscard]] MissileRows rows(std::size_t begin, std::size_t end) const;
   [[nodiscard]] std::optional<std::size_t> row_of(MissileId id) const;
   [[nodiscard]] Targets::Entry heading_for(std::size_t row, Tick tick) const;
@@ -79,8 +85,8 @@ class MissileBatch {
   void set_target(std::size_t row, Slot target, MissileId target_missile);
   void move_rows(std::size_t begin, std::size_t end, std::size_t to);
   void mark_removed(std::size_t row);
-  void tidy();
-  void compact();
+  void tidy(std::size_t removed);
+  void compact(std::size_t rows);
 
   Guidance guidance_;
   WeaponIndex weapon_;
@@ -91,6 +97,11 @@ class MissileBatch {
   std::size_t end_ = 0;
   std::size_t size_ = 0;
   bool launches_rise_ = true;  ///< Always so on a server, but a client believes the network.
+
+  // While compacting, a hole parts the rows that have moved from those that have not. Its rows are
+  // marked removed, and their ids are in no order. Otherwise both are 0.
+  std::size_t hole_begin_ = 0;
+  std::size_t hole_end_ = 0;
 
   Column<float> x_, y_, z_, qx_, qy_, qz_, qw_;
   Column<std::int32_t> targets_;

@@ -103,6 +103,9 @@ struct MissileRows {
   }
 };
 
+/// The sum of the living missiles' checksums. The padding after `rows` must be marked removed.
+std::uint32_t checksum(const MissileRows& rows);
+
 /// A tile that has just flown through a tick, with its positions from before it.
 struct FlownRows : MissileRows {
   const float* from_x = nullptr;

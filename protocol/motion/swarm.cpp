@@ -152,10 +152,7 @@ void Swarm::list(std::vector<Missile>& missiles) const {
 std::uint32_t Swarm::checksum() const {
   std::uint32_t sum = 0;
   for (const MissileBatch& batch : batches_) {
-    const MissileRows rows = batch.rows();
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      sum += rows.removed(row) ? 0 : homing::checksum(rows.at(row));
-    }
+    sum += homing::checksum(batch.rows());
   }
   return sum;
 }

@@ -2,7 +2,7 @@
 //
 //   tick_bench [scale] [threads] [obstacles] [meshes] [arsenal] [interception]
 //
-// All run if none is named.
+// All run if none is named. It exits with 1 if the slowest tick of `scale` is too slow.
 
 #include <algorithm>
 #include <chrono>
@@ -14,6 +14,7 @@
 #include <set>
 #include <thread>
 
+#include "bench/timing.hpp"
 #include "bench/watched_room.hpp"
 #include "motion/simd.hpp"
 #include "motion/slerp_reference.hpp"
@@ -28,11 +29,6 @@ constexpr int kRounds = 15;
 
 /// Missiles last 10 s, so their number is steady after this many ticks.
 constexpr int kWarmUpTicks = 720;
-
-double median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return values[values.size() / 2];
-}
 
 /// The `swarm` workload with its drones firing `scale` times as fast.
 Settings swarm_times(int scale) {
@@ -89,9 +85,29 @@ struct TimedRoom {
   std::vector<double> tick_seconds;
 };
 
-void measure_scale() {
+/// An interrupt or a busy neighbour can stretch any tick, but hardly the same one of two rooms that
+/// play the same match. So each tick counts with the lesser of its two times.
+bool is_slowest_tick_in_bounds(const TimedRoom& one, const TimedRoom& twin) {
+  constexpr double kMostTimesTheMedian = 2;
+  std::vector<double> ticks(one.tick_seconds.size());
+  std::ranges::transform(one.tick_seconds, twin.tick_seconds, ticks.begin(), std::ranges::min);
+
+  const auto slowest_to_median = [](const std::vector<double>& seconds) {
+    return std::ranges::max(seconds) / median(seconds);
+  };
+  const bool is_met = slowest_to_median(ticks) <= kMostTimesTheMedian;
+  std::printf("the slowest of %zu ticks takes %.2f ms: %.2f times the median, and at most %.0f%s\n",
+              ticks.size(), std::ranges::max(ticks) * 1e3, slowest_to_median(ticks),
+              kMostTimesTheMedian, is_met ? "" : "  MISSED");
+  std::printf("in each of the two runs alone, with its noise: %.2f and %.2f times\n",
+              slowest_to_median(one.tick_seconds), slowest_to_median(twin.tick_seconds));
+  return is_met;
+}
+
+bool measure_scale() {
   TimedRoom small(swarm_times(10));
   TimedRoom large(swarm_times(100));
+  TimedRoom twin(swarm_times(100));
   std::vector<double> small_law;
   std::vector<double> large_law;
   for (int round = 0; round < kRounds; ++round) {
@@ -99,9 +115,11 @@ void measure_scale() {
     small_law.push_back(time_scalar_law(small.room.arena()));
     large.time_round(60);
     large_law.push_back(time_scalar_law(large.room.arena()));
+    twin.time_round(60);
   }
   small.room.check_client();
   large.room.check_client();
+  twin.room.check_client();
 
   std::puts("\nmissiles  ms a tick  ns a missile  scalar law alone, ns  law / tick");
   for (const auto& [timed, law] :
@@ -111,8 +129,8 @@ void measure_scale() {
   }
   std::printf("a missile among 1,000,000 costs %.2f times one among 100,000\n",
               large.per_missile() / small.per_missile());
-  std::printf("a tick of 1,000,000 takes %.0f%% of 1/60 s, and the slowest took %.0f%%\n",
-              large.per_tick() * 60 * 100, std::ranges::max(large.tick_seconds) * 60 * 100);
+  std::printf("a tick of 1,000,000 takes %.0f%% of 1/60 s\n", large.per_tick() * 60 * 100);
+  return is_slowest_tick_in_bounds(large, twin);
 }
 
 /// Wall-clock seconds in which `threads` threads tick every room `ticks` times.
@@ -349,9 +367,7 @@ int main(int argc, char** argv) try {
 
   std::printf("The server's side of a whole tick, with one compact client, on %s\n",
               homing::instruction_set().c_str());
-  if (chosen.contains("scale")) {
-    homing::measure_scale();
-  }
+  const bool is_met = !chosen.contains("scale") || homing::measure_scale();
   if (chosen.contains("threads")) {
     homing::measure_threads();
   }
@@ -367,7 +383,7 @@ int main(int argc, char** argv) try {
   if (chosen.contains("interception")) {
     homing::measure_interception();
   }
-  return 0;
+  return is_met ? 0 : 1;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';
   return 1;

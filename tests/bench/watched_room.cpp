@@ -1,9 +1,10 @@
 #include "bench/watched_room.hpp"
 
 #include <cmath>
-#include <ctime>
 #include <stdexcept>
 #include <utility>
+
+#include "bench/timing.hpp"
 
 namespace homing {
 namespace {
@@ -23,12 +24,6 @@ std::unique_ptr<Rules> make_patient_rules(const std::string& /*room*/) {
 }
 
 }  // namespace
-
-double thread_cpu_seconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
-}
 
 void WatchedRoom::Wire::send(bool is_datagram, Bytes message) {
   bytes.insert(bytes.end(), message.begin(), message.end());

@@ -9,8 +9,6 @@
 
 namespace homing {
 
-double thread_cpu_seconds();
-
 /// A real Host with one room, and a real compact client that watches all of it over a perfect
 /// network, on virtual time.
 class WatchedRoom final : HostOutput, SealingOutput {

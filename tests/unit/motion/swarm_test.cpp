@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "motion/simd.hpp"
 #include "unit/motion/test_flight.hpp"
 
 namespace homing {
@@ -172,6 +173,81 @@ TEST(Swarm, VisitsEveryLivingMissileOnceWithItsPositionBeforeAndAfter) {
     }
   });
   EXPECT_EQ(seen.size(), before.size());
+}
+
+TEST(Swarm, FindsAndFliesEachMissileOnceWhileItsGapsAreBeingClosed) {
+  for (const int hits_per_tick : {0, 3, 40}) {
+    SCOPED_TRACE(hits_per_tick);
+    Swarm swarm(kThreeWeapons, 60);
+    SeededDraws draws(1);
+    std::set<MissileId> living;
+    std::uint64_t newest = 0;
+    std::size_t most_rows = 0;
+
+    for (Tick tick{1}; tick < Tick{300}; tick = tick + 1) {
+      for (int launch = 0; launch < 60; ++launch) {
+        swarm.add({.id = MissileId{++newest}, .launched = tick});
+        living.insert(MissileId{newest});
+      }
+      for (int hit = 0; hit < hits_per_tick; ++hit) {
+        const MissileId id{newest - draws.below(3600)};
+        ASSERT_EQ(swarm.remove(id).has_value(), living.erase(id) > 0);
+      }
+      std::vector<Missile> expired;
+      swarm.expire(tick, expired);
+      for (const Missile& missile : expired) {
+        ASSERT_EQ(missile.launched, tick - 60);
+        ASSERT_EQ(living.erase(missile.id), 1U);
+      }
+
+      std::vector<MissileId> flown;
+      swarm.fly(tick + 1, {}, [&](const FlownRows& rows) {
+        for (std::size_t row = 0; row < rows.size; ++row) {
+          if (!rows.removed(row)) {
+            flown.push_back(rows.ids[row]);
+          }
+        }
+      });
+      ASSERT_TRUE(std::ranges::equal(flown, living));
+      ASSERT_TRUE(std::ranges::all_of(living, [&](MissileId id) { return !!swarm.find(id); }));
+      most_rows = std::max(most_rows, swarm.rows(0).size);
+    }
+    EXPECT_LT(most_rows, 2 * 3600);
+  }
+}
+
+TEST(Swarm, ItsChecksumIsTheSumOfItsMissilesOnEveryInstructionSet) {
+  const std::array<WeaponSpec, 3> weapons{WeaponSpec{}, {.gravity = 1}, {}};
+  Swarm swarm(weapons, 60);
+  SeededDraws draws(1);
+  const auto any_id = [&] { return MissileId{draws.below(1 << 30) * 0x1234567ULL + 1}; };
+  std::uint32_t sum = 0;
+  for (std::uint64_t index = 0; index < 1000; ++index) {
+    const auto weapon = static_cast<WeaponIndex>(draws.below(3));
+    const bool chases = weapon == 2 && draws.below(3) == 0;
+    const Missile missile{.id = MissileId{index << 40U | index},
+                          .launched = Tick{(draws.below(1 << 30) - 1000) * 0x1234567LL},
+                          .owner = static_cast<ShipId>(any_id()),
+                          .target = chases ? Slot::none : Slot{draws.below(9) - 1},
+                          .pose = {draws.in_cube(9), draws.rotation()},
+                          .weapon = weapon,
+                          .speed = weapon == 1 ? draws.between(0, 99) : 0,
+                          .target_missile = chases ? any_id() : MissileId::none,
+                          .ancestor = weapon > 0 && index % 3 == 0 ? any_id() : MissileId::none};
+    swarm.add(missile);
+    if (draws.below(9) == 0) {
+      swarm.remove(missile.id);
+    } else {
+      sum += checksum(missile);
+    }
+  }
+
+  const std::string usual = instruction_set();
+  for (const std::string& name : instruction_sets()) {
+    ASSERT_TRUE(use_instruction_set(name));
+    EXPECT_EQ(swarm.checksum(), sum) << name;
+  }
+  use_instruction_set(usual);
 }
 
 TEST(Swarm, ASlotThatWasNeverSetIsAtTheOrigin) {
