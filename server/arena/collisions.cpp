@@ -1,6 +1,7 @@
 #include "arena/collisions.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <glm/ext/vector_double3.hpp>
 #include <glm/geometric.hpp>
@@ -10,8 +11,8 @@
 namespace homing {
 namespace {
 
-/// Testing this many missiles against every ship costs about as much as building a grid.
-constexpr std::size_t kMostRowsWithoutGrid = 96;
+/// Testing this many missiles against every ship costs about as much as filling a grid's cells.
+constexpr std::size_t kMostRowsWithoutCells = 96;
 
 glm::vec3 position_at(const FlownRows& rows, std::size_t row, float share) {
   return rows.from(row) + (rows.position(row) - rows.from(row)) * share;
@@ -48,9 +49,10 @@ Collisions::Collisions(const RoomSpec& room, const Obstacles& obstacles)
 void Collisions::begin(std::span<const Ship> ships, Tick tick) {
   ships_ = ships;
   tick_ = tick;
-  grid_reach_.reset();
-  expected_reach_ = std::exchange(longest_reach_, 0);
-  rows_without_grid_ = 0;
+  for (auto& [power, grid] : grids_) {
+    grid.reach.reset();
+    grid.rows = 0;
+  }
   contacts_.clear();
 }
 
@@ -70,48 +72,43 @@ std::span<const Collisions::Contact> Collisions::finish() {
 }
 
 void Collisions::test_ships(const FlownRows& rows) {
-  const float reach = room_.weapons[rows.weapon].radius + rows.longest_step;
+  SharedGrid& shared = grid_for(room_.weapons[rows.weapon].radius + rows.longest_step);
+  ShipGrid& grid = shared.ships;
 
-  // A few fast rounds among slow missiles are not worth a coarser grid.
-  if (grid_reach_ && reach > *grid_reach_ &&
-      rows_without_grid_ + rows.size <= kMostRowsWithoutGrid) {
-    rows_without_grid_ += rows.size;
-    const float further = (reach - *grid_reach_) * 1.001F;
+  shared.rows += rows.size;
+  if (shared.rows <= kMostRowsWithoutCells) {
     for (std::size_t row = 0; row < rows.size; ++row) {
-      test_row(rows, row, [&](auto visit) {
-        for (ShipGrid::Body body : grid_.bodies()) {
-          body.reach += further;
-          visit(body);
-        }
-      });
+      test_row(rows, row, [&](auto visit) { std::ranges::for_each(grid.bodies(), visit); });
     }
     return;
   }
 
-  fit_grid(rows, reach);
+  grid.fill_cells();
   OccupiedRows near;
-  grid_.find_near(rows, near);
+  grid.find_near(rows, near);
   for (const std::int32_t row : std::span(near.rows).first(near.count)) {
-    test_row(rows, row, [&](auto visit) { grid_.for_each_body(near.cells[row], visit); });
+    test_row(rows, row, [&](auto visit) { grid.for_each_body(near.cells[row], visit); });
   }
 }
 
-/// Building the grid costs as much as testing thousands of missiles, so tiles share one if they
-/// can.
-void Collisions::fit_grid(const FlownRows& rows, float reach) {
-  longest_reach_ = std::max(longest_reach_, reach);
-  const float coarsest = 2 * reach + room_.ship.radius;
-  const bool is_worth_finer_cells = rows.size > kTileRows / 2 && grid_reach_ > coarsest;
-  if (grid_reach_ && reach <= *grid_reach_ && !is_worth_finer_cells) {
-    return;
-  }
+/// Cells are best no larger than they must be, so a grid is sized by what its tiles reached last
+/// time. If one then reaches further, the grid is made once more, for the most that any could.
+Collisions::SharedGrid& Collisions::grid_for(float reach) {
+  constexpr float kMostRadii = 1 << 30;
+  constexpr float kSpare = 1.05F;
+  const auto radii = static_cast<unsigned>(std::min(kMostRadii, reach / room_.ship.radius));
+  const auto power = static_cast<int>(std::bit_width(radii));
+  SharedGrid& grid = grids_[power];
 
-  // With a little to spare, for the tiles of other speeds and weapons that are still to come.
-  const bool reaches_vary = rows.speeds != nullptr || room_.weapons.size() > 1;
-  grid_reach_ = reaches_vary
-                    ? std::clamp(expected_reach_ * 1.1F, reach + rows.longest_step / 2, coarsest)
-                    : reach;
-  grid_.rebuild(ships_, *grid_reach_);
+  if (!grid.reach) {
+    grid.reach = std::max(reach, std::exchange(grid.longest_reach, 0)) * kSpare;
+    grid.ships.reset(ships_, *grid.reach);
+  } else if (reach > *grid.reach) {
+    grid.reach = std::max(reach, std::ldexp(room_.ship.radius, power));
+    grid.ships.reset(ships_, *grid.reach);
+  }
+  grid.longest_reach = std::max(grid.longest_reach, reach);
+  return grid;
 }
 
 template <typename ForEachBody>

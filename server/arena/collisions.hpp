@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/ext/vector_double3.hpp>
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -39,8 +40,16 @@ class Collisions {
   std::span<const Contact> finish();
 
  private:
+  /// A grid for all the tiles whose reaches are within a factor of two, whatever their weapons.
+  struct SharedGrid {
+    ShipGrid ships;
+    std::optional<float> reach;  ///< What it is sized for. Empty until this tick needs it.
+    float longest_reach = 0;     ///< Of its tiles, in the latest tick that had any.
+    std::size_t rows = 0;        ///< Tested in this tick.
+  };
+
   void test_ships(const FlownRows& rows);
-  void fit_grid(const FlownRows& rows, float reach);
+  SharedGrid& grid_for(float reach);
   template <typename ForEachBody>
   void test_row(const FlownRows& rows, std::size_t row, ForEachBody for_each_body);
   void test_obstacles(const FlownRows& rows, std::size_t first_ship_contact);
@@ -49,11 +58,7 @@ class Collisions {
   const Obstacles& obstacles_;
   std::span<const Ship> ships_;
   Tick tick_{};
-  ShipGrid grid_;
-  std::optional<float> grid_reach_;  ///< That of the missiles that its cells are sized for.
-  float longest_reach_ = 0;          ///< Of the tiles that have used the grid in this tick.
-  float expected_reach_ = 0;         ///< The same in the last tick.
-  std::size_t rows_without_grid_ = 0;
+  std::map<int, SharedGrid> grids_;  ///< By the power of two above their reaches, in ship radii.
   std::vector<RowContact> blocked_;
   std::vector<Contact> contacts_;
 };

@@ -5,7 +5,7 @@
 
 namespace homing {
 
-void ShipGrid::rebuild(std::span<const Ship> ships, float missile_reach) {
+void ShipGrid::reset(std::span<const Ship> ships, float missile_reach) {
   clear();
   for (const Ship& ship : ships) {
     if (ship.entry.alive && ship.entry.traits.solid) {
@@ -19,7 +19,12 @@ void ShipGrid::rebuild(std::span<const Ship> ships, float missile_reach) {
   buckets_.resize(std::bit_ceil(kBucketsPerBody * bodies_.size()));
   bucket_shift_ = 32 - std::countr_zero(buckets_.size());
   entries_.reserve(buckets_.size() / 2);
+}
 
+void ShipGrid::fill_cells() {
+  if (!entries_.empty()) {
+    return;
+  }
   occupancy_.cells_per_metre = 1 / cell_edge();
   for (std::uint32_t body = 1; body < bodies_.size(); ++body) {
     enter(body);

@@ -28,7 +28,10 @@ class ShipGrid {
   };
 
   /// `missile_reach` is a missile's radius plus the most that it moves in a tick.
-  void rebuild(std::span<const Ship> ships, float missile_reach);
+  void reset(std::span<const Ship> ships, float missile_reach);
+
+  /// The next two need it. Does nothing if it has been done since the last reset.
+  void fill_cells();
 
   /// Finds the rows of a tile that are worth a closer look.
   void find_near(const MissileRows& rows, OccupiedRows& near) const;
