@@ -107,6 +107,7 @@ void Arena::apply_ship_commands(std::span<const Command> commands) {
     fleet_.apply(command, report_);
     apply_to_properties(command);
   }
+  is_lockable_stale_ = true;
 
   std::vector<ShipId>& changes = report_.roster_changes;
   std::ranges::sort(changes);
@@ -198,6 +199,7 @@ void Arena::replace_target(const Missile& missile, Tick lost_at, std::vector<Ret
 
 void Arena::fly_ships(Targets& targets) {
   fleet_.fly(obstacles_, report_);
+  is_lockable_stale_ = true;
   collisions_.begin(ships(), tick());
   interceptions_.begin(missiles());
   splitting_.clear();
@@ -340,31 +342,35 @@ void Arena::report_missile_ends() {
 }
 
 /// A ship whose life began as the target was lost is passed over: it may be that one, respawned.
-Slot Arena::nearest_enemy(const Missile& missile, Tick lost_at) const {
+Slot Arena::nearest_enemy(const Missile& missile, Tick lost_at) {
   const TeamIndex team = team_of(missile);
   const WeaponSpec& weapon = room_.weapons[missile.weapon];
   const float least_cosine =
       weapon.seeker_angle < 180 ? cosine(to_radians(weapon.seeker_angle)) : -2;
   const glm::vec3 nose = nose_of(missile.pose.rotation);
 
-  Slot nearest = Slot::none;
-  float nearest_squared = weapon.lock_range * weapon.lock_range;
-  for (const Ship& ship : ships()) {
+  const glm::vec3 from = missile.pose.position;
+  const auto nearest = lockable_ships().nearest(from, weapon.lock_range, [&](std::size_t index) {
+    const Ship& ship = ships()[index];
     const bool is_friend = ship.entry.id == missile.owner || (team != 0 && ship.entry.team == team);
-    if (!ship.entry.alive || !ship.entry.traits.lockable || ship.born >= lost_at || is_friend) {
-      continue;
-    }
-
     const glm::vec3 centre = to_metres(ship.point);
-    const glm::vec3 apart = centre - missile.pose.position;
-    const float squared = glm::dot(apart, apart);
-    if (squared < nearest_squared && glm::dot(nose, apart) >= least_cosine * std::sqrt(squared) &&
-        !obstacles_.sweep(missile.pose.position, centre, 0)) {
-      nearest = ship.slot;
-      nearest_squared = squared;
+    return !is_friend && ship.born < lost_at &&
+           glm::dot(nose, centre - from) >= least_cosine * glm::length(centre - from) &&
+           !obstacles_.sweep(from, centre, 0);
+  });
+  return nearest ? ships()[*nearest].slot : Slot::none;
+}
+
+ShipSearch& Arena::lockable_ships() {
+  if (std::exchange(is_lockable_stale_, false)) {
+    lockable_.reset(ships().size());
+    for (ShipSearch::Key index = 0; index < ships().size(); ++index) {
+      if (const Ship& ship = ships()[index]; ship.entry.alive && ship.entry.traits.lockable) {
+        lockable_.add(index, to_metres(ship.point));
+      }
     }
   }
-  return nearest;
+  return lockable_;
 }
 
 ShotResult Arena::launch(const command::Fire& fire) {

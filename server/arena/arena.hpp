@@ -11,6 +11,7 @@
 #include "arena/fleet.hpp"
 #include "arena/interceptions.hpp"
 #include "arena/property_store.hpp"
+#include "arena/ship_search.hpp"
 #include "arena/tick_report.hpp"
 #include "homing/game_settings.hpp"
 #include "motion/missile_stepper.hpp"
@@ -93,7 +94,8 @@ class Arena {
   void end_collided(std::span<const Collisions::Contact> contacts);
   void split_missiles();
   void decoy_missiles();
-  [[nodiscard]] Slot nearest_enemy(const Missile& missile, Tick lost_at) const;
+  [[nodiscard]] Slot nearest_enemy(const Missile& missile, Tick lost_at);
+  ShipSearch& lockable_ships();
   ShotResult launch(const command::Fire& fire);
 
   std::shared_ptr<const RoomSpec> shared_room_;
@@ -109,6 +111,10 @@ class Arena {
   Interceptions interceptions_;
   Decoys decoys_;
   std::vector<MissileId> splitting_;
+
+  /// By index into ships(). It is filled when first needed after the ships have changed.
+  ShipSearch lockable_;
+  bool is_lockable_stale_ = true;
 
   /// What a ClearMissiles ended in this step. They are the first of the stepper's ends.
   std::vector<Missile> cleared_;

@@ -64,10 +64,33 @@ bool StagedGame::is_clear(glm::vec3 from, glm::vec3 to, float radius) const {
 }
 
 bool StagedGame::is_vacant(glm::vec3 centre, float radius, ShipId except) const {
-  return Game::is_vacant(centre, radius, except) &&
-         std::ranges::none_of(added_, [&](const Added& added) {
-           return is_in_the_way(added.status, centre, std::max(radius, 0.0F), except);
-         });
+  if (!is_finite(centre) || !std::isfinite(radius)) {
+    return false;
+  }
+  radius = std::max(radius, 0.0F);
+  SolidShips& solid = solid_ships();
+  return !solid.search.nearest(centre, solid.largest_radius + radius, [&](ShipSearch::Key id) {
+    const ShipStatus* ship = find(ShipId{id});
+    return ship != nullptr && is_in_the_way(*ship, centre, radius, except);
+  });
+}
+
+StagedGame::SolidShips& StagedGame::solid_ships() const {
+  if (std::exchange(solid_ships_.is_stale, false)) {
+    solid_ships_.search.reset(2 * statuses_.size());  // As when every ship respawns.
+    solid_ships_.largest_radius = 0;
+    const auto add = [this](const ShipStatus& ship) { solid_ships_.add(ship); };
+    std::ranges::for_each(statuses_, add);
+    std::ranges::for_each(added_, add, &Added::status);
+  }
+  return solid_ships_;
+}
+
+void StagedGame::SolidShips::add(const ShipStatus& ship) {
+  if (ship.alive && ship.traits.solid) {
+    search.add(static_cast<ShipSearch::Key>(ship.id), ship.pose.position);
+    largest_radius = std::max(largest_radius, ship.spec.radius);
+  }
 }
 
 void StagedGame::visit_missiles(glm::vec3 centre, float range,
@@ -375,6 +398,7 @@ void StagedGame::catch_up(const TickReport& report) {
 void StagedGame::catch_up_ships() {
   const std::span<const Ship> flown = arena_.ships();
   assert(flown.size() == ships_.size());
+  solid_ships_.is_stale = true;
 
   for (std::size_t index = 0; index < ships_.size(); ++index) {
     Ship& ship = ships_[index];
@@ -546,10 +570,15 @@ bool StagedGame::stage(const Command& command) {
   if (!apply_command(command, *ship, settings_.room)) {
     return false;
   }
-  if (whereabouts_of(*ship) != before) {
+  const bool is_displaced = whereabouts_of(*ship) != before;
+  const bool has_grown = ship->spec.radius > status->spec.radius;
+  show(*ship, *status);
+  if (is_displaced) {
     last_displacement_ = commands_.size();
   }
-  show(*ship, *status);
+  if ((is_displaced || has_grown) && !solid_ships_.is_stale) {
+    solid_ships_.add(*status);
+  }
   commands_.push_back(command);
   return true;
 }

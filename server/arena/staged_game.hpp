@@ -9,6 +9,7 @@
 #include "arena/arena.hpp"
 #include "arena/fire_control.hpp"
 #include "arena/room_orders.hpp"
+#include "arena/ship_search.hpp"
 #include "homing/rules.hpp"
 
 namespace homing {
@@ -140,6 +141,15 @@ class StagedGame final : public Game {
     Ship* ship = nullptr;
   };
 
+  /// Where the solid ships are, by id. A ship that a command has moved is also still where it was.
+  struct SolidShips {
+    void add(const ShipStatus& ship);
+
+    ShipSearch search;
+    float largest_radius = 0;
+    bool is_stale = true;  ///< The ships have flown since it was filled.
+  };
+
   ShipId add_for_rules(command::AddShip command);
 
   /// It gets a new id unless the command has one.
@@ -154,6 +164,7 @@ class StagedGame final : public Game {
   [[nodiscard]] MissileStatus status_of(const Missile& missile) const;
   void show(const Ship& ship, ShipStatus& status) const;
   void catch_up_ships();
+  SolidShips& solid_ships() const;
 
   /// Notes a shot whose command is staged next. Null `shooter` is for one that will not launch.
   command::Fire begin_shot(const FireOrder& order, const Ship* shooter, bool is_players);
@@ -181,6 +192,7 @@ class StagedGame final : public Game {
   /// The arena's ships with the staged commands applied. Their tracks are not kept up.
   std::vector<Ship> ships_;
   std::vector<ShipStatus> statuses_;  ///< What rules see of each of ships_.
+  mutable SolidShips solid_ships_;
 
   PropertyStore properties_;  ///< The arena's, with the staged commands applied.
   std::map<ShipId, Value> claims_;

@@ -2,7 +2,9 @@
 // It exits with 1 if one grows faster than it may.
 
 #include <cstdio>
+#include <deque>
 #include <iostream>
+#include <limits>
 #include <string>
 
 #include "bench/timing.hpp"
@@ -30,22 +32,26 @@ void require(bool holds, const std::string& what) {
   }
 }
 
-/// A worker's rooms, each so small that finding the next one due is much of the work.
-class Rooms final : HostOutput {
+/// Workers that take turns on this thread. Their rooms are so small that finding the next one due
+/// would be much of the work.
+class Workers final : HostOutput {
  public:
-  explicit Rooms(std::size_t count)
-      : count_(count), host_(settings_, {.keeps_default_room = false}, *this, now_) {
-    for (std::size_t room = 0; room < count; ++room) {
-      host_.open_room_for_players(std::to_string(room), {}, now_);
+  Workers(std::size_t workers, std::size_t rooms_each) : rooms_each_(rooms_each) {
+    while (hosts_.size() < workers) {
+      Host& host = hosts_.emplace_back(settings_, HostOptions{.keeps_default_room = false},
+                                       static_cast<HostOutput&>(*this), now_);
+      for (std::size_t room = 0; room < rooms_each; ++room) {
+        host.open_room_for_players(std::to_string(room), {}, now_);
+      }
     }
-    play(std::chrono::seconds(12));
+    play(660);
   }
 
-  /// For a second of play.
+  /// For one worker to tick each of its rooms.
   double time() {
-    const double seconds = cpu_seconds_of([&] { play(std::chrono::seconds(1)); });
-    require(host_.rooms().size() == count_, "every room stays open");
-    return seconds;
+    const double seconds = cpu_seconds_of([&] { play(20); });
+    require(hosts_.back().rooms().size() == rooms_each_, "every room stays open");
+    return seconds / 20 / static_cast<double>(hosts_.size());
   }
 
  private:
@@ -56,10 +62,14 @@ class Rooms final : HostOutput {
     return settings;
   }
 
-  void play(Duration duration) {
-    for (const Time end = now_ + duration; now_ < end;) {
-      now_ = host_.next_tick();
-      host_.tick(now_);
+  void play(int ticks) {
+    for (int tick = 0; tick < ticks; ++tick) {
+      now_ += from_seconds(1.0 / settings_.game.room.tick_rate);
+      for (Host& host : hosts_) {
+        while (host.next_tick() <= now_) {
+          host.tick(host.next_tick());
+        }
+      }
     }
   }
 
@@ -69,10 +79,10 @@ class Rooms final : HostOutput {
   void session_ended(SessionId /*session*/, ConnectionId /*on*/, CloseReason /*why*/) override {}
   void round_trip_measured(Duration /*round_trip*/) override {}
 
-  std::size_t count_;
+  std::size_t rooms_each_;
   Settings settings_ = small_rooms();
   Time now_{std::chrono::hours(1)};
-  Host host_;
+  std::deque<Host> hosts_;
 };
 
 /// 64 groups of drones keep about 10,000 missiles in the air. The groups share out `weapons`, which
@@ -219,7 +229,13 @@ bool measure_growth() {
 
   std::printf("%-44s  %9s  %9s  %5s  %7s\n", "", "small, us", "large, us", "ratio", "at most");
   const std::array met{
-      compare("a second of 64 and 640 rooms", Rooms(64), Rooms(640), 15, kMostAtTenTimesTheSize),
+      // A lone worker's 64 rooms stay in the core's own cache, and 640 cannot. So that ratio
+      // depends
+      // on the processor, and the limit is for ten such workers, whose rooms take the same memory.
+      compare("64 and 640 rooms, the 64 alone in the cache", Workers(1, 64), Workers(1, 640), 21,
+              std::numeric_limits<double>::infinity()),
+      compare("64 and 640 rooms, with 640 in the process", Workers(10, 64), Workers(1, 640), 21,
+              kMostAtTenTimesTheSize),
       compare("a tick of 1 and 64 weapons, all alike", Armoury(1, {slow}), Armoury(64, {slow}), 31,
               kMostForTheSameMissiles),
       compare("a tick of 2 and 64 weapons, slow and fast", Armoury(2, {slow, fast}),
