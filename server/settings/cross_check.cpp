@@ -7,6 +7,7 @@
 
 #include "motion/stages.hpp"
 #include "settings/draft.hpp"
+#include "settings/free_space.hpp"
 #include "settings/text.hpp"
 
 namespace homing {
@@ -227,6 +228,41 @@ void check_spawn_points(const SettingsDraft& draft) {
   }
 }
 
+/// Such as "spheres[2]". Empty if no obstacle fills the arena by itself.
+std::string obstacle_that_fills(const Level& level, float ship_radius) {
+  for (std::size_t index = 0; index < level.spheres.size(); ++index) {
+    if (has_no_free_space({.size = level.size, .spheres = {level.spheres[index]}}, ship_radius)) {
+      return fmt::format("spheres[{}]", index);
+    }
+  }
+  for (std::size_t index = 0; index < level.boxes.size(); ++index) {
+    if (has_no_free_space({.size = level.size, .boxes = {level.boxes[index]}}, ship_radius)) {
+      return fmt::format("boxes[{}]", index);
+    }
+  }
+  return {};
+}
+
+/// Otherwise every spawn, and every drone's turn, would search for space in vain.
+void check_free_space(const SettingsDraft& draft) {
+  const RoomSpec& room = draft.settings.game.room;
+  float radius = room.ship.radius;
+  for (const ShipClass& ship_class : room.classes) {
+    radius = std::min(radius, ship_class.ship.radius);
+  }
+  if (!has_no_free_space(room.level, radius)) {
+    return;
+  }
+
+  const std::string one = obstacle_that_fills(room.level, radius);
+  draft.blame({one, "arena.size", "spheres", "boxes"},
+              fmt::format("the level has no free space: {} the arena, so a ship of radius {} fits "
+                          "nowhere. Obstacles are solid all through. Shrink them, or raise "
+                          "arena.size from {}",
+                          one.empty() ? "its spheres and boxes together fill" : one + " fills",
+                          radius, room.level.size));
+}
+
 }  // namespace
 
 void cross_check(const SettingsDraft& draft) {
@@ -237,6 +273,7 @@ void cross_check(const SettingsDraft& draft) {
   check_meshes(draft);
   check_drones(draft);
   check_spawn_points(draft);
+  check_free_space(draft);
 }
 
 std::vector<std::string> keys_without_effect(const SettingsDraft& draft) {
