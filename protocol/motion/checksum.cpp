@@ -24,13 +24,11 @@ using Words = hn::Vec<decltype(kWords)>;
 template <typename T>
 HWY_INLINE Words load_bits(const T* values) {
   if constexpr (sizeof(T) == sizeof(std::uint64_t)) {
-    std::array<std::uint64_t, hn::MaxLanes(kWords)> words;
-    hwy::CopyBytes<sizeof(words)>(values, words.data());
-    return hn::LoadU(kWords, words.data());
+    return hn::LoadU(kWords, reinterpret_cast<const std::uint64_t*>(values));
   } else {
-    std::array<std::uint32_t, hn::MaxLanes(kWords)> halves;
-    hwy::CopyBytes<sizeof(halves)>(values, halves.data());
-    return hn::PromoteTo(kWords, hn::LoadU(kHalfWords, halves.data()));
+    static_assert(sizeof(T) == sizeof(std::uint32_t));
+    return hn::PromoteTo(kWords,
+                         hn::LoadU(kHalfWords, reinterpret_cast<const std::uint32_t*>(values)));
   }
 }
 
