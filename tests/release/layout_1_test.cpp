@@ -75,12 +75,12 @@ TEST_F(Layout1, ReleasedBlocksAreWrittenBackByteForByte) {
 
 TEST_F(Layout1, ReleasedBlocksFlyToTheirChecksums) {
   std::set<Law> checked_laws;
-  World world;
+  std::vector<Missile> missiles;
   fly_from(0, [&](Replica& replica) {
     EXPECT_TRUE(replica.matches_checksum()) << "tick " << count(replica.tick());
     if (replica.is_between_blocks() && replica.block().checksum) {
-      replica.capture(world);
-      for (const MissileView& missile : world.missiles) {
+      replica.missiles().list(missiles);
+      for (const Missile& missile : missiles) {
         checked_laws.insert(room.weapons[missile.weapon].law);
       }
     }
@@ -91,7 +91,7 @@ TEST_F(Layout1, ReleasedBlocksFlyToTheirChecksums) {
 TEST_F(Layout1, AReaderThatStartsAtAReleasedAnchorEndsWithTheSameShips) {
   const auto last_ships = [&](std::size_t first) {
     World world;
-    fly_from(first, [&](Replica& replica) { replica.capture(world); });
+    fly_from(first, [&](Replica& replica) { replica.tracks().list(room.tick_rate, world.ships); });
     std::vector<std::tuple<ShipId, glm::vec3, glm::quat>> ships;
     ships.reserve(world.ships.size());
     for (const ShipView& ship : world.ships) {

@@ -10,6 +10,7 @@ homing_library(client_replica
   replica.cpp
   roster_book.cpp
   shot_book.cpp
+  swarm_copy.cpp
   track_table.cpp)
 target_include_directories(homing_client_replica
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/client-sample/client/include>)

@@ -66,8 +66,8 @@ bool CompactSource::add(const fb::Fragment& fragment) {
 void CompactSource::on_block(Tick last_tick) {
   const Tick before = last_tick - steps_;
   newest_ = std::max(newest_, last_tick);
-  if (flight_ && flight_->provisional && before < flight_->provisional->tick()) {
-    flight_->provisional.reset();
+  if (flight_ && flight_->is_guessing() && before < flight_->provisional.tick()) {
+    drop_guess();
     flight_->captured.reset();
   }
 
@@ -125,64 +125,81 @@ void CompactSource::skip_to_start(Tick tick) {
   const Tick start = anchors_.front().tick;
   flight_.emplace(Flight{
       .confirmed = Replica(room_),
+      .provisional = Replica(room_),
       .verifiable_from = start == restart_ ? start : anchors_.front().whole_at + longest_life_});
   flight_->confirmed.reset(tracks_at(start));
+  corrections_++;
   std::erase_if(told_early_, [&](const auto& told) { return told.second <= start; });
 }
 
 Bracket CompactSource::seek(Tick tick) {
   skip_to_start(tick);
-  if (flight_ && flight_->captured == tick) {
-    return {&from_, &to_};
-  }
-  if (!flight_ || tick < flight_->confirmed.tick()) {
+  if (!flight_) {
     return {};
   }
 
-  const Tick confirmed = flight_->confirmed.tick();
-  const Tick known_through = restart_ && confirmed < *restart_ ? confirmed : gapless_;
-  if (tick - known_through > kLongestGapSeconds * room_.tick_rate) {
-    return {};
+  if (flight_->captured != tick) {
+    const Tick confirmed = flight_->confirmed.tick();
+    const Tick known_through = restart_ && confirmed < *restart_ ? confirmed : gapless_;
+    if (tick < confirmed || tick - known_through > kLongestGapSeconds * room_.tick_rate) {
+      return {};
+    }
+    capture(tick);
   }
+  return {.from = &from_, .to = &to_, .flown = &flown_, .corrections = corrections_};
+}
 
+void CompactSource::capture(Tick tick) {
+  const Replica& before = fly_to(tick);
+  missiles_before_.assign(before.missiles());
+  before.tracks().list_by_slot(ships_by_slot_);
   if (flight_->captured == tick - 1) {
-    std::swap(from_, to_);
+    std::swap(from_.ships, to_.ships);
   } else {
-    fly_to(tick).capture(from_);
+    before.tracks().list(room_.tick_rate, from_.ships);
   }
-  Replica& replica = fly_to(tick + 1);
-  replica.capture(to_);
-  flight_->captured = tick;
 
+  const Replica& after = fly_to(tick + 1);
+  after.tracks().list(room_.tick_rate, to_.ships);
   ends_.clear();
-  std::ranges::copy_if(replica.events(), std::back_inserter(ends_),
+  std::ranges::copy_if(after.events(), std::back_inserter(ends_),
                        [](const Event& event) { return ends_missile(event.type); });
   std::ranges::sort(ends_, {}, &Event::missile);
-  return {&from_, &to_};
+
+  flight_->captured = from_.tick = tick;
+  to_.tick = tick + 1;
+  flown_ = {tick, &missiles_before_, &after.missiles(), ships_by_slot_, ends_};
 }
 
 Replica& CompactSource::fly_to(Tick tick) {
   Replica& confirmed = flight_->confirmed;
-  std::optional<Replica>& provisional = flight_->provisional;
+  Replica& provisional = flight_->provisional;
   const auto can_confirm = [&] {
     const Tick next = confirmed.tick() + steps_;
     return !confirmed.is_between_blocks() || (next <= gapless_ && !blocks_.find(next).empty());
   };
   while (confirmed.tick() < tick && can_confirm()) {
+    drop_guess();
     step_confirmed(confirmed);
-    provisional.reset();
   }
   if (confirmed.tick() == tick) {
     return confirmed;
   }
 
-  if (!provisional) {
+  if (!flight_->is_guessing()) {
     provisional = confirmed;
   }
-  while (provisional->tick() < tick) {
-    step_provisional(*provisional);
+  while (provisional.tick() < tick) {
+    step_provisional(provisional);
   }
-  return *provisional;
+  return provisional;
+}
+
+void CompactSource::drop_guess() {
+  if (flight_->is_guessing()) {
+    flight_->provisional.reset({});
+    corrections_++;
+  }
 }
 
 void CompactSource::step_confirmed(Replica& confirmed) {
@@ -234,11 +251,6 @@ void CompactSource::step_provisional(Replica& provisional) {
       events_.add(event);
     }
   }
-}
-
-const Event* CompactSource::end_of(MissileId missile) const {
-  const auto found = std::ranges::lower_bound(ends_, missile, {}, &Event::missile);
-  return found != ends_.end() && found->missile == missile ? &*found : nullptr;
 }
 
 std::span<const ShipView> CompactSource::newest_ships() {

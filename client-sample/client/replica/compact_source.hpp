@@ -28,7 +28,6 @@ class CompactSource final : public WorldSource {
   [[nodiscard]] Tick newest_tick() const override { return newest_; }
   [[nodiscard]] Tick settled_tick() const override { return gapless_; }
   Bracket seek(Tick tick) override;
-  [[nodiscard]] const Event* end_of(MissileId missile) const override;
   std::span<const ShipView> newest_ships() override;
   [[nodiscard]] Tick broken_block() const override { return broken_; }
   [[nodiscard]] ChecksumCounts checksums() const override { return checksums_; }
@@ -42,9 +41,11 @@ class CompactSource final : public WorldSource {
   /// The missiles in flight, once someone has looked.
   struct Flight {
     Replica confirmed;
+    Replica provisional;     ///< In use while it is ahead. Its storage is kept for the next gap.
     Tick verifiable_from{};  ///< Before it, missiles launched before the start are missing.
-    std::optional<Replica> provisional;
-    std::optional<Tick> captured;  ///< The tick in `from_`. `to_` has the one after it.
+    std::optional<Tick> captured;  ///< The tick in `from_`. One of the replicas is at the next.
+
+    [[nodiscard]] bool is_guessing() const { return provisional.tick() > confirmed.tick(); }
   };
 
   void on_block(Tick last_tick);
@@ -52,7 +53,9 @@ class CompactSource final : public WorldSource {
   TrackTable tracks_at(Tick anchor);
   void skip_to_start(Tick tick);
 
+  void capture(Tick tick);
   Replica& fly_to(Tick tick);
+  void drop_guess();
   void step_confirmed(Replica& confirmed);
   void step_provisional(Replica& provisional);
   [[nodiscard]] BlockShape shape_of(Tick last_tick) const;
@@ -76,12 +79,17 @@ class CompactSource final : public WorldSource {
   TrackTable head_;
 
   std::optional<Flight> flight_;
+  std::uint64_t corrections_ = 0;
 
   /// Events that the provisional replica has told of, and the confirmed one must not.
   std::unordered_map<std::uint64_t, Tick> told_early_;
 
+  // What the last seek's Bracket points to.
   World from_;
   World to_;
+  FlownTick flown_;
+  SwarmCopy missiles_before_;
+  std::vector<ShipId> ships_by_slot_;
   std::vector<Event> ends_;
 
   Block scratch_block_;

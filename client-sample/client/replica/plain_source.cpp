@@ -134,7 +134,10 @@ Bracket PlainSource::seek(Tick tick) {
       tick - from_.world.tick > kLongestPlainGapSeconds * tick_rate_) {
     return {};
   }
-  return {&from_.world, gatherings_.empty() ? nullptr : &to_.world};
+  // Between snapshots every missile is a guess, so any bracket may correct the last.
+  return {.from = &from_.world,
+          .to = gatherings_.empty() ? nullptr : &to_.world,
+          .corrections = ++seeks_};
 }
 
 void PlainSource::fill(Gathering& gathering, Moment& moment) const {

@@ -50,6 +50,7 @@ class PlainSource final : public WorldSource {
   std::size_t entities_ = 0;              ///< In `gatherings_`.
   Moment from_;
   Moment to_;
+  std::uint64_t seeks_ = 0;
   std::map<MissileId, Event> ends_;
   Tick ends_swept_at_{};
   std::vector<ShipView> newest_ships_;

@@ -158,16 +158,4 @@ bool Replica::matches_checksum() const {
   return !has_checksum() || *block_.checksum == stepper_.missiles().checksum();
 }
 
-void Replica::capture(World& world) {
-  world.tick = tick();
-  tracks_.list(room_->tick_rate, world.ships);
-
-  stepper_.missiles().list(missiles_);
-  world.missiles.clear();
-  for (const Missile& missile : missiles_) {
-    world.missiles.push_back(view_of(missile, tracks_.ship_in(missile.target), *room_, tick()));
-  }
-  missiles_.clear();
-}
-
 }  // namespace homing

@@ -18,6 +18,7 @@ class Replica {
 
   [[nodiscard]] Tick tick() const { return tracks_.tick(); }
   [[nodiscard]] const TrackTable& tracks() const { return tracks_; }
+  [[nodiscard]] const Swarm& missiles() const { return stepper_.missiles(); }
 
   /// At a block's end, the next block must be put in block() before the next step.
   [[nodiscard]] bool is_between_blocks() const { return count(tick()) % steps_ == 0; }
@@ -33,9 +34,6 @@ class Replica {
 
   /// False if the last step ended a block whose checksum is not that of these missiles.
   [[nodiscard]] bool matches_checksum() const;
-
-  /// Sets the tick, the ships and the missiles.
-  void capture(World& world);
 
  private:
   void begin_block();
@@ -54,9 +52,7 @@ class Replica {
   Block block_;
   std::vector<Event> events_;
 
-  // Scratch space.
-  std::vector<Slot> ended_tracks_;
-  std::vector<Missile> missiles_;
+  std::vector<Slot> ended_tracks_;  ///< Scratch space.
 };
 
 }  // namespace homing

@@ -158,4 +158,11 @@ void TrackTable::list(int tick_rate, std::vector<ShipView>& ships) const {
   sort_by_id(ships);
 }
 
+void TrackTable::list_by_slot(std::vector<ShipId>& ships) const {
+  ships.clear();
+  for (const Track& track : tracks_) {
+    ships.push_back(track.state.ship);
+  }
+}
+
 }  // namespace homing

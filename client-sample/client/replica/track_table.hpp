@@ -33,6 +33,9 @@ class TrackTable {
   /// Replaces `ships`, by rising id.
   void list(int tick_rate, std::vector<ShipView>& ships) const;
 
+  /// Replaces `ships` with the one in each slot.
+  void list_by_slot(std::vector<ShipId>& ships) const;
+
  private:
   struct Track {
     TrackState state;  ///< Its attitude is that of the current block's end.

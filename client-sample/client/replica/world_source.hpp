@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "client/replica/flown_tick.hpp"
 #include "homing/world.hpp"
 #include "schema/homing_generated.h"
 
@@ -12,6 +13,12 @@ namespace homing {
 struct Bracket {
   const World* from = nullptr;  ///< At or before the tick. Null if nothing is known that early.
   const World* to = nullptr;    ///< After it. Null if nothing is known that late.
+
+  /// From a source that flies the missiles. They are then here, and not in `from` and `to`.
+  const FlownTick* flown = nullptr;
+
+  /// Changes when missiles may have left the courses that earlier brackets showed.
+  std::uint64_t corrections = 0;
 };
 
 struct ChecksumCounts {
@@ -42,8 +49,8 @@ class WorldSource {
   /// `tick` never goes back. The result is valid until the next call of any kind.
   virtual Bracket seek(Tick tick) = 0;
 
-  /// How a missile ended, if that was after the last seek's `from` and is known.
-  [[nodiscard]] virtual const Event* end_of(MissileId missile) const = 0;
+  /// How a missile of the last seek's `from` ended, if that is known.
+  [[nodiscard]] virtual const Event* end_of(MissileId /*missile*/) const { return nullptr; }
 
   virtual std::span<const ShipView> newest_ships() = 0;
 

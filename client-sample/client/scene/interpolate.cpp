@@ -1,10 +1,8 @@
 #include "client/scene/interpolate.hpp"
 
-#include <glm/ext/quaternion_common.hpp>
-#include <glm/ext/quaternion_geometric.hpp>
-
 #include "client/replica/by_id.hpp"
 #include "client/replica/dead_reckoning.hpp"
+#include "client/scene/blend.hpp"
 
 namespace homing {
 namespace {
@@ -37,6 +35,12 @@ Pose hermite(const View& from, const View& to, const Moment& moment) {
 }
 
 void interpolate_ships(const Bracket& bracket, const Moment& moment, std::vector<ShipView>& ships) {
+  if (moment.time == moment.from) {
+    ships = bracket.from->ships;
+    return;
+  }
+
+  ships.clear();
   const std::span<const ShipView> later =
       bracket.to != nullptr ? bracket.to->ships : std::span<const ShipView>();
   merge_by_id(bracket.from->ships, later, [&](const ShipView* from, const ShipView* to) {
@@ -55,6 +59,17 @@ void interpolate_ships(const Bracket& bracket, const Moment& moment, std::vector
 
 void interpolate_missiles(const Bracket& bracket, const WorldSource& source, const Moment& moment,
                           std::vector<MissileView>& missiles) {
+  missiles.clear();
+  if (moment.time == moment.from) {
+    // A plain snapshot with holes may carry on a missile whose end came later.
+    std::ranges::copy_if(bracket.from->missiles, std::back_inserter(missiles),
+                         [&](const MissileView& missile) {
+                           const Event* end = source.end_of(missile.id);
+                           return end == nullptr || end->tick > bracket.from->tick;
+                         });
+    return;
+  }
+
   const std::span<const MissileView> later =
       bracket.to != nullptr ? bracket.to->missiles : std::span<const MissileView>();
   merge_by_id(bracket.from->missiles, later, [&](const MissileView* from, const MissileView* to) {
@@ -76,39 +91,23 @@ void interpolate_missiles(const Bracket& bracket, const WorldSource& source, con
 
 }  // namespace
 
-glm::quat blend(glm::quat from, glm::quat to, float share) {
-  // Within a few degrees a straight blend differs from the slerp by under a thousandth of one.
-  constexpr float kNearlyTheSame = 0.999F;
-  const float likeness = glm::dot(from, to);
-  if (std::abs(likeness) < kNearlyTheSame) {
-    return glm::slerp(from, to, share);
-  }
-  return glm::normalize(from * (1 - share) + to * std::copysign(share, likeness));
-}
-
-void interpolate(const Bracket& bracket, const WorldSource& source, TickTime time, int tick_rate,
-                 World& world) {
+void Interpolator::interpolate(const Bracket& bracket, const WorldSource& source, TickTime time,
+                               World& world) {
   world.tick = tick_before(time);
   world.fraction = fraction_of(time);
-  world.ships.clear();
-  world.missiles.clear();
   if (bracket.from == nullptr) {
+    world.ships.clear();
+    world.missiles.clear();
     return;
   }
 
-  if (time == time_of(bracket.from->tick)) {
-    world.ships = bracket.from->ships;
-    // A plain snapshot with holes may carry on a missile whose end came later.
-    std::ranges::copy_if(bracket.from->missiles, std::back_inserter(world.missiles),
-                         [&](const MissileView& missile) {
-                           const Event* end = source.end_of(missile.id);
-                           return end == nullptr || end->tick > world.tick;
-                         });
-    return;
-  }
-  const Moment moment(bracket, time, tick_rate);
+  const Moment moment(bracket, time, tick_rate_);
   interpolate_ships(bracket, moment, world.ships);
-  interpolate_missiles(bracket, source, moment, world.missiles);
+  if (bracket.flown != nullptr) {
+    swarm_.list(*bracket.flown, world.fraction, world.missiles, own_);
+  } else {
+    interpolate_missiles(bracket, source, moment, world.missiles);
+  }
 }
 
 }  // namespace homing

@@ -1,16 +1,30 @@
 #pragma once
 
 #include "client/replica/world_source.hpp"
+#include "client/scene/swarm_interpolator.hpp"
 #include "client/scene/tick_time.hpp"
 
 namespace homing {
 
-/// Takes the shorter way round, so q and -q are the same rotation.
-glm::quat blend(glm::quat from, glm::quat to, float share);
+/// Finds the world between the ends of a bracket.
+class Interpolator {
+ public:
+  /// `room` must outlive it.
+  Interpolator(const RoomSpec& room, ShipId own_id)
+      : tick_rate_(room.tick_rate), swarm_(room), own_{.ship = own_id} {}
 
-/// Sets the tick, the ships and the missiles of `world` to those at `time`: Hermite curves between
-/// the bracket's ends, and straight lines past a missing one.
-void interpolate(const Bracket& bracket, const WorldSource& source, TickTime time, int tick_rate,
-                 World& world);
+  /// Sets the tick, the ships and the missiles of `world` to those at `time`. Flown missiles go
+  /// straight, as they do on the server. The rest take Hermite curves between the bracket's ends,
+  /// and straight lines past a missing one.
+  void interpolate(const Bracket& bracket, const WorldSource& source, TickTime time, World& world);
+
+  /// Of the last world, if its missiles were flown.
+  [[nodiscard]] const InvolvedMissiles& own_missiles() const { return own_; }
+
+ private:
+  int tick_rate_;
+  SwarmInterpolator swarm_;
+  InvolvedMissiles own_;
+};
 
 }  // namespace homing

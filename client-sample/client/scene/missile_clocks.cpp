@@ -5,7 +5,7 @@
 
 #include "client/replica/by_id.hpp"
 #include "client/replica/dead_reckoning.hpp"
-#include "client/scene/interpolate.hpp"
+#include "client/scene/blend.hpp"
 #include "world/enums.hpp"
 
 namespace homing {
@@ -86,6 +86,16 @@ void MissileClocks::on_shot_end(ShotId shot, Tick tick) {
   }
 }
 
+void MissileClocks::list_missing(std::span<const MissileView> missiles,
+                                 std::vector<MissileId>& ids) const {
+  ids.clear();
+  merge_by_id(timed_, missiles, [&](const Timed* timed, const MissileView* missile) {
+    if (missile == nullptr) {
+      ids.push_back(timed->id);
+    }
+  });
+}
+
 void MissileClocks::forget() {
   timed_.clear();
   bequests_.clear();
@@ -101,17 +111,15 @@ void MissileClocks::apply(const FrameClocks& clocks, const OwnShip& own_ship, Wo
   fly_ahead(clocks, own_ship, world);
 
   ahead_.clear();
-  const auto known = static_cast<std::ptrdiff_t>(world.missiles.size());
+  unshown_.clear();
   for (Timed& timed : timed_) {
-    const MissileView drawn = draw(timed, clocks, own_ship, world);
-    const auto from_server = std::span(world.missiles).first(known);
-    if (MissileView* missile = find_by_id(from_server, timed.id)) {
-      *missile = drawn;
-    } else {
-      world.missiles.push_back(drawn);
-    }
-    ahead_.push_back({timed.id, clocks.render + timed.lead});
+    (timed.shown != nullptr ? *timed.shown : unshown_.emplace_back()) =
+        draw(timed, clocks, own_ship, world);
+    const auto index = timed.shown != nullptr ? timed.shown - world.missiles.data() : 0;
+    ahead_.push_back({{timed.id, static_cast<std::size_t>(index)}, clocks.render + timed.lead});
   }
+  const auto known = std::ssize(world.missiles);
+  world.missiles.insert(world.missiles.end(), unshown_.begin(), unshown_.end());
   std::ranges::inplace_merge(world.missiles, world.missiles.begin() + known, {}, &MissileView::id);
 }
 
@@ -123,10 +131,14 @@ void MissileClocks::hide_unnamed(World& world) {
     return;
   }
 
-  std::erase_if(world.missiles, [&](const MissileView& missile) {
-    return missile.owner == own_id_ && missile.shot == ShotId::none &&
-           missile.launched >= oldest->base.launched;
-  });
+  // Ids rise with time, so the latest launches are at the end.
+  const auto later =
+      std::ranges::lower_bound(world.missiles, oldest->base.launched, {}, &MissileView::launched);
+  const auto is_unnamed = [&](const MissileView& missile) {
+    return missile.owner == own_id_ && missile.shot == ShotId::none;
+  };
+  world.missiles.erase(std::remove_if(later, world.missiles.end(), is_unnamed),
+                       world.missiles.end());
   for (const Event& event : world.events) {
     if (event.by == own_id_ && removes_missile(event.type)) {
       ended_unnamed_.push_back(event.missile);
@@ -175,21 +187,26 @@ void MissileClocks::adopt_children(const World& world) {
   }
 }
 
-void MissileClocks::follow(const FrameClocks& clocks, glm::vec3 own_velocity, const World& world) {
+void MissileClocks::follow(const FrameClocks& clocks, glm::vec3 own_velocity, World& world) {
   followed_.clear();
+  auto next_place = clocks.places.begin();
   merge_by_id(timed_, clocks.base->missiles, [&](const Timed* known, const MissileView* base) {
     if (known == nullptr && base->target != own_id_) {
       return;
     }
 
     Timed timed = known != nullptr ? *known : Timed{.id = base->id};
+    const MissilePlace* place = take_id(next_place, clocks.places.end(), timed.id);
+    timed.shown = place != nullptr ? place->in(world.missiles) : nullptr;
+    if (timed.shown == nullptr) {
+      timed.shown = find_by_id(world.missiles, timed.id);
+    }
     if (base != nullptr) {
-      const MissileView* shown = find_by_id(world.missiles, base->id);
-      if (shown == nullptr) {
+      if (timed.shown == nullptr) {
         return;
       }
       timed.base = *base;
-      timed.base.shot = shown->shot;
+      timed.base.shot = timed.shown->shot;
       timed.base_tick = clocks.base->tick;
       timed.is_local = false;
     } else if (!timed.is_local || is_over(timed, clocks, world)) {
@@ -256,6 +273,7 @@ void MissileClocks::fly_ahead(const FrameClocks& clocks, const OwnShip& own_ship
 
   Tick first = timed_.front().base_tick;
   Tick last = first;
+  stops_.clear();
   chased_.clear();
   chased_missiles_.clear();
   for (Timed& timed : timed_) {
@@ -266,9 +284,13 @@ void MissileClocks::fly_ahead(const FrameClocks& clocks, const OwnShip& own_ship
     if (!timed.is_local || timed.ends_at > time_of(timed.base_tick)) {
       timed.ends_at = kNever;
     }
-    chased_.push_back(timed.target);
+    // Most chase the player.
+    if (chased_.empty() || chased_.back() != timed.target) {
+      chased_.push_back(timed.target);
+    }
+    stops_.push_back({timed.base_tick, tick_before(clocks.render + timed.lead), timed.is_local});
     first = std::min(first, timed.base_tick);
-    last = std::max(last, tick_before(clocks.render + timed.lead) + 1);
+    last = std::max(last, stops_.back().before + 1);
   }
   std::ranges::sort(chased_);
   chased_.erase(std::unique(chased_.begin(), chased_.end()), chased_.end());
@@ -337,8 +359,10 @@ void MissileClocks::note_expired(Tick tick, const FrameClocks& clocks) {
 
 /// Starts each missile at its base, and keeps its poses on either side of its own time.
 void MissileClocks::note_poses(Tick tick, const FrameClocks& clocks) {
-  for (Timed& timed : timed_) {
-    if (timed.base_tick == tick) {
+  for (std::size_t index = 0; index < stops_.size(); ++index) {
+    const Stops& stops = stops_[index];
+    Timed& timed = timed_[index];
+    if (stops.start == tick) {
       const Missile start{.id = timed.id,
                           .launched = timed.base.launched,
                           .owner = timed.base.owner,
@@ -348,10 +372,12 @@ void MissileClocks::note_poses(Tick tick, const FrameClocks& clocks) {
                           .speed = timed.base.speed};
       stepper_.add({&start, 1});
     }
-    const std::int64_t side = tick - tick_before(clocks.render + timed.lead);
-    const bool is_new_base = timed.is_local && tick == clocks.base->tick;
-    const auto missile =
-        side == 0 || side == 1 || is_new_base ? stepper_.missiles().find(timed.id) : std::nullopt;
+    const std::int64_t side = tick - stops.before;
+    const bool is_new_base = stops.is_local && tick == clocks.base->tick;
+    if (side != 0 && side != 1 && !is_new_base) {
+      continue;
+    }
+    const std::optional<Missile> missile = stepper_.missiles().find(timed.id);
     if (!missile) {
       continue;
     }

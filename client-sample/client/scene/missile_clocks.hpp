@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "client/replica/by_id.hpp"
 #include "client/scene/own_ship.hpp"
 #include "homing/client_types.hpp"
 #include "motion/missile_stepper.hpp"
@@ -20,8 +21,11 @@ struct FrameClocks {
   TickTime render = 0;
   TickTime predicted = 0;
   double render_step = 0;  ///< Ticks since the last frame.
+
+  /// The server's last word. It needs only the missiles that chase the player or have clocks.
   const World* base = nullptr;
   std::span<const RosterEntry> roster{};
+  std::span<const MissilePlace> places{};  ///< Of any of the world's missiles, by rising id.
 };
 
 /// Gives missiles that leave or chase the local ship clocks of their own.
@@ -38,8 +42,7 @@ class MissileClocks {
   static constexpr std::size_t kMaxPredicted = 4096;
 
   /// A missile that is ahead of the render clock.
-  struct Ahead {
-    MissileId id = MissileId::none;
+  struct Ahead : MissilePlace {
     TickTime time = 0;
   };
 
@@ -52,6 +55,9 @@ class MissileClocks {
   /// Names an accepted shot's missiles, or withdraws a refused one's. Appends each change of id.
   void on_answer(const ShotNews& news, std::vector<std::pair<MissileId, MissileId>>& renamed);
   void on_shot_end(ShotId shot, Tick tick);
+
+  /// Replaces `ids` with the missiles that have clocks but are not among `missiles`.
+  void list_missing(std::span<const MissileView> missiles, std::vector<MissileId>& ids) const;
 
   /// For a frame with no world to fly from, whose events apply() will not see.
   void forget();
@@ -84,11 +90,20 @@ class MissileClocks {
     int salvo_index = 0;
     std::optional<Tick> shot_ended;
 
-    Slot target = Slot::none;  ///< In the world's ships, and after them in chased_missiles_.
-    Pose before;               ///< At the ticks on either side of its own time.
+    MissileView* shown = nullptr;  ///< In this frame's world, if the server's missile is there.
+    Slot target = Slot::none;      ///< In the world's ships, and after them in chased_missiles_.
+    Pose before;                   ///< At the ticks on either side of its own time.
     Pose after;
     float speed = 0;            ///< With `after`.
     TickTime ends_at = kNever;  ///< When it is expected to strike an obstacle or expire.
+  };
+
+  /// When a Timed needs attention as the missiles are flown ahead. These are read in every tick of
+  /// that, so they are kept apart from the rest.
+  struct Stops {
+    Tick start{};
+    Tick before{};  ///< The last before its own time.
+    bool is_local = false;
   };
 
   /// What a missile that has split leaves to its children.
@@ -102,7 +117,7 @@ class MissileClocks {
   void hide_unnamed(World& world);
   void note_splits(const World& world);
   void adopt_children(const World& world);
-  void follow(const FrameClocks& clocks, glm::vec3 own_velocity, const World& world);
+  void follow(const FrameClocks& clocks, glm::vec3 own_velocity, World& world);
   [[nodiscard]] bool is_over(const Timed& local, const FrameClocks& clocks,
                              const World& world) const;
   void ease(Timed& timed, const FrameClocks& clocks, glm::vec3 own_velocity) const;
@@ -134,6 +149,8 @@ class MissileClocks {
   MissileId newest_drawn_ = MissileId::none;
 
   std::vector<Timed> followed_;
+  std::vector<Stops> stops_;  ///< In the order of `timed_`.
+  std::vector<MissileView> unshown_;
   std::vector<Slot> chased_;
   std::vector<MissileView> chased_missiles_;
   std::vector<RowContact> blocked_;

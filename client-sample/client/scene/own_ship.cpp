@@ -4,7 +4,7 @@
 #include <glm/ext/quaternion_common.hpp>
 #include <glm/geometric.hpp>
 
-#include "client/scene/interpolate.hpp"
+#include "client/scene/blend.hpp"
 #include "wire/convert.hpp"
 
 namespace homing {

@@ -1,7 +1,6 @@
 #include "client/scene/scene.hpp"
 
 #include "client/replica/by_id.hpp"
-#include "client/scene/interpolate.hpp"
 #include "motion/muzzle.hpp"
 #include "wire/convert.hpp"
 
@@ -30,8 +29,9 @@ Scene::Scene(ReceivedWorld& received, const Arrivals& arrivals, Prediction& pred
       interval_(room_.tick_rate / room_.snapshot_rate),
       own_id_(received.own_ship()),
       render_clock_(room_.tick_rate),
+      interpolator_(room_, own_id_),
       missile_clocks_(room_, own_id_, prediction.obstacles()),
-      smoother_(room_) {}
+      smoother_(room_, received.roster()) {}
 
 bool Scene::is_being_drawn(Time now) const {
   return render_clock_.is_running() && now - sampled_at_ < std::chrono::milliseconds(500);
@@ -90,15 +90,20 @@ const World& Scene::sample(Time now, const SnapshotListener& listener,
   }
 
   const Bracket bracket = received_.source().seek(tick);
-  interpolate(bracket, received_.source(), frame.render, room_.tick_rate, world_);
+  if (std::exchange(corrections_, bracket.corrections) != bracket.corrections) {
+    smoother_.expect_correction(world_.missiles);
+  } else if (bracket.flown != nullptr) {
+    smoother_.expect_ends(world_.missiles, bracket.flown->ends);
+  }
+  interpolator_.interpolate(bracket, received_.source(), frame.render, world_);
   release_events(tick, listener != nullptr);
   received_.apply_through(tick + interval_);
   reached_ = tick;
-  label_own_missiles();
+  label_own_missiles(bracket);
 
   smoother_.smooth_ships(frame, world_);
-  draw_ahead(frame, bracket.from);
-  smoother_.smooth_missiles(frame, missile_clocks_.ahead(), received_.roster(), world_);
+  draw_ahead(frame, base_of(bracket));
+  smoother_.smooth_missiles(frame, missile_clocks_.ahead(), world_);
   place_events_on_ships();
   return world_;
 }
@@ -162,7 +167,7 @@ void Scene::pass_snapshot_ticks(const SnapshotListener& listener) {
     if (bracket.from == nullptr) {
       continue;
     }
-    interpolate(bracket, received_.source(), time_of(tick), room_.tick_rate, snapshot_);
+    interpolator_.interpolate(bracket, received_.source(), time_of(tick), snapshot_);
     release_events(tick, true);
     received_.apply_through(tick);
     reached_ = tick;
@@ -183,11 +188,39 @@ void Scene::release_events(Tick tick, bool has_listener) {
   std::erase_if(events, [&](const Event& event) { return time_of(event.tick) < oldest; });
 }
 
-void Scene::label_own_missiles() {
-  for (MissileView& missile : world_.missiles) {
+/// Of flown missiles it lists only the few that the player's clocks can need.
+const World* Scene::base_of(const Bracket& bracket) {
+  if (bracket.flown == nullptr) {
+    return bracket.from;
+  }
+  const FlownTick& flown = *bracket.flown;
+  base_.tick = flown.tick;
+  base_.missiles = interpolator_.own_missiles().before;
+
+  // One that has turned away from the player keeps its clock for a while.
+  missile_clocks_.list_missing(base_.missiles, missing_);
+  for (const MissileId id : missing_) {
+    if (const std::optional<Missile> missile = flown.before->find(id)) {
+      base_.missiles.push_back(
+          view_of(*missile, flown.ship_in(missile->target), room_, flown.tick));
+    }
+  }
+  sort_by_id(base_.missiles);
+  return &base_;
+}
+
+void Scene::label_own_missiles(const Bracket& bracket) {
+  const auto label = [&](MissileView& missile) {
     if (missile.owner == own_id_) {
       missile.shot = received_.shot_of(fired_missile_of(missile));
     }
+  };
+  if (bracket.flown == nullptr) {
+    std::ranges::for_each(world_.missiles, label);
+    return;
+  }
+  for (const MissilePlace& place : interpolator_.own_missiles().places) {
+    label(world_.missiles[place.index]);
   }
 }
 
@@ -205,7 +238,8 @@ void Scene::draw_ahead(const Smoother::Frame& frame, const World* base) {
                          .predicted = prediction_.time(),
                          .render_step = frame.render_seconds * room_.tick_rate,
                          .base = base,
-                         .roster = received_.roster().entries()},
+                         .roster = received_.roster().entries(),
+                         .places = interpolator_.own_missiles().places},
                         prediction_.ship(), world_);
 }
 

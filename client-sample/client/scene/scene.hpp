@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "client/replica/received_world.hpp"
+#include "client/scene/interpolate.hpp"
 #include "client/scene/missile_clocks.hpp"
 #include "client/scene/prediction.hpp"
 #include "client/scene/smoother.hpp"
@@ -50,7 +51,8 @@ class Scene {
   Smoother::Frame advance_render_clock(Time now, bool may_guess, std::optional<TickTime> wanted);
   void pass_snapshot_ticks(const SnapshotListener& listener);
   void release_events(Tick tick, bool has_listener);
-  void label_own_missiles();
+  const World* base_of(const Bracket& bracket);
+  void label_own_missiles(const Bracket& bracket);
   void draw_ahead(const Smoother::Frame& frame, const World* base);
   void place_events_on_ships();
 
@@ -65,11 +67,15 @@ class Scene {
   SlewedClock render_clock_;
   Time sampled_at_;
   Tick reached_{};
+  std::uint64_t corrections_ = 0;  ///< As of the last frame.
+  Interpolator interpolator_;
   MissileClocks missile_clocks_;
   Smoother smoother_;
   std::vector<std::pair<MissileId, MissileId>> renamed_;
   glm::vec3 own_drawn_at_{0};
 
+  std::vector<MissileId> missing_;  ///< Scratch space.
+  World base_;
   World snapshot_;
   World world_;
 };
