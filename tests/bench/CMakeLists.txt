@@ -33,3 +33,9 @@ target_link_libraries(guidance_figures PRIVATE homing_arena homing_settings fmt:
 
 add_executable(frame_bench frame_bench.cpp)
 target_link_libraries(frame_bench PRIVATE homing_client)
+
+# It loads the libraries that it compares, and links neither.
+add_executable(client_bench client_bench.cpp)
+target_include_directories(client_bench PRIVATE ${PROJECT_SOURCE_DIR}/client-sample/client/include)
+target_link_libraries(client_bench PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(client_bench homing_c)
