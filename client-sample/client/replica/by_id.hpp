@@ -60,6 +60,18 @@ auto* take_id(Iterator& next, Iterator last, Id id) {
   return next != last && next->id == id ? &*next++ : nullptr;
 }
 
+/// Merges `more` into `list` from the back, so that what comes before them all stays put.
+template <typename List>
+void insert_by_id(List& list, const List& more) {
+  std::size_t unmoved = list.size();
+  list.resize(unmoved + more.size());
+  for (std::size_t waiting = more.size(); waiting > 0;) {
+    auto& place = list[unmoved + waiting - 1];
+    place = unmoved > 0 && list[unmoved - 1].id > more[waiting - 1].id ? list[--unmoved]
+                                                                       : more[--waiting];
+  }
+}
+
 template <typename List>
 void sort_by_id(List& list) {
   const auto before = [](const auto& a, const auto& b) { return a.id < b.id; };

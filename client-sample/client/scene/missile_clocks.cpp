@@ -118,9 +118,7 @@ void MissileClocks::apply(const FrameClocks& clocks, const OwnShip& own_ship, Wo
     const auto index = timed.shown != nullptr ? timed.shown - world.missiles.data() : 0;
     ahead_.push_back({{timed.id, static_cast<std::size_t>(index)}, clocks.render + timed.lead});
   }
-  const auto known = std::ssize(world.missiles);
-  world.missiles.insert(world.missiles.end(), unshown_.begin(), unshown_.end());
-  std::ranges::inplace_merge(world.missiles, world.missiles.begin() + known, {}, &MissileView::id);
+  insert_by_id(world.missiles, unshown_);
 }
 
 // When an answer is late, the server's missile would otherwise fly beside the predicted one.

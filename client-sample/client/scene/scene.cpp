@@ -195,17 +195,18 @@ const World* Scene::base_of(const Bracket& bracket) {
   }
   const FlownTick& flown = *bracket.flown;
   base_.tick = flown.tick;
-  base_.missiles = interpolator_.own_missiles().before;
+  base_.missiles.clear();
+  const std::vector<MissileView>& own = interpolator_.own_missiles().before;
 
   // One that has turned away from the player keeps its clock for a while.
-  missile_clocks_.list_missing(base_.missiles, missing_);
+  missile_clocks_.list_missing(own, missing_);
   for (const MissileId id : missing_) {
     if (const std::optional<Missile> missile = flown.before->find(id)) {
       base_.missiles.push_back(
           view_of(*missile, flown.ship_in(missile->target), room_, flown.tick));
     }
   }
-  sort_by_id(base_.missiles);
+  insert_by_id(base_.missiles, own);
   return &base_;
 }
 
