@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(homing VERSION 1.0.0 LANGUAGES C CXX
+project(homing VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "An authoritative multiplayer server for homing missiles")
 
 option(HOMING_SERVER "Build the server" ON)

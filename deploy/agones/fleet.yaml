@@ -40,7 +40,7 @@ spec:
             seccompProfile: {type: RuntimeDefault}
           containers:
             - name: homing
-              image: homing:1.0.0
+              image: homing:1.1.0
               env:
                 - {name: HOMING_LIMITS__CLIENTS, value: "256"}
                 - {name: HOMING_LIMITS__ROOMS, value: "16"}
