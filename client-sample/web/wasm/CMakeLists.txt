@@ -11,4 +11,5 @@ endforeach()
 set(each_missile blend_kernel.cpp interpolate.cpp smoother.cpp swarm_interpolator.cpp)
 list(TRANSFORM each_missile PREPEND ${PROJECT_SOURCE_DIR}/client-sample/client/scene/)
 set_source_files_properties(${each_missile} TARGET_DIRECTORY homing_client_scene
-                            PROPERTIES COMPILE_OPTIONS -Os)
+                            PROPERTIES COMPILE_OPTIONS -O2)
+set_source_files_properties(columns.cpp PROPERTIES COMPILE_OPTIONS -O2)
