@@ -30,7 +30,7 @@ groups:
           summary: Over 1% of ticks are late. Add CPU, or carry fewer rooms or missiles.
 
       - alert: HomingOverloaded
-        expr: avg_over_time(homing_overload_ratio[5m]) > 0.25
+        expr: avg_over_time(homing_overload_ratio[5m]) > 0.5
         annotations:
           summary: Players get less detail so that the tick can hold. Add CPU, or carry fewer rooms.
 

@@ -206,11 +206,11 @@ class BlockCutter {
   };
 
   void add_to_pool(BitWriter& bits);
-  Coded find_or_encode(RunPick pick);
+  void encode(RunPick pick);
 
   Block* whole_ = nullptr;
   BlockShape shape_;
-  std::vector<std::array<Coded, 3>> coded_;  ///< By slot, and then by form.
+  std::array<std::vector<Coded>, 3> coded_;  ///< By form, and then by slot.
   std::vector<std::uint8_t> pool_;
   std::vector<std::uint8_t> scratch_;
 };

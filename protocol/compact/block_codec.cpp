@@ -502,14 +502,16 @@ std::size_t write_block(Block& block, const BlockShape& shape, std::vector<std::
 void BlockCutter::reset(Block& whole, const BlockShape& shape) {
   whole_ = &whole;
   shape_ = shape;
-  coded_.assign(whole.runs.empty() ? 0 : index_of(whole.runs.back().slot) + 1, {});
+  for (std::vector<Coded>& by_slot : coded_) {
+    by_slot.assign(whole.runs.empty() ? 0 : index_of(whole.runs.back().slot) + 1, {});
+  }
   pool_.clear();
 
   // Runs of slots in a row lie here as they will in any block, with whatever is between them.
   BitWriter bits(scratch_);
   TrackLayout layout(bits, shape, whole);
   layout.tracks(whole.runs, [&](TrackRun& run) {
-    Coded& coded = coded_[index_of(run.slot)][RunPick::as_it_is];
+    Coded& coded = coded_[RunPick::as_it_is][index_of(run.slot)];
     coded.begin = static_cast<std::uint32_t>(bits.bits_written());
     layout.run(run);
     coded.end = static_cast<std::uint32_t>(bits.bits_written());
@@ -523,29 +525,29 @@ void BlockCutter::add_to_pool(BitWriter& bits) {
   pool_.resize(pool_.size() + sizeof(std::uint64_t));
 }
 
-BlockCutter::Coded BlockCutter::find_or_encode(RunPick pick) {
-  Coded& coded = coded_[index_of(pick.slot)][pick.form];
-  if (coded.end == 0) {
-    TrackRun run;  // One without points ends the track.
-    if (pick.form == RunPick::starts) {
-      run = *std::ranges::lower_bound(whole_->runs, pick.slot, {}, &TrackRun::slot);
-      run.starts = true;
-    }
-    BitWriter bits(scratch_);
-    TrackLayout(bits, shape_, *whole_).run(run);
-    coded.begin = static_cast<std::uint32_t>(8 * pool_.size());
-    coded.end = coded.begin + static_cast<std::uint32_t>(bits.bits_written());
-    add_to_pool(bits);
+void BlockCutter::encode(RunPick pick) {
+  TrackRun run;  // One without points ends the track.
+  if (pick.form == RunPick::starts) {
+    run = *std::ranges::lower_bound(whole_->runs, pick.slot, {}, &TrackRun::slot);
+    run.starts = true;
   }
-  return {coded.begin, coded_[index_of(pick.slot) + pick.count - 1][pick.form].end};
+  BitWriter bits(scratch_);
+  TrackLayout(bits, shape_, *whole_).run(run);
+  const auto begin = static_cast<std::uint32_t>(8 * pool_.size());
+  coded_[pick.form][index_of(pick.slot)] = {
+      begin, begin + static_cast<std::uint32_t>(bits.bits_written())};
+  add_to_pool(bits);
 }
 
 void BlockCutter::write_block(BlockPicks& picks, Block& rest, std::vector<std::uint8_t>& bytes) {
   assert(rest.anchors == whole_->anchors && rest.sweep == whole_->sweep);
   BitWriter bits(bytes);
   const std::uint64_t slots = TrackLayout(bits, shape_, rest).tracks(picks.runs, [&](RunPick pick) {
-    const Coded coded = find_or_encode(pick);
-    bits.copy(pool_, coded.begin, coded.end);
+    const Coded* coded = &coded_[pick.form][index_of(pick.slot)];
+    if (coded->end == 0) {
+      encode(pick);
+    }
+    bits.copy(pool_, coded->begin, coded[pick.count - 1].end);
   });
 
   // Layout 1 sends each launch apart.

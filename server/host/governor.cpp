@@ -11,7 +11,7 @@ constexpr Duration kPeriod = std::chrono::milliseconds(200);
 constexpr double kBusyShareAimedAt = 0.9;
 
 // Pressure moves by the distance from that share, times these. It rises fastest when the thread
-// never rests, and one such period alone, as after a stall, stays below what players notice.
+// never rests, and a stall, or a few such periods, stay below what players notice.
 constexpr double kRiseGain = 1.5;
 constexpr double kFallGain = 0.6;
 constexpr double kLargestFall = 0.1;

@@ -82,11 +82,11 @@ TEST_F(AdminPort, FullOrDrainingServerIsHealthyButNotReady) {
 }
 
 TEST_F(AdminPort, OneOverloadedWorkerMakesItUnreadyUntilThatEnds) {
-  for (const double pressure : {0.2, 0.3, 0.0}) {
+  for (const double pressure : {0.4, 0.6, 0.0}) {
     HostStats stats;
     stats.pressure = pressure;
     monitor.report(1, stats, {});
-    EXPECT_EQ(get("/readyz"), pressure == 0.3 ? "503 overloaded\n" : "200 ok\n");
+    EXPECT_EQ(get("/readyz"), pressure == 0.6 ? "503 overloaded\n" : "200 ok\n");
     EXPECT_EQ(get("/healthz"), "200 ok\n");
   }
 }
