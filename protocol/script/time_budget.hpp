@@ -27,6 +27,8 @@ class TimeBudget {
  private:
   Duration left_{};
   Time started_{};
+  Time checked_;
+  Time next_pardon_ = Time::min();
   Duration processor_time_at_start_{};
   bool is_running_ = false;
 };

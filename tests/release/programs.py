@@ -70,6 +70,11 @@ def serving(program, *flags):
             admin = re.search(r"admin HTTP on port (\d+) ", text)
             return game and admin and (game[1], admin[1])
 
-        yield Server(*wait_for(ports, f"{program} to listen"), log.name)
+        server = Server(*wait_for(ports, f"{program} to listen"), log.name)
+        try:
+            yield server
+        except AssertionError:
+            print(f"The log of {program}:\n{server.log()}")
+            raise
         process.terminate()
         assert process.wait(PATIENCE_SECONDS) == 0, f"{program} failed:\n{log.read()}"

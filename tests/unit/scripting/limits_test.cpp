@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "script/time_budget.hpp"
 #include "unit/scripting/scripted.hpp"
 
 namespace homing {
@@ -193,6 +194,17 @@ TEST_F(ScriptLimits, EndlessRoundsWithinOneAnotherEnd) {
       "function on_start(game) standard.end_round(game) end");
   run(1);
   EXPECT_HAS(errors, "stack overflow");
+}
+
+TEST(TimeBudget, PardonsOneStallOfTheMachineButNotASecond) {
+  script::TimeBudget budget;
+  budget.earn(std::chrono::milliseconds(50), std::chrono::milliseconds(50));
+  budget.start();
+  for (const bool is_second : {false, true}) {
+    for (const std::clock_t end = std::clock() + CLOCKS_PER_SEC / 10; std::clock() < end;) {
+    }
+    EXPECT_EQ(budget.is_spent(), is_second);
+  }
 }
 
 }  // namespace
